@@ -1,0 +1,153 @@
+// Package lexical holds the small rules about source text that the parsers share.
+package lexical
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfls/analysis/internal/limit"
+)
+
+// BOM is the byte order mark of UTF-8.
+const BOM = "\ufeff"
+
+// SkipSpaces returns the first offset from at that holds no space or tab.
+func SkipSpaces(text string, at int) int {
+	for at < len(text) && (text[at] == ' ' || text[at] == '\t') {
+		at++
+	}
+	return at
+}
+
+// LineEnd returns the offset of the next line feed, or the length of the text.
+func LineEnd(text string, at int) int {
+	if n := strings.IndexByte(text[at:], '\n'); n >= 0 {
+		return at + n
+	}
+	return len(text)
+}
+
+// SkipTrivia skips white space, line ends and comments, and stops at an unclosed comment.
+func SkipTrivia(text string, at int) int {
+	for {
+		at = SkipSpaces(text, at)
+		switch rest := text[at:]; {
+		case strings.HasPrefix(rest, "\n"), strings.HasPrefix(rest, "\r\n"):
+			at++
+		case strings.HasPrefix(rest, "#"), strings.HasPrefix(rest, "//"):
+			at = LineEnd(text, at)
+		case strings.HasPrefix(rest, "/*"):
+			n := strings.Index(rest[2:], "*/")
+			if n < 0 {
+				return at
+			}
+			at += n + len("/**/")
+		default:
+			return at
+		}
+	}
+}
+
+// IsDigit reports whether c is a decimal digit.
+func IsDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// NameEnd returns the end of the identifier that starts at the offset, or the offset if none does.
+func NameEnd(text string, start int) int {
+	at := start
+	for at < len(text) {
+		switch c := text[at]; {
+		case 'a' <= c|0x20 && c|0x20 <= 'z', c == '_', at > start && (c == '-' || IsDigit(c)):
+			at++
+		case c < utf8.RuneSelf:
+			return at
+		default:
+			r, size := utf8.DecodeRuneInString(text[at:])
+			sample := text[at : at+size]
+			if at > start {
+				sample = "a" + sample
+			}
+			if r == utf8.RuneError || r == '\ufeff' || !hclsyntax.ValidIdentifier(sample) {
+				return at
+			}
+			at += size
+		}
+	}
+	return at
+}
+
+// HeredocOpening reads `<<MARKER` or `<<-MARKER` and its line end. It returns
+// the marker, or "" if there is none, and the offset of the next line.
+func HeredocOpening(text string, at int) (marker string, next int) {
+	if !strings.HasPrefix(text[at:], "<<") {
+		return "", at
+	}
+	start := at + len("<<")
+	if strings.HasPrefix(text[start:], "-") {
+		start++
+	}
+	end := NameEnd(text, start)
+	for _, lineEnd := range [...]string{"\n", "\r\n"} {
+		if strings.HasPrefix(text[end:], lineEnd) {
+			return text[start:end], end + len(lineEnd)
+		}
+	}
+	return "", at
+}
+
+// StartsBlock reports whether text starts with a block's header, up to its brace.
+func StartsBlock(text string) bool {
+	at := NameEnd(text, 0)
+	if word := text[:at]; word == "" || word == "for" || word == "in" || word == "if" {
+		return false
+	}
+	for {
+		at = SkipSpaces(text, at)
+		switch end := NameEnd(text, at); {
+		case at == len(text):
+			return false
+		case end > at && text[at:end] != "in" && text[at:end] != "if":
+			at = end
+		case text[at] == '"':
+			n := strings.IndexAny(text[at+1:], "\"\n")
+			if n < 0 || text[at+1+n] == '\n' {
+				return false
+			}
+			at += n + len(`""`)
+		default:
+			return text[at] == '{'
+		}
+	}
+}
+
+// StartsArgument reports whether text starts with `name =`.
+func StartsArgument(text string) bool {
+	end := NameEnd(text, 0)
+	return end > 0 && StartsEquals(text[end:])
+}
+
+// StartsEquals reports whether text starts with an equals sign that is no part of an operator.
+func StartsEquals(text string) bool {
+	text = text[SkipSpaces(text, 0):]
+	return strings.HasPrefix(text, "=") && !strings.HasPrefix(text, "==") && !strings.HasPrefix(text, "=>")
+}
+
+// NumberExcess says which limit a number is past, or returns "".
+func NumberExcess(number string) string {
+	if len(number) > limit.NumberLength {
+		return fmt.Sprintf("This number is longer than the limit of %d characters", limit.NumberLength)
+	}
+	if at := strings.IndexAny(number, "eE"); at >= 0 {
+		// Atoi gives the nearest int on overflow, and zero for bad syntax, which is not judged here.
+		if exponent, _ := strconv.Atoi(number[at+1:]); exponent > limit.NumberExponent || exponent < -limit.NumberExponent {
+			return fmt.Sprintf("The exponent of this number is beyond the limit of ±%d", limit.NumberExponent)
+		}
+	}
+	return ""
+}
+
+// NotUTF8 is the format of the message about a byte that is not UTF-8.
+const NotUTF8 = "The byte 0x%02X is not UTF-8: the file may be Latin-1 or Windows-1252, so save it as UTF-8"

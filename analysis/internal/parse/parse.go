@@ -1,0 +1,110 @@
+// Package parse turns Terraform's native and JSON syntax into the syntax tree.
+// It always gives a tree: broken text loses only the broken part.
+//
+// Valid HCL is parsed by hclsyntax (package strict). What that refuses is read
+// again by package tolerant, which builds the same tree around each mistake.
+package parse
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"tfls/analysis/diag"
+	"tfls/analysis/internal/limit"
+	"tfls/analysis/syntax"
+)
+
+// Result is a parsed file. It is immutable, so goroutines may share it.
+type Result struct {
+	File        *syntax.File
+	Diagnostics []diag.Diagnostic
+}
+
+// digestSeed differs between processes, so a digest must never be stored.
+var digestSeed = maphash.MakeSeed()
+
+// Template parses a file that templatefile reads.
+func Template(path, text string) *Result {
+	refusal, isRefused := tooLarge(path, text)
+	if !isRefused {
+		refusal, isRefused = notUTF8(path, text)
+		var template *syntax.Template
+		var diagnostics []diag.Diagnostic
+		if !isRefused {
+			template, diagnostics = readTemplate(path, text, 0)
+		}
+		if isRefused || len(diagnostics) > 0 {
+			if cause, ok := notText(path, text); ok {
+				refusal, isRefused = cause, true
+			}
+		}
+		if !isRefused {
+			return finish(&syntax.File{Path: path, Text: text, Body: &syntax.Body{}, Template: template}, diagnostics)
+		}
+	}
+	result := refused(text, syntax.Native, refusal)
+	whole := result.File.Body.Span
+	result.File.Template = &syntax.Template{Span: whole, Parts: []syntax.Expr{&syntax.Bad{Span: whole}}}
+	return result
+}
+
+// Expression parses text that holds one expression.
+func Expression(path, text string) (syntax.Expr, []diag.Diagnostic) {
+	if refusal, ok := tooLarge(path, text); ok {
+		return &syntax.Bad{Span: syntax.Span{End: len(text)}}, []diag.Diagnostic{refusal}
+	}
+	return readExpression(path, text, 0)
+}
+
+// finish orders the diagnostics, and keeps only one about the encoding and a bounded number of the rest.
+func finish(file *syntax.File, diagnostics []diag.Diagnostic) *Result {
+	encodingFaults := 0
+	diagnostics = slices.DeleteFunc(diag.Normalize(diagnostics), func(d diag.Diagnostic) bool {
+		if d.Code != diag.Encoding {
+			return false
+		}
+		encodingFaults++
+		return encodingFaults > 1
+	})
+	if len(diagnostics) > limit.SyntaxErrors {
+		rest := diag.Limit.At(file.Path, diagnostics[limit.SyntaxErrors].Span, "The file has more than %d syntax errors: the rest are not shown", limit.SyntaxErrors)
+		diagnostics = append(slices.Clone(diagnostics[:limit.SyntaxErrors]), rest)
+		file.Partial = true
+	}
+	return &Result{File: file, Diagnostics: diagnostics}
+}
+
+// duplicates reports each attribute whose name an earlier one has.
+func duplicates(path string, attributes []*syntax.Attribute) []diag.Diagnostic {
+	var diagnostics []diag.Diagnostic
+	seen := make(map[string]syntax.Span)
+	for _, attribute := range attributes {
+		if attribute.Value.Range().End == attribute.Name.End {
+			continue // a bare word has its own error
+		}
+		if first, repeated := seen[attribute.Name.Name]; repeated {
+			diagnostics = append(diagnostics, repeat(path, "argument", attribute.Name.Name, attribute.Name.Span, first))
+		} else {
+			seen[attribute.Name.Name] = attribute.Name.Span
+		}
+	}
+	return diagnostics
+}
+
+func repeat(path, what, name string, again, first syntax.Span) diag.Diagnostic {
+	diagnostic := diag.DuplicateArgument.At(path, again, "The %s %q is already set", what, name)
+	diagnostic.Related = []diag.Related{{Location: syntax.Location{Path: path, Span: first}, Message: "first set here"}}
+	return diagnostic
+}
+
+func moveDiagnostics(diagnostics []diag.Diagnostic, move func(syntax.Span) syntax.Span) []diag.Diagnostic {
+	moved := slices.Clone(diagnostics)
+	for i := range moved {
+		moved[i].Span = move(moved[i].Span)
+		moved[i].Related = slices.Clone(moved[i].Related)
+		for j := range moved[i].Related {
+			moved[i].Related[j].Span = move(moved[i].Related[j].Span)
+		}
+	}
+	return moved
+}
