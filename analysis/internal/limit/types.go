@@ -1,0 +1,28 @@
+package limit
+
+// Past these limits a value keeps its type but is no longer a constant,
+// or its type becomes unknown. Neither draws a diagnostic.
+const (
+	// ConstantBytes bounds a string that constant folding keeps.
+	ConstantBytes = 64 << 10
+	// ConstantDigits bounds a string that is read as a constant number.
+	ConstantDigits = 1000
+	// ConstantExponent bounds the binary exponent of a constant number; printing larger ones is slow.
+	ConstantExponent = 1100
+	// ConstantMembers bounds a collection that constant folding keeps.
+	ConstantMembers = 512
+	// TypeParts bounds the parts of one type, counting a resource as one.
+	TypeParts = 100_000
+	// TypeDepth bounds how deeply a type nests.
+	TypeDepth = 100
+	// TypeSteps bounds the work of one conversion or unification.
+	TypeSteps = 200_000
+	// LoopPasses bounds the elements, over all loops in one declaration, that are typed one by one.
+	// Later loops are typed once, for any element.
+	LoopPasses = 1024
+	// InstanceFanOut bounds the module calls below one call that are typed for their own inputs.
+	// Further ones are typed from their declarations alone.
+	InstanceFanOut = 256
+	// DependencyDepth bounds a chain of declarations that are typed on demand, one inside another.
+	DependencyDepth = 10_000
+)

@@ -1,0 +1,172 @@
+package types
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tfls/analysis/internal/limit"
+)
+
+// Join describes a value that is any one of the given ones, converting nothing.
+// Nil stands for no value at all, and is the result when there is no other.
+func Join(all ...*Type) (joined *Type) {
+	for _, t := range all {
+		steps := budget(limit.TypeSteps)
+		joined = join(joined, t, &steps)
+	}
+	return joined
+}
+
+func join(a, b *Type, steps *budget) *Type {
+	switch {
+	case a == nil:
+		return b
+	case b == nil || a.hash == b.hash:
+		return a
+	case !steps.spend():
+		return unknowns[TooLarge]
+	}
+	// A mark that doubts a type holds if either has it; any other, only if both do.
+	const doubts = Loose | Inexact | Outdated
+	marks := a.marks&b.marks | (a.marks|b.marks)&doubts
+	var joined *Type
+	switch {
+	case a.kind == Unknown:
+		joined = unknowns[a.reason]
+	case b.kind == Unknown:
+		joined = unknowns[b.reason]
+	case a.kind == Null:
+		joined = b.Nullable()
+	case b.kind == Null:
+		joined = a.Nullable()
+	case a.IsNull() && !b.IsNull():
+		joined = b.Nullable()
+	case b.IsNull() && !a.IsNull():
+		joined = a.Nullable()
+	case a.kind == Union || family(a.kind) != family(b.kind):
+		joined = union(a, b, steps)
+	default:
+		joined = joinAlike(a, b, steps)
+	}
+	return joined.with(joined.flags, marks)
+}
+
+// family groups the kinds that are one kind to Terraform.
+func family(kind Kind) Kind {
+	switch kind {
+	case Seq:
+		return Tuple
+	case Dict:
+		return Object
+	}
+	return kind
+}
+
+// union keeps one choice for each family, which bounds its size.
+func union(a, b *Type, steps *budget) *Type {
+	choices := a.Choices()
+	for _, choice := range b.Choices() {
+		i := slices.IndexFunc(choices, func(c *Type) bool { return family(c.kind) == family(choice.kind) })
+		if i < 0 {
+			choices = append(choices, choice)
+		} else if choices[i] = join(choices[i], choice, steps); choices[i].kind == Unknown {
+			return choices[i]
+		}
+	}
+	slices.SortFunc(choices, func(x, y *Type) int { return int(x.kind) - int(y.kind) })
+	return seal(Type{kind: Union, items: choices, flags: a.flags & b.flags & (notNull | isNull)})
+}
+
+func joinAlike(a, b *Type, steps *budget) *Type {
+	next := Type{kind: a.kind, flags: a.flags&b.flags&(notNull|isNull|templated) | (a.flags|b.flags)&sparse}
+	switch {
+	case a.label != nil && a.label == b.label && a.shape == b.shape && a.label.Schema != "":
+		return a.with(a.flags&b.flags, a.marks)
+	case a.kind.IsPrimitive():
+		if a.flags&b.flags&constant != 0 && a.value.RawEquals(b.value) {
+			next.value, next.flags = a.value, next.flags|constant
+		} else if a.kind == String {
+			next.flags |= a.neverFlags() & b.neverFlags()
+		}
+	case a.kind.IsSequence():
+		joinSequences(&next, a, b, steps)
+	default:
+		joinMappings(&next, a, b, steps)
+	}
+	if a.label != nil && b.label != nil && *a.label == *b.label && a.shape == b.shape {
+		next.label = a.label
+	}
+	return seal(next)
+}
+
+func (t *Type) neverFlags() (never flags) {
+	if t.flags&constant == 0 {
+		return t.flags & (neverNumber | neverBool)
+	}
+	text := t.value.AsString()
+	if _, ok := parseNumber(text); !ok {
+		never |= neverNumber
+	}
+	if _, ok := parseBool(text); !ok {
+		never |= neverBool
+	}
+	return never
+}
+
+func joinSequences(next, a, b *Type, steps *budget) {
+	if a.flags&b.flags&listed != 0 && len(a.items) == len(b.items) && (a.kind != Set || len(a.items) == 0) {
+		next.flags |= listed
+		next.items = make([]*Type, len(a.items))
+		for i := range a.items {
+			next.items[i] = join(a.items[i], b.items[i], steps)
+		}
+		if a.kind == Tuple && b.kind == Tuple {
+			return
+		}
+	}
+	if family(a.kind) == Tuple {
+		next.kind = Seq
+	}
+	next.elem = join(a.Elem(), b.Elem(), steps)
+}
+
+func joinMappings(next, a, b *Type, steps *budget) {
+	next.flags |= a.flags & b.flags & listed
+	next.elem = join(a.elem, b.elem, steps)
+	if next.elem != nil && a.kind != Map {
+		next.kind = Dict
+	}
+	for _, field := range a.fields {
+		other := b.Field(field.Name)
+		if other == nil {
+			field.Optional, field.Type = true, join(field.Type, b.Rest(), steps)
+		} else {
+			field.Optional, field.Type = field.Optional || other.Optional, join(field.Type, other.Type, steps)
+		}
+		next.fields = append(next.fields, field)
+	}
+	for _, field := range b.fields {
+		if a.Field(field.Name) == nil {
+			field.Optional, field.Type = true, join(field.Type, a.Rest(), steps)
+			next.fields = append(next.fields, field)
+		}
+	}
+	next.fields = sortFields(next.fields)
+}
+
+func parseNumber(text string) (cty.Value, bool) {
+	if !numberAutomaton.run(1, text).accepted(numberAutomaton) {
+		return cty.NilVal, false
+	}
+	if len(text) > limit.ConstantDigits {
+		return cty.UnknownVal(cty.Number), true
+	}
+	value, err := cty.ParseNumberVal(text)
+	return value, err == nil
+}
+
+func parseBool(text string) (value, ok bool) {
+	value = text == "true" || text == "1"
+	return value, value || text == "false" || text == "0"
+}

@@ -1,0 +1,212 @@
+package types
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+func (k Kind) noun() string {
+	return [...]string{"unknown", "null", "string", "number", "bool", "list", "set", "map", "tuple", "object", "tuple", "object", "choice"}[k]
+}
+
+// String spells the type on one line, in Terraform's syntax as far as that goes.
+// A sequence of unknown length is `tuple([T, ...])`, an object with unknown
+// names `object({[key] = T})`, an attribute that may be absent `name? = T`,
+// and a choice `A | B`. A resource or module shows as its name.
+func (t *Type) String() string { return t.print(printer{width: 200, room: 2000}) }
+
+// Brief is String cut down to fit in a message.
+func (t *Type) Brief() string { return t.print(printer{width: 4, room: 8}) }
+
+// Pretty spells the type over several lines, opening up a named type at the top.
+// It shows at most limit attributes in all, and says how many it leaves out.
+func (t *Type) Pretty(limit int) string {
+	return t.print(printer{width: limit, room: limit, multiline: true})
+}
+
+// Describe is Brief with the value of a constant that may be shown.
+func (t *Type) Describe() string {
+	if value, ok := t.ValueText(40); ok && t.kind.IsPrimitive() && !t.IsNull() {
+		return "the " + t.kind.noun() + " " + value
+	}
+	return t.Brief()
+}
+
+// ValueText spells a constant as HCL, cut to about limit bytes. A secret has no text.
+func (t *Type) ValueText(limit int) (string, bool) {
+	if _, ok := t.Value(); !ok || t.deep&(Sensitive|Ephemeral) != 0 {
+		return "", false
+	}
+	var out strings.Builder
+	t.writeValue(&out, limit)
+	text := out.String()
+	if len(text) <= limit {
+		return text, true
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit] + "…", true
+}
+
+func (t *Type) writeValue(out *strings.Builder, limit int) {
+	text, _ := t.AsString()
+	switch {
+	case out.Len() > limit:
+	case t.IsNull():
+		out.WriteString("null")
+	case t.kind == String:
+		out.WriteString(strings.NewReplacer("${", "$${", "%{", "%%{").Replace(strconv.Quote(text)))
+	case t.kind.IsPrimitive():
+		out.WriteString(text)
+	case t.kind.IsSequence():
+		out.WriteString("[")
+		for i, item := range t.items {
+			separate(out, i)
+			item.writeValue(out, limit)
+		}
+		out.WriteString("]")
+	default:
+		out.WriteString("{")
+		for i, field := range t.fields {
+			separate(out, i)
+			out.WriteString(fieldName(field.Name) + " = ")
+			field.Type.writeValue(out, limit)
+		}
+		out.WriteString("}")
+	}
+}
+
+func separate(out *strings.Builder, i int) {
+	if i > 0 {
+		out.WriteString(", ")
+	}
+}
+
+type printer struct {
+	out       *strings.Builder
+	width     int // members shown of one object or tuple
+	room      int // members shown in all
+	multiline bool
+	level     int
+}
+
+func (t *Type) print(p printer) string {
+	p.out = &strings.Builder{}
+	p.write(t)
+	return p.out.String()
+}
+
+func (p *printer) write(t *Type) {
+	switch {
+	case t.label != nil && t.label.Name != "" && (!p.multiline || p.out.Len() > 0 || !t.kind.IsMapping()):
+		p.out.WriteString(t.label.Name)
+	case t.kind == Unknown && t.reason == Untyped:
+		p.out.WriteString("any")
+	case t.kind == List || t.kind == Set || t.kind == Map:
+		p.wrap(t.kind.noun()+"(", t.elem, ")")
+	case t.kind == Seq:
+		p.wrap("tuple([", t.elem, ", ...])")
+	case t.kind == Tuple:
+		p.tuple(t)
+	case t.kind == Object || t.kind == Dict:
+		p.object(t)
+	case t.kind == Union:
+		for i, choice := range t.items {
+			if i > 0 {
+				p.out.WriteString(" | ")
+			}
+			p.write(choice)
+		}
+	default:
+		p.out.WriteString(t.kind.noun())
+	}
+}
+
+func (p *printer) wrap(before string, t *Type, after string) {
+	p.out.WriteString(before)
+	p.write(t)
+	p.out.WriteString(after)
+}
+
+func (p *printer) tuple(t *Type) {
+	p.out.WriteString("tuple([")
+	for i, item := range t.items {
+		separate(p.out, i)
+		if p.room--; i >= p.width || p.room < 0 {
+			fmt.Fprintf(p.out, "… %d more", len(t.items)-i)
+			break
+		}
+		p.write(item)
+	}
+	p.out.WriteString("])")
+}
+
+func (p *printer) object(t *Type) {
+	fields := t.fields
+	if t.kind == Dict && t.flags&listed != 0 {
+		fields = nil
+	}
+	shown := max(0, min(len(fields), p.width, p.room))
+	// Room goes to an object's own attributes before it goes to theirs.
+	p.room -= shown
+	p.out.WriteString("object({")
+	p.level++
+	for i, field := range fields[:shown] {
+		p.next(i)
+		name := fieldName(field.Name)
+		if field.Optional {
+			name += "?"
+		}
+		p.wrap(name+" = ", field.Type, "")
+	}
+	entries := shown
+	if shown < len(fields) {
+		p.next(entries)
+		fmt.Fprintf(p.out, "… %d more", len(fields)-shown)
+		entries++
+	}
+	if t.kind == Dict {
+		p.next(entries)
+		p.wrap("[key] = ", t.elem, "")
+		entries++
+	}
+	if p.level--; p.multiline && entries > 0 {
+		p.next(0)
+	}
+	p.out.WriteString("})")
+}
+
+func (p *printer) next(i int) {
+	if p.multiline {
+		p.out.WriteString("\n" + strings.Repeat("  ", p.level))
+	} else {
+		separate(p.out, i)
+	}
+}
+
+func fieldName(name string) string {
+	for i, r := range name {
+		if !unicode.IsLetter(r) && r != '_' && (i == 0 || !unicode.IsDigit(r) && r != '-') {
+			return strconv.Quote(name)
+		}
+	}
+	if name == "" {
+		return `""`
+	}
+	return name
+}
+
+func attributeList(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = strconv.Quote(name)
+	}
+	if len(names) == 1 {
+		return "attribute " + quoted[0]
+	}
+	return "attributes " + strings.Join(quoted, ", ")
+}
