@@ -1,0 +1,105 @@
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Options says where a Library finds schemas beyond the built-in ones.
+type Options struct {
+	// Paths are files, or folders of .json files, that hold the output of `terraform
+	// providers schema -json` or Pulumi package schemas. Of two schemas for one
+	// provider, the later wins.
+	Paths []string
+	// CacheDir holds synced packs. With "" there is no cache.
+	CacheDir string
+}
+
+// Library is all the schemas that one run can use. It is safe for concurrent use.
+type Library struct {
+	given       map[Address]givenSchema // by canonical address
+	pulumiPaths []string
+	cache       cache
+}
+
+type givenSchema struct {
+	provider *Provider
+	path     string
+}
+
+// Open reads the given schema files. It neither reads nor creates the cache yet.
+func Open(options Options) (*Library, error) {
+	l := &Library{given: map[Address]givenSchema{}, cache: cache{dir: options.CacheDir}}
+	for _, path := range options.Paths {
+		add := l.addFile
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			add = l.addFolder
+		}
+		if err := add(path); err != nil {
+			return nil, err
+		}
+	}
+	return l, nil
+}
+
+// PulumiPaths lists the given files that are Pulumi package schemas.
+func (l *Library) PulumiPaths() []string { return slices.Clone(l.pulumiPaths) }
+
+// Err reports types in given files that proved broken when first used, and so were
+// treated as absent. Open checks every type of a small file, but not of a large one.
+func (l *Library) Err() error {
+	var failures []error
+	for _, given := range l.given {
+		if err := given.provider.failure(); err != nil {
+			failures = append(failures, fmt.Errorf("schema file %s: %w", given.path, err))
+		}
+	}
+	slices.SortFunc(failures, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
+	return errors.Join(failures...)
+}
+
+// addFolder passes over JSON files of other kinds, but not over broken ones.
+func (l *Library) addFolder(dir string) error {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return fmt.Errorf("cannot read schema folder: %w", err)
+	}
+	found := false
+	for _, entry := range entries {
+		name := entry.Name()
+		if entry.IsDir() || strings.HasPrefix(name, ".") || !strings.EqualFold(filepath.Ext(name), ".json") {
+			continue
+		}
+		err := l.addFile(filepath.Join(dir, name))
+		if err != nil && !errors.Is(err, errNotSchema) {
+			return err
+		}
+		found = found || err == nil
+	}
+	if !found {
+		return fmt.Errorf("schema folder %s holds no .json file with a schema", dir)
+	}
+	return nil
+}
+
+func (l *Library) addFile(path string) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return fmt.Errorf("cannot read schema file: %w", err)
+	}
+	file, err := parseSchemaFile(data)
+	if err != nil {
+		return fmt.Errorf("schema file %s: %w", path, err)
+	}
+	if file.isPulumi() {
+		l.pulumiPaths = append(l.pulumiPaths, path)
+	}
+	for _, provider := range file.providers {
+		l.given[provider.Address.canonical()] = givenSchema{provider, path}
+	}
+	return nil
+}
