@@ -1,0 +1,100 @@
+// Package extract gets the schema of an installed provider by running terraform or
+// tofu on a configuration of its own in a temporary folder. That configuration has no
+// backend and no provider block, and installs from the local package alone.
+package extract
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+	tfjson "github.com/hashicorp/terraform-json"
+)
+
+// Core is the address of the provider inside Terraform, which needs no package.
+const Core = "terraform.io/builtin/terraform"
+
+// Provider is one installed provider.
+type Provider struct {
+	Address string // host/namespace/name
+	Version string
+	Hashes  []string // from a lock file; if any are given, the package must match one
+	Mirror  string   // holds the package as ADDRESS/VERSION/PLATFORM; only read
+}
+
+// Dir is the folder that holds the provider's package for each platform.
+func (p Provider) Dir() string {
+	return filepath.Join(p.Mirror, filepath.FromSlash(p.Address), p.Version)
+}
+
+// Schema runs program, which is an absolute path, and with it the provider. If the
+// context ends first, the error is the context's cause.
+func Schema(ctx context.Context, program string, provider Provider) (*tfjson.ProviderSchema, error) {
+	dir, err := os.MkdirTemp("", "tfls-sync-")
+	if err != nil {
+		return nil, fmt.Errorf("cannot make a temporary folder: %w", err)
+	}
+	defer os.RemoveAll(dir)
+	work, err := prepare(dir, provider)
+	if err != nil {
+		return nil, fmt.Errorf("cannot prepare a temporary folder: %w", err)
+	}
+	// terraform-exec ends only the program itself, and a hung provider would outlive it.
+	defer killProcessesIn(work.dir)
+	schemas, err := work.run(ctx, program)
+	if err != nil {
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		return nil, err
+	}
+	schema := schemas.Schemas[provider.Address]
+	if schema == nil {
+		return nil, fmt.Errorf("%s printed no schema for this provider", filepath.Base(program))
+	}
+	return schema, nil
+}
+
+func (w workspace) run(ctx context.Context, program string) (*tfjson.ProviderSchemas, error) {
+	name := filepath.Base(program)
+	tf, err := tfexec.NewTerraform(w.dir, program)
+	if err != nil {
+		return nil, err
+	}
+	// Closing the pipes ends the wait even if a child of the program holds them open.
+	if err := errors.Join(tf.SetEnv(w.environment()), tf.SetEnableLegacyPipeClosing(true)); err != nil {
+		return nil, err
+	}
+	if runtime.GOOS != "windows" { // where the program is killed at once
+		if err := tf.SetWaitDelay(500 * time.Millisecond); err != nil {
+			return nil, err
+		}
+	}
+	if _, _, err := tf.Version(ctx, false); err != nil {
+		return nil, failed(name+" version", err)
+	}
+	if err := tf.Init(ctx, tfexec.Backend(false), tfexec.Get(false), tfexec.PluginDir(w.mirror)); err != nil {
+		return nil, failed(name+" init", err)
+	}
+	schemas, err := tf.ProvidersSchema(ctx)
+	if err != nil {
+		return nil, failed(name+" providers schema", err)
+	}
+	return schemas, nil
+}
+
+// failed keeps the start of the program's output: a crash can print megabytes.
+func failed(command string, err error) error {
+	const limit = 2000
+	text := strings.TrimSpace(err.Error())
+	if len(text) > limit {
+		text = strings.ToValidUTF8(text[:limit], "") + "..."
+	}
+	return fmt.Errorf("`%s` failed: %s", command, text)
+}
