@@ -1,0 +1,12 @@
+package limit
+
+const (
+	// ReadBytes bounds any file that is read at all.
+	ReadBytes = 64 << 20
+	// ModuleDepth bounds a chain of module calls. A deeper module's outputs are unknown.
+	ModuleDepth = 200
+	// CachedSourceBytes bounds the text whose trees and results a workspace keeps between checks.
+	CachedSourceBytes = 6 << 20
+	// CachedInstances bounds the per-call results kept for one module.
+	CachedInstances = 32
+)

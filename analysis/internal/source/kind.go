@@ -1,0 +1,67 @@
+// Package source is the view of files that an analysis reads: the disk, with
+// an editor's unsaved texts laid over it.
+package source
+
+import "strings"
+
+// Role is what a file is for.
+type Role uint8
+
+// The roles.
+const (
+	Other     Role = iota
+	Config         // part of a module
+	Variables      // values for a module's variables
+	Test
+	Mock
+	Template   // read by templatefile
+	SyntaxOnly // HCL for which only syntax and formatting are known
+)
+
+// Kind is what a file's name says about it.
+type Kind struct {
+	Suffix string
+	Role   Role
+	JSON   bool
+	// Hides is set for a file that only OpenTofu reads: it replaces the one with this suffix.
+	Hides string
+}
+
+var kinds = []Kind{
+	{Suffix: ".tf", Role: Config},
+	{Suffix: ".tf.json", Role: Config, JSON: true},
+	{Suffix: ".tofu", Role: Config, Hides: ".tf"},
+	{Suffix: ".tofu.json", Role: Config, JSON: true, Hides: ".tf.json"},
+	{Suffix: ".tfvars", Role: Variables},
+	{Suffix: ".tfvars.json", Role: Variables, JSON: true},
+	{Suffix: ".tftest.hcl", Role: Test},
+	{Suffix: ".tftest.json", Role: Test, JSON: true},
+	{Suffix: ".tofutest.hcl", Role: Test, Hides: ".tftest.hcl"},
+	{Suffix: ".tofutest.json", Role: Test, JSON: true, Hides: ".tftest.json"},
+	{Suffix: ".tfmock.hcl", Role: Mock},
+	{Suffix: ".tfmock.json", Role: Mock, JSON: true},
+	{Suffix: ".tftpl", Role: Template},
+	{Suffix: ".tfcomponent.hcl", Role: SyntaxOnly},
+	{Suffix: ".tfstack.hcl", Role: SyntaxOnly},
+	{Suffix: ".tfdeploy.hcl", Role: SyntaxOnly},
+	{Suffix: ".tfquery.hcl", Role: SyntaxOnly},
+}
+
+// KindOf classifies a base name. Like Terraform, it passes over hidden files,
+// and editors' leftovers match no suffix.
+func KindOf(name string) Kind {
+	if !strings.HasPrefix(name, ".") {
+		for _, kind := range kinds {
+			if strings.HasSuffix(name, kind.Suffix) {
+				return kind
+			}
+		}
+	}
+	return Kind{}
+}
+
+// IsOverride reports whether a module's file is merged into the others.
+func IsOverride(name string) bool {
+	stem := strings.TrimSuffix(name, KindOf(name).Suffix)
+	return stem == "override" || strings.HasSuffix(stem, "_override")
+}

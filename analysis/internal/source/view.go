@@ -1,0 +1,132 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"tfls/analysis/internal/limit"
+)
+
+// View reads files by absolute path. It lists each folder once, so take a new
+// view to see changes. It is safe for concurrent use.
+type View struct {
+	open     map[string]string
+	listings sync.Map // folder → func() ([]string, error)
+}
+
+// NewView lays unsaved texts, which must not change afterwards, over the disk.
+func NewView(open map[string]string) *View { return &View{open: open} }
+
+// List returns the sorted names of what is in a folder, other than subfolders.
+func (v *View) List(dir string) ([]string, error) {
+	list, ok := v.listings.Load(dir)
+	if !ok {
+		list, _ = v.listings.LoadOrStore(dir, sync.OnceValues(func() ([]string, error) { return v.list(dir) }))
+	}
+	return list.(func() ([]string, error))()
+}
+
+func (v *View) list(dir string) ([]string, error) {
+	var names []string
+	for path := range v.open {
+		if filepath.Dir(path) == dir {
+			names = append(names, filepath.Base(path))
+		}
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil && len(names) == 0 {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			names = append(names, entry.Name())
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), nil
+}
+
+// Has reports whether the folder's listing holds the name.
+func (v *View) Has(dir, name string) bool {
+	names, _ := v.List(dir)
+	_, found := slices.BinarySearch(names, name)
+	return found
+}
+
+// Exists reports whether there may be a file at the path. It errs towards yes.
+func (v *View) Exists(path string) bool {
+	if _, ok := v.open[path]; ok {
+		return true
+	}
+	_, err := os.Stat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// Content is a file's text, and enough to tell later whether it has changed.
+type Content struct {
+	Text     string
+	modified time.Time // zero when only reading it again can tell
+}
+
+// ErrNotRegular is returned for a pipe, device or folder, which reading might block on.
+var ErrNotRegular = errors.New("not a regular file")
+
+// settleTime is longer than any file system's timestamp step: a file changed
+// within it may change again and keep its size and time.
+const settleTime = 3 * time.Second
+
+// Read returns a file's text.
+func (v *View) Read(path string) (string, error) {
+	content, err := v.Refresh(path, Content{})
+	return content.Text, err
+}
+
+// Refresh returns a file's content, without reading it if the known content is still current.
+func (v *View) Refresh(path string, known Content) (Content, error) {
+	if text, ok := v.open[path]; ok {
+		return Content{Text: text}, nil
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return Content{}, err
+	case !info.Mode().IsRegular():
+		return Content{}, &fs.PathError{Op: "read", Path: path, Err: ErrNotRegular}
+	case info.Size() > limit.ReadBytes:
+		return Content{}, &fs.PathError{Op: "read", Path: path, Err: fmt.Errorf("larger than the limit of %d MiB", limit.ReadBytes>>20)}
+	case !known.modified.IsZero() && known.modified.Equal(info.ModTime()) && int64(len(known.Text)) == info.Size():
+		return known, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return Content{}, err
+	}
+	defer file.Close()
+	var text strings.Builder
+	text.Grow(int(info.Size()))
+	buffer := make([]byte, min(info.Size()+1, 32<<10))
+	if _, err := io.CopyBuffer(&text, io.LimitReader(file, limit.ReadBytes), buffer); err != nil {
+		return Content{}, err
+	}
+	content := Content{Text: text.String()}
+	if time.Since(info.ModTime()) > settleTime {
+		content.modified = info.ModTime()
+	}
+	return content, nil
+}
+
+// Resolve returns the path with symbolic links followed, or as it is if that fails.
+func Resolve(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return filepath.Clean(path)
+}
