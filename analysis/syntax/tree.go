@@ -44,7 +44,7 @@ type Body struct {
 	Partial bool
 }
 
-// Attribute is `name = value`.
+// Attribute is `name = value`. A half-typed bare word is one too, with a Bad value.
 type Attribute struct {
 	Span
 	Name  Ident
@@ -53,6 +53,7 @@ type Attribute struct {
 
 // Block is `type "label" { body }`. In JSON it spans from its last key, or from
 // its opening brace when it is one of an array, so Type and Labels may lie outside it.
+// A half-typed header is one too, and its Body is Partial and has an empty span.
 type Block struct {
 	Span
 	Type   Ident

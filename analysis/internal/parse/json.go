@@ -177,13 +177,12 @@ func (l *jsonLowerer) blocks(parent *syntax.Body, guide Guide, header blockHeade
 func (l *jsonLowerer) labelLevel(parent *syntax.Body, guide Guide, header blockHeader, value *jsontree.Value) {
 	items, whole := l.members(value, "the labels of the block "+header.blockType.Name)
 	parent.Partial = parent.Partial || !whole
-	if len(items) == 0 {
-		if whole {
-			l.report(diag.Syntax, value.Span, "The block %s needs a label here: add a key, or remove this level", header.blockType.Name)
-		}
-		if value.Kind == jsontree.Bad {
-			l.block(parent, guide, header, value) // keeps the labels typed so far for completion
-		}
+	if len(items) == 0 && whole {
+		l.report(diag.Syntax, value.Span, "The block %s needs a label here: add a key, or remove this level", header.blockType.Name)
+	}
+	if len(items) == 0 && len(header.labels) > 0 {
+		// Completion needs the labels typed so far.
+		l.block(parent, guide, header, &jsontree.Value{Span: syntax.Span{Start: value.End, End: value.End}})
 	}
 	for i := 0; i < len(items); i += 2 {
 		labels := append(slices.Clip(header.labels), jsonIdent(&items[i]))

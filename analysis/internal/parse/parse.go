@@ -18,6 +18,7 @@ import (
 type Result struct {
 	File        *syntax.File
 	Diagnostics []diag.Diagnostic
+	chunks      []chunk // of a native file, for reuse
 }
 
 // digestSeed differs between processes, so a digest must never be stored.
@@ -25,23 +26,21 @@ var digestSeed = maphash.MakeSeed()
 
 // Template parses a file that templatefile reads.
 func Template(path, text string) *Result {
-	refusal, isRefused := tooLarge(path, text)
-	if !isRefused {
-		refusal, isRefused = notUTF8(path, text)
-		var template *syntax.Template
-		var diagnostics []diag.Diagnostic
-		if !isRefused {
-			template, diagnostics = readTemplate(path, text, 0)
-		}
-		if isRefused || len(diagnostics) > 0 {
-			if cause, ok := notText(path, text); ok {
-				refusal, isRefused = cause, true
-			}
-		}
-		if !isRefused {
-			return finish(&syntax.File{Path: path, Text: text, Body: &syntax.Body{}, Template: template}, diagnostics)
-		}
+	if refusal, ok := tooLarge(path, text); ok {
+		return refusedTemplate(text, refusal)
 	}
+	template, diagnostics := readTemplate(path, text, 0)
+	refusal, isRefused := notUTF8(path, text) // templatefile allows it nowhere
+	if cause, ok := notText(path, text); ok && (isRefused || len(diagnostics) > 0) {
+		refusal, isRefused = cause, true
+	}
+	if isRefused {
+		return refusedTemplate(text, refusal)
+	}
+	return finish(&syntax.File{Path: path, Text: text, Body: &syntax.Body{}, Template: template}, diagnostics)
+}
+
+func refusedTemplate(text string, refusal diag.Diagnostic) *Result {
 	result := refused(text, syntax.Native, refusal)
 	whole := result.File.Body.Span
 	result.File.Template = &syntax.Template{Span: whole, Parts: []syntax.Expr{&syntax.Bad{Span: whole}}}

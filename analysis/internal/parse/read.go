@@ -1,30 +1,79 @@
 package parse
 
 import (
+	"strings"
+
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/limit"
+	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/internal/parse/strict"
+	"tfls/analysis/internal/parse/tolerant"
 	"tfls/analysis/syntax"
 )
 
-func faultAt(path string, fault *strict.Fault) []diag.Diagnostic {
-	diagnostic := diag.Syntax.At(path, fault.Span, "%s", fault.Summary)
-	diagnostic.Detail = fault.Detail
-	return []diag.Diagnostic{diagnostic}
+// read parses text, which starts at base in its file, with hclsyntax if that is
+// safe. The tolerant parser takes over where it is not, or where the text is broken.
+func read[N any](
+	path, text string, base int,
+	strictly func(text string, base int) (N, *strict.Fault),
+	tolerantly func(path, text string, base int) (N, []diag.Diagnostic),
+) (N, []diag.Diagnostic) {
+	if !fitsHCLSyntax(text) {
+		return tolerantly(path, text, base)
+	}
+	node, fault := strictly(text, base)
+	if fault == nil {
+		return node, nil
+	}
+	node, diagnostics := tolerantly(path, text, base)
+	if len(diagnostics) == 0 {
+		diagnostic := diag.Syntax.At(path, fault.Span, "%s", fault.Summary)
+		diagnostic.Detail = fault.Detail
+		diagnostics = append(diagnostics, diagnostic)
+	}
+	return node, diagnostics
+}
+
+// fitsHCLSyntax reports whether text is too small to pass any limit on depth. hclsyntax has
+// none: it overflows the stack on deep text, and is quadratic in the lines of a template.
+func fitsHCLSyntax(text string) bool {
+	const largest = 32 << 10
+	if len(text) > largest {
+		return false
+	}
+	marks := 1
+	for i := 0; i < len(text) && len(text) >= limit.Nesting; i++ {
+		switch text[i] {
+		case '(', '[', '{', '!', '-', '?', '+', '*', '/', '%', '<', '>', '=', '&', '|', '.', ':', '$', '\n':
+			marks++
+		}
+	}
+	return marks <= limit.Nesting
 }
 
 func readTemplate(path, text string, base int) (*syntax.Template, []diag.Diagnostic) {
-	template, fault := strict.Template(text, base)
-	if fault != nil {
-		span := syntax.Span{End: len(text)}.Shift(base)
-		return &syntax.Template{Span: span, Parts: []syntax.Expr{&syntax.Bad{Span: span}}, Lone: true}, faultAt(path, fault)
-	}
-	return template, nil
+	return read(path, text, base, strict.Template, tolerant.Template)
 }
 
 func readExpression(path, text string, base int) (syntax.Expr, []diag.Diagnostic) {
-	expr, fault := strict.Expression(text, base)
-	if fault != nil {
-		return &syntax.Bad{Span: syntax.Span{End: len(text)}.Shift(base)}, faultAt(path, fault)
+	return read(path, text, base, strict.Expression, tolerant.Expression)
+}
+
+func readBody(path, text string, base int) (*syntax.Body, []diag.Diagnostic) {
+	if strings.HasPrefix(text, lexical.BOM) {
+		return tolerantBody(path, text, base) // hclsyntax would forgive this second one too
 	}
-	return expr, nil
+	return read(path, text, base, strict.Body, tolerantBody)
+}
+
+func tolerantBody(path, text string, base int) (*syntax.Body, []diag.Diagnostic) {
+	body, diagnostics := tolerant.Body(path, text, base)
+	syntax.Walk(body, func(node syntax.Node) bool {
+		if body, ok := node.(*syntax.Body); ok {
+			diagnostics = append(diagnostics, duplicates(path, body.Attributes)...)
+		}
+		_, isAttribute := node.(*syntax.Attribute)
+		return !isAttribute
+	})
+	return body, diagnostics
 }

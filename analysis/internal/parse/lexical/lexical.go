@@ -151,3 +151,39 @@ func NumberExcess(number string) string {
 
 // NotUTF8 is the format of the message about a byte that is not UTF-8.
 const NotUTF8 = "The byte 0x%02X is not UTF-8: the file may be Latin-1 or Windows-1252, so save it as UTF-8"
+
+// StartsDeclaration reports whether text starts with a block header that has a
+// quoted label. In broken text that is the surest sign of a new top-level block.
+func StartsDeclaration(text string) bool {
+	word := NameEnd(text, 0)
+	return StartsBlock(text) && text[SkipSpaces(text, word)] == '"' && text[:word] != "dynamic"
+}
+
+// HeredocEnd finds the line, from the one at the offset on, that ends a heredoc in
+// broken text. It gives up where a top-level block seems to end and another to start.
+func HeredocEnd(text string, at int, marker string) (lineStart int, found bool) {
+	for at < len(text) {
+		end := LineEnd(text, at)
+		line := strings.TrimSpace(text[at:end])
+		if line == marker {
+			return at, true
+		}
+		if line == "}" && text[at] == '}' && StartsDeclaration(text[SkipTrivia(text, end):]) {
+			break
+		}
+		at = end + 1
+	}
+	return 0, false
+}
+
+// Indent returns the number of spaces and tabs before the offset, or -1 if its line has anything else before it.
+func Indent(text string, at int) int {
+	start := at
+	for start > 0 && (text[start-1] == ' ' || text[start-1] == '\t') {
+		start--
+	}
+	if start > 0 && text[start-1] != '\n' {
+		return -1
+	}
+	return at - start
+}
