@@ -1,7 +1,9 @@
 package schema
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -73,6 +75,16 @@ func TestBuiltInPacksAreSoundAndHoldNoProse(t *testing.T) {
 		}
 		if prose != "" {
 			t.Errorf("%s holds prose: %.80s", provider.Address, prose)
+		}
+	}
+}
+
+func TestManualListsTheBuiltInVersions(t *testing.T) {
+	manual := string(readFile(t, "../docs/schemas.md"))
+	for _, provider := range BuiltInProviders() {
+		row := fmt.Sprintf("| `%s` | %s |", provider.Address.Name, provider.Version)
+		if !provider.Address.isCore() && !strings.Contains(manual, row) {
+			t.Errorf("docs/schemas.md lacks %s", row)
 		}
 	}
 }
