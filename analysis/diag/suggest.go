@@ -1,8 +1,11 @@
 package diag
 
 import (
+	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"tfls/analysis/syntax"
 )
 
 // Nearest returns the candidate that name is most likely a slip for, or "".
@@ -54,4 +57,19 @@ func distance(a, b []rune) int {
 		older, previous, current = previous, current, older
 	}
 	return previous[len(b)]
+}
+
+// Suggest adds "did you mean" and its fix if a candidate is near the written name, and returns that candidate.
+func (d *Diagnostic) Suggest(written syntax.Ident, candidates []string) string {
+	near := Nearest(written.Name, candidates)
+	if near == "" {
+		return ""
+	}
+	d.Summary += fmt.Sprintf("; did you mean %q?", near)
+	// A span of another length holds quotes or escapes, which replacing it would lose.
+	if written.End-written.Start == len(written.Name) {
+		edit := syntax.Edit{Location: syntax.Location{Path: d.Path, Span: written.Span}, Text: near}
+		d.Fixes = append(d.Fixes, Fix{Title: fmt.Sprintf("Change to %q", near), Edits: []syntax.Edit{edit}})
+	}
+	return near
 }

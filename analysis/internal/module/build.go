@@ -1,0 +1,227 @@
+package module
+
+import (
+	"hash/maphash"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfls/analysis/diag"
+	"tfls/analysis/internal/parse"
+	"tfls/analysis/internal/source"
+	"tfls/analysis/internal/spec"
+	"tfls/analysis/syntax"
+	"tfls/schema"
+)
+
+// Environment is what a module's meaning depends on, besides its files.
+type Environment struct {
+	Flavor  spec.Flavor
+	Library *schema.Library
+	Catalog *spec.Catalog
+	// Locks are the provider versions of the root that it runs under.
+	Locks map[schema.Address]string
+	// Constraints are those that its callers put on provider versions.
+	Constraints map[schema.Address][]string
+
+	HasLockFile, Generated bool
+}
+
+var seed = maphash.MakeSeed()
+
+// Build gathers parsed files, given in name order, into a module. JSON files must
+// have been parsed with Guide(nil, spec.Module). Previous may be nil.
+func Build(dir string, files []*parse.Result, env Environment, previous *Module) *Module {
+	m := &Module{Dir: dir, Flavor: env.Flavor, Root: env.HasLockFile, Generated: env.Generated, catalog: env.Catalog}
+	files = slices.Clone(files)
+	slices.SortStableFunc(files, func(a, b *parse.Result) int { return overrideRank(a.File) - overrideRank(b.File) })
+	m.readSettings(files, env)
+	size := 0
+	for i, file := range files {
+		files[i] = m.guide(file, previous)
+		size += len(files[i].File.Body.Blocks)
+	}
+	m.Decls, m.byAddress = make([]*Decl, 0, size), make(map[Address]*Decl, size)
+	for _, file := range files {
+		m.Files = append(m.Files, file.File)
+		m.Diagnostics = append(m.Diagnostics, file.Diagnostics...)
+		m.Partial = m.Partial || file.File.Partial
+		m.Broken = m.Broken || file.File.Partial || len(file.Diagnostics) > 0
+		m.addFile(file.File)
+	}
+	m.assignProviders()
+	m.Digest = maphash.Comparable(seed, [...]any{m.providersDigest(), m.Flavor, m.Partial, m.Newer, m.Root, m.Generated})
+	return m
+}
+
+func overrideRank(file *syntax.File) int {
+	if source.IsOverride(filepath.Base(file.Path)) {
+		return 1
+	}
+	return 0
+}
+
+func (m *Module) report(code *diag.Code, file *syntax.File, span syntax.Span, format string, args ...any) *diag.Diagnostic {
+	m.Diagnostics = append(m.Diagnostics, code.At(file.Path, span, format, args...))
+	return &m.Diagnostics[len(m.Diagnostics)-1]
+}
+
+func (m *Module) addFile(file *syntax.File) {
+	overriding := overrideRank(file) > 0
+	for _, attribute := range file.Body.Attributes {
+		if _, halfTyped := attribute.Value.(*syntax.Bad); !halfTyped && !m.Newer {
+			code, what := diag.UnknownArgument, "an argument"
+			if file.Dialect == syntax.JSON {
+				code, what = diag.UnknownBlock, "a key"
+			}
+			m.report(code, file, attribute.Name.Span, "%s named %q is not expected at the top of a module", what, attribute.Name.Name).
+				Suggest(attribute.Name, spec.Module.BlockNames())
+		}
+	}
+	for _, block := range file.Body.Blocks {
+		part := Part{File: file, Block: block}
+		switch kind := KindOfBlock(block.Type.Name); {
+		case !m.isWellFormed(part):
+		case kind == Local:
+			m.addLocals(part, overriding)
+		case kind == Check:
+			m.addCheck(part, overriding)
+		default:
+			m.add(addressOf(kind, block), part, block.Digest, overriding)
+		}
+	}
+}
+
+// isWellFormed checks a top-level block's type and labels.
+func (m *Module) isWellFormed(part Part) bool {
+	block := part.Block
+	def := spec.Module.Blocks[block.Type.Name]
+	switch {
+	case def == nil && m.Newer:
+		m.Partial = true
+	case def == nil:
+		d := m.report(diag.UnknownBlock, part.File, block.Type.Span, "a block of type %q is not expected at the top of a module", block.Type.Name)
+		// A misspelt block type hides a declaration, which is the same mistake.
+		m.Partial = d.Suggest(block.Type, spec.Module.BlockNames()) != "" || m.Partial
+	case len(block.Labels) != len(def.Labels):
+		if !block.Body.Partial {
+			m.Diagnostics = append(m.Diagnostics, WrongLabels(part.File, block, def))
+		}
+	default:
+		if !m.Flavor.Accepts(def.Flavor) && !m.Newer {
+			m.report(diag.UnknownBlock, part.File, block.Type.Span, "%s has no %s blocks; only %s does", m.Flavor, block.Type.Name, def.Flavor)
+		}
+		for _, label := range block.Labels {
+			if !isIdentifier(label.Name) && !block.Body.Partial {
+				m.report(diag.InvalidLabel, part.File, label.Span, "%q is not a valid name", label.Name).Detail =
+					"A name starts with a letter or underscore, and holds only letters, digits, underscores and dashes."
+			}
+		}
+		return true
+	}
+	return false
+}
+
+// WrongLabels reports a block with too few or too many labels.
+func WrongLabels(file *syntax.File, block *syntax.Block, def *spec.Block) diag.Diagnostic {
+	span, wanted := block.Type.Span, "no labels"
+	if len(block.Labels) > len(def.Labels) {
+		span = block.Labels[len(def.Labels)].Span
+	}
+	if len(def.Labels) > 0 {
+		wanted = "a " + strings.Join(def.Labels, " and a ")
+	}
+	return diag.InvalidLabel.At(file.Path, span, "a %s block takes %s", block.Type.Name, wanted)
+}
+
+func isIdentifier(name string) bool {
+	for i := range len(name) {
+		c := name[i]
+		if letter := c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_'; !letter && (i == 0 || c != '-' && (c < '0' || c > '9')) {
+			// Lexing is slow, so only unusual names get there.
+			return hclsyntax.ValidIdentifier(name)
+		}
+	}
+	return name != ""
+}
+
+func addressOf(kind Kind, block *syntax.Block) Address {
+	switch {
+	case kind.HasType():
+		return Address{kind, block.Label(0), block.Label(1)}
+	case kind == ProviderConfig:
+		return Address{kind, block.Label(0), stringArgument(block.Body, "alias")}
+	}
+	return Address{Kind: kind, Name: block.Label(0)}
+}
+
+func stringArgument(body *syntax.Body, name string) string {
+	if attribute := body.Attribute(name); attribute != nil {
+		text, _ := syntax.StringOf(attribute.Value)
+		return text
+	}
+	return ""
+}
+
+func (m *Module) addLocals(part Part, overriding bool) {
+	for _, nested := range part.Block.Body.Blocks {
+		m.report(diag.UnknownBlock, part.File, nested.Type.Span, "a locals block holds no blocks: write %s = { ... }", nested.Type.Name)
+		m.Partial = true
+	}
+	for _, attribute := range part.Block.Body.Attributes {
+		part.Attribute = attribute
+		digest := uint64(0)
+		if part.Block.Digest != 0 {
+			digest = maphash.String(seed, part.File.Text[attribute.Start:attribute.End])
+		}
+		m.add(Address{Kind: Local, Name: attribute.Name.Name}, part, digest, overriding)
+	}
+}
+
+func (m *Module) addCheck(part Part, overriding bool) {
+	check := m.add(addressOf(Check, part.Block), part, 0, overriding)
+	for _, nested := range part.Block.Body.Blocks {
+		if nested.Type.Name == "data" && len(nested.Labels) == 2 && !overriding {
+			m.add(addressOf(Data, nested), Part{File: part.File, Block: nested}, 0, false).Within = check
+		}
+	}
+}
+
+func (m *Module) add(address Address, part Part, digest uint64, overriding bool) *Decl {
+	first := m.byAddress[address]
+	if overriding && first != nil {
+		m.override(first, part)
+		return first
+	}
+	decl := &Decl{Address: address, Part: part, Index: len(m.Decls)}
+	m.Decls = append(m.Decls, decl)
+	if part.Attribute == nil {
+		decl.Body = part.Block.Body
+	}
+	if digest != 0 {
+		decl.Digest = digest ^ maphash.Comparable(seed, struct {
+			Address
+			path string
+		}{address, part.File.Path})
+	}
+	switch {
+	case address.Kind > Settings && overriding:
+		m.report(diag.InvalidOverride, part.File, part.Block.Type.Span, "a %s cannot stand in an override file", address.Kind.Noun())
+	case address.Kind >= Settings:
+	case overriding && (address.Kind != ProviderConfig || address.Name != "") && !m.Partial && !m.Generated:
+		decl.Shadowed, decl.Digest = true, 0
+		m.report(diag.InvalidOverride, part.File, part.NameAt().Span, "there is no %s %s to override", address.Kind.Noun(), address)
+	case first != nil:
+		decl.Shadowed, decl.Digest = true, 0
+		// The parser has reported a name that is repeated within one locals block.
+		if first.Block != part.Block {
+			m.report(diag.DuplicateDeclaration, part.File, part.NameAt().Span, "%s is declared twice", address).Related =
+				[]diag.Related{{Location: first.NameAt(), Message: "first declared here"}}
+		}
+	default:
+		m.byAddress[address] = decl
+	}
+	return decl
+}

@@ -1,0 +1,116 @@
+package module
+
+import (
+	"strings"
+
+	"tfls/analysis/internal/parse"
+	"tfls/analysis/internal/spec"
+	"tfls/analysis/syntax"
+)
+
+// Guide tells the JSON parser what the keys of a body mean. Without a module,
+// only Terraform's own blocks are known.
+func Guide(m *Module, body *spec.Body) parse.Guide {
+	if m == nil {
+		m = &Module{}
+	}
+	return guide{m, body}
+}
+
+type guide struct {
+	module *Module
+	body   *spec.Body
+}
+
+func (g guide) Labels(key string) (int, bool) {
+	if def, _ := g.body.Block(key); def != nil && !def.IsArgument {
+		return len(def.Labels), true
+	}
+	if key == "dynamic" && g.body.Dynamic {
+		return 1, true
+	}
+	if arg, _ := g.body.Arg(key); arg == nil && g.body.Open {
+		return parse.UnknownKey, false
+	}
+	return 0, false
+}
+
+func (g guide) Inside(key string, labels []string, provider string) parse.Guide {
+	label := ""
+	if len(labels) > 0 {
+		label = labels[0]
+	}
+	def, _ := g.body.Block(key)
+	if def == nil {
+		content := spec.Unknown
+		if generated, _ := g.body.Block(label); generated != nil {
+			content = generated.Body
+		}
+		return guide{g.module, spec.Dynamic(content)}
+	}
+	name, _, _ := strings.Cut(provider, ".")
+	if key == "provider" {
+		name = label
+	} else if name == "" {
+		name = impliedProvider(label)
+	}
+	return guide{g.module, g.module.Contents(def, label, g.module.Providers[name])}
+}
+
+func (g guide) Reading(key string) parse.Reading {
+	arg, _ := g.body.Arg(key)
+	if arg == nil {
+		arg = g.body.Rest
+	}
+	if arg == nil {
+		return parse.AsTemplate
+	}
+	return ReadingOf(arg.Use, g.module.Flavor)
+}
+
+// ReadingOf says how a JSON string is read in an argument with the given use.
+func ReadingOf(use spec.Use, flavor spec.Flavor) parse.Reading {
+	switch use {
+	case spec.Value, spec.Early, spec.Repetition, spec.Condition:
+		return parse.AsTemplate
+	case spec.Setting:
+		if flavor == spec.OpenTofu {
+			return parse.AsTemplate
+		}
+		return parse.AsLiteral
+	case spec.Constant, spec.Opaque:
+		return parse.AsLiteral
+	case spec.Requirement:
+		return parse.AsRequirement
+	}
+	return parse.AsExpression
+}
+
+// guidedFile is a JSON file as read with provider schemas.
+type guidedFile struct {
+	from, result *parse.Result
+	providers    uint64
+	flavor       spec.Flavor
+}
+
+// guide reads a JSON file again, now that schemas can tell nested blocks from arguments.
+func (m *Module) guide(file *parse.Result, previous *Module) *parse.Result {
+	if file.File.Dialect != syntax.JSON {
+		return file
+	}
+	path := file.File.Path
+	guided := guidedFile{from: file, providers: m.providersDigest(), flavor: m.Flavor}
+	if previous != nil {
+		if guided.result = previous.guided[path].result; previous.guided[path] != guided {
+			guided.result = nil
+		}
+	}
+	if guided.result == nil {
+		guided.result = parse.JSON(path, file.File.Text, Guide(m, spec.Module))
+	}
+	if m.guided == nil {
+		m.guided = map[string]guidedFile{}
+	}
+	m.guided[path] = guided
+	return guided.result
+}

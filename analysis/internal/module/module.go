@@ -1,0 +1,260 @@
+// Package module gathers the files of one folder into declarations.
+// A Module is immutable once built, and knows nothing of types.
+package module
+
+import (
+	"tfls/analysis/diag"
+	"tfls/analysis/internal/spec"
+	"tfls/analysis/syntax"
+	"tfls/analysis/types"
+	"tfls/schema"
+)
+
+// Kind is what a declaration declares.
+type Kind uint8
+
+// The kinds. Those before Settings have names that must be unique.
+const (
+	Variable Kind = iota + 1
+	Local
+	Output
+	Call
+	Resource
+	Data
+	Ephemeral
+	Action
+	Check
+	ProviderConfig // Type is the local name, and Name the alias or ""
+	Settings
+	Moved
+	Import
+	Removed
+)
+
+var kindFacts = [...]struct{ block, prefix, noun string }{
+	Variable:       {"variable", "var", "variable"},
+	Local:          {"locals", "local", "local value"},
+	Output:         {"output", "output", "output"},
+	Call:           {"module", "module", "module"},
+	Resource:       {"resource", "", "resource"},
+	Data:           {"data", "data", "data source"},
+	Ephemeral:      {"ephemeral", "ephemeral", "ephemeral resource"},
+	Action:         {"action", "action", "action"},
+	Check:          {"check", "check", "check"},
+	ProviderConfig: {"provider", "provider", "provider configuration"},
+	Settings:       {"terraform", "terraform", "terraform block"},
+	Moved:          {"moved", "moved", "moved block"},
+	Import:         {"import", "import", "import block"},
+	Removed:        {"removed", "removed", "removed block"},
+}
+
+// KindOfBlock returns the kind that a top-level block type declares, or 0.
+func KindOfBlock(blockType string) Kind {
+	for kind := Variable; kind <= Removed; kind++ {
+		if kindFacts[kind].block == blockType {
+			return kind
+		}
+	}
+	return 0
+}
+
+// Noun names the kind in messages.
+func (k Kind) Noun() string { return kindFacts[k].noun }
+
+// HasType reports whether a provider defines declarations of this kind.
+func (k Kind) HasType() bool { return k >= Resource && k <= Action }
+
+// Address identifies a declaration within its module.
+type Address struct {
+	Kind       Kind
+	Type, Name string
+}
+
+// String spells the address as a reference does.
+func (a Address) String() string {
+	text := kindFacts[a.Kind].prefix
+	for _, part := range [...]string{a.Type, a.Name} {
+		if text == "" {
+			text = part
+		} else if part != "" {
+			text += "." + part
+		}
+	}
+	return text
+}
+
+// Part is one place where a declaration is written.
+type Part struct {
+	File  *syntax.File
+	Block *syntax.Block
+	// Attribute is set for a local value, whose Block is its locals block.
+	Attribute *syntax.Attribute
+}
+
+// Span is the whole text of the part.
+func (p Part) Span() syntax.Span {
+	if p.Attribute != nil {
+		return p.Attribute.Span
+	}
+	return p.Block.Span
+}
+
+// NameAt is where the part's own name stands, or its block type if it has none.
+func (p Part) NameAt() syntax.Location {
+	span := p.Block.Type.Span
+	if p.Attribute != nil {
+		span = p.Attribute.Name.Span
+	} else if n := len(p.Block.Labels); n > 0 {
+		span = p.Block.Labels[n-1].Span
+	}
+	return syntax.Location{Path: p.File.Path, Span: span}
+}
+
+// Decl is one declaration.
+type Decl struct {
+	Address
+	Part             // as first declared
+	Overrides []Part // from override files, in order
+	// Body is the block's body with overrides merged in. It is nil for a local value.
+	Body *syntax.Body
+	// Index is its place in Module.Decls.
+	Index int
+	// Digest is equal for declarations that differ only by where they stand in their file.
+	// Zero promises nothing.
+	Digest uint64
+	// Provider is the one that defines a resource, action or provider configuration.
+	Provider *Provider
+	// Within is the check block that holds a scoped data source.
+	Within *Decl
+	// Shadowed marks a repeat, or an override with no base. It is checked, but cannot be referred to.
+	Shadowed bool
+
+	origins map[syntax.Node]*syntax.File
+}
+
+// FileOf returns the file of an attribute or block in Body, given the file of the body around it.
+func (d *Decl) FileOf(node syntax.Node, outer *syntax.File) *syntax.File {
+	if d.origins != nil {
+		if file := d.origins[node]; file != nil {
+			return file
+		}
+	}
+	return outer
+}
+
+// Final returns the part that gives a local value its expression.
+func (d *Decl) Final() Part {
+	if n := len(d.Overrides); n > 0 {
+		return d.Overrides[n-1]
+	}
+	return d.Part
+}
+
+// Owner names the declaration for the sites of the fields that it writes.
+func (d *Decl) Owner() *types.Owner { return &types.Owner{Path: d.File.Path, Address: d.String()} }
+
+// Provider is a provider as one module knows it.
+type Provider struct {
+	Name    string // local to the module
+	Request schema.Request
+	Choice  schema.Choice
+	// Required is its entry in required_providers; the zero value if it has none.
+	Required syntax.Location
+	// Aliases are the configurations that callers must pass in.
+	Aliases []string
+	// FirstUse is the first declaration that needs its schema, or nil.
+	FirstUse *Decl
+}
+
+// Module is the declarations of one folder.
+type Module struct {
+	Dir   string
+	Files []*syntax.File // override files last
+	Decls []*Decl        // in source order
+	// Diagnostics holds syntax errors and faults in the module's outline.
+	Diagnostics []diag.Diagnostic
+	Providers   map[string]*Provider
+	Flavor      spec.Flavor
+	// RequiredVersions are the constraints on Terraform's version.
+	RequiredVersions []string
+
+	// Partial means that declarations may be missing, so an undeclared name proves nothing.
+	Partial bool
+	// Broken means that some text did not parse.
+	Broken bool
+	// Newer means that it requires a later Terraform than tfls knows.
+	Newer bool
+	// Root means that there is a sign that it is run directly.
+	Root bool
+	// Generated means that another tool adds files to it before it runs.
+	Generated bool
+	// Digest covers all that checking a declaration depends on, besides declarations.
+	Digest uint64
+
+	byAddress map[Address]*Decl
+	catalog   *spec.Catalog
+	guided    map[string]guidedFile
+}
+
+// Lookup returns the declaration with the address, or nil.
+func (m *Module) Lookup(address Address) *Decl { return m.byAddress[address] }
+
+// Names returns the names declared with a kind and type, in source order.
+func (m *Module) Names(kind Kind, typeName string) (names []string) {
+	for _, decl := range m.Decls {
+		if decl.Kind == kind && decl.Type == typeName && !decl.Shadowed {
+			names = append(names, decl.Name)
+		}
+	}
+	return names
+}
+
+// Locate turns a site in this module into a location.
+func (m *Module) Locate(site types.Site) (syntax.Location, bool) {
+	for _, decl := range m.Decls {
+		if site.Owner != nil && decl.File.Path == site.Owner.Path && decl.String() == site.Owner.Address {
+			return syntax.Location{Path: decl.File.Path, Span: site.Span.Shift(decl.Span().Start)}, true
+		}
+	}
+	return syntax.Location{}, false
+}
+
+// Provided returns the schema of a declaration that a provider defines, or nil.
+func (m *Module) Provided(decl *Decl) *spec.Provided {
+	if decl.Provider == nil {
+		return nil
+	}
+	return m.ProvidedBy(decl.Provider, spec.Module.Blocks[kindFacts[decl.Kind].block].Section, decl.Type)
+}
+
+// ProvidedBy returns one block type of a provider's schema, or nil.
+func (m *Module) ProvidedBy(provider *Provider, section schema.Kind, typeName string) *spec.Provided {
+	if provider == nil {
+		return nil
+	}
+	if section == schema.Config {
+		typeName = ""
+	}
+	return m.catalog.Lookup(provider.Choice, section, typeName)
+}
+
+// Contents describes the body of a block, given its type, its first label and its provider.
+func (m *Module) Contents(def *spec.Block, label string, provider *Provider) *spec.Body {
+	rest := spec.Unknown
+	switch {
+	case def.Variants != nil:
+		if variant := def.Variants[label]; variant != nil {
+			rest = variant
+		}
+	case def.Provided:
+		if provided := m.ProvidedBy(provider, def.Section, label); provided != nil {
+			rest = provided.Body
+		}
+		if def.Section == schema.Action {
+			return spec.Action(rest)
+		}
+	default:
+		return def.Body
+	}
+	return def.Body.With(rest)
+}

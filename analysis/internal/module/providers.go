@@ -1,0 +1,241 @@
+package module
+
+import (
+	"hash/maphash"
+	"maps"
+	"slices"
+	"strings"
+
+	"tfls/analysis/diag"
+	"tfls/analysis/internal/parse"
+	"tfls/analysis/syntax"
+	"tfls/schema"
+)
+
+// readSettings finds the providers and their schemas, which JSON files need before they can be read in full.
+func (m *Module) readSettings(files []*parse.Result, env Environment) {
+	m.Providers = map[string]*Provider{}
+	for _, file := range files {
+		for _, block := range file.File.Body.Blocks {
+			if block.Type.Name == "terraform" {
+				m.readTerraformBlock(file.File, block.Body)
+			}
+		}
+	}
+	for _, file := range files {
+		for _, block := range file.File.Body.Blocks {
+			m.implyProviders(block)
+		}
+	}
+	m.Newer = requiresNewer(m.RequiredVersions)
+	constraints := map[schema.Address][]string{}
+	for _, name := range slices.Sorted(maps.Keys(m.Providers)) {
+		request := m.Providers[name].Request
+		constraints[request.Address] = append(constraints[request.Address], request.Constraints...)
+	}
+	for _, provider := range m.Providers {
+		request := &provider.Request
+		request.Constraints = slices.Concat(constraints[request.Address], env.Constraints[request.Address])
+		request.Locked = schema.LockedVersion(env.Locks, request.Address)
+		provider.Choice = env.Library.Choose(*request)
+	}
+}
+
+// SchemasChanged reports whether a provider would now get another schema, as after a sync.
+func (m *Module) SchemasChanged(library *schema.Library) bool {
+	for _, provider := range m.Providers {
+		if library.Choose(provider.Request) != provider.Choice {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *Module) readTerraformBlock(file *syntax.File, body *syntax.Body) {
+	if constraint := stringArgument(body, "required_version"); constraint != "" {
+		if overrideRank(file) > 0 {
+			m.RequiredVersions = nil
+		}
+		m.RequiredVersions = append(m.RequiredVersions, constraint)
+	}
+	for _, block := range body.Blocks {
+		switch block.Type.Name {
+		case "backend", "cloud":
+			m.Root = true
+		case "required_providers":
+			for _, entry := range block.Body.Attributes {
+				m.require(file, entry)
+			}
+		}
+	}
+}
+
+// provider returns the provider with a local name, implying it if it is not required.
+func (m *Module) provider(name string) *Provider {
+	if m.Providers[name] == nil {
+		implied := name
+		if name == "terraform" {
+			implied = "terraform.io/builtin/terraform"
+		}
+		address, err := schema.ParseAddress(implied)
+		if err != nil {
+			address = schema.Address{Name: name}
+		}
+		m.Providers[name] = &Provider{Name: name, Request: schema.Request{Address: address}}
+	}
+	return m.Providers[name]
+}
+
+func (m *Module) require(file *syntax.File, entry *syntax.Attribute) {
+	delete(m.Providers, entry.Name.Name)
+	provider := m.provider(entry.Name.Name)
+	provider.Required = syntax.Location{Path: file.Path, Span: entry.Name.Span}
+	object, ok := entry.Value.(*syntax.Object)
+	if !ok {
+		m.constrain(provider, file, entry.Value)
+		return
+	}
+	for _, item := range object.Items {
+		switch key, _ := syntax.StringOf(item.Key); key {
+		case "version":
+			m.constrain(provider, file, item.Value)
+		case "source":
+			m.setSource(provider, file, item.Value)
+		case "configuration_aliases":
+			m.setAliases(provider, file, item.Value)
+		default:
+			if !isBad(item.Value) {
+				m.report(diag.UnknownArgument, file, item.Key.Range(), "a provider requirement takes only source, version and configuration_aliases").
+					Suggest(syntax.Ident{Span: item.Key.Range(), Name: key}, []string{"source", "version", "configuration_aliases"})
+			}
+		}
+	}
+}
+
+func isBad(expr syntax.Expr) bool {
+	_, bad := expr.(*syntax.Bad)
+	return bad
+}
+
+func (m *Module) constrain(provider *Provider, file *syntax.File, expr syntax.Expr) {
+	text, ok := syntax.StringOf(expr)
+	switch {
+	case ok && IsConstraint(text):
+		provider.Request.Constraints = append(provider.Request.Constraints, text)
+	case ok && strings.TrimSpace(text) == "", isBad(expr):
+	default:
+		if _, isNumber := expr.(*syntax.Literal); ok || !isNumber {
+			m.report(diag.InvalidArgument, file, expr.Range(), `a provider's version is a constant constraint such as "~> 1.2"`)
+		}
+	}
+}
+
+func (m *Module) setSource(provider *Provider, file *syntax.File, expr syntax.Expr) {
+	text, _ := syntax.StringOf(expr)
+	address, err := schema.ParseAddress(text)
+	if err != nil {
+		address = schema.Address{Name: provider.Name}
+		if !isBad(expr) {
+			m.report(diag.InvalidArgument, file, expr.Range(), `a provider's source is a constant address such as "hashicorp/aws"`)
+		}
+	}
+	provider.Request.Address = address
+}
+
+func (m *Module) setAliases(provider *Provider, file *syntax.File, expr syntax.Expr) {
+	list, ok := expr.(*syntax.Tuple)
+	if !ok {
+		list = &syntax.Tuple{Elements: []syntax.Expr{&syntax.Paren{Span: expr.Range(), Inner: expr}}}
+	}
+	for _, element := range list.Elements {
+		if name, alias := ProviderRef(element); name.Name == provider.Name {
+			provider.Aliases = append(provider.Aliases, alias.Name)
+		} else if !isBad(element) && !isBad(expr) {
+			m.report(diag.InvalidArgument, file, element.Range(), "configuration_aliases is a list of names such as %s.other", provider.Name)
+		}
+	}
+}
+
+// ProviderRef reads `name`, `name.alias` or `name.alias[key]`, quoted or not. Name is empty for anything else.
+func ProviderRef(expr syntax.Expr) (name, alias syntax.Ident) {
+	switch expr := expr.(type) {
+	case *syntax.Name:
+		return syntax.Ident{Span: expr.Span, Name: expr.Name}, alias
+	case *syntax.GetAttr:
+		if root, ok := expr.Source.(*syntax.Name); ok {
+			return syntax.Ident{Span: root.Span, Name: root.Name}, expr.Name
+		}
+	case *syntax.Index:
+		if _, ok := expr.Source.(*syntax.GetAttr); ok {
+			return ProviderRef(expr.Source)
+		}
+	case *syntax.Literal:
+		if text, ok := syntax.StringOf(expr); ok {
+			name.Name, alias.Name, _ = strings.Cut(text, ".")
+			name.Span, alias.Span = expr.Span, expr.Span
+			if expr.End-expr.Start == len(text)+2 {
+				name.Span = syntax.Span{Start: expr.Start + 1, End: expr.Start + 1 + len(name.Name)}
+				alias.Span = syntax.Span{Start: expr.End - 1 - len(alias.Name), End: expr.End - 1}
+			}
+		}
+	}
+	return name, alias
+}
+
+// providerName returns the local name of the provider that a resource's type and body select.
+func providerName(typeName string, body *syntax.Body) string {
+	if attribute := body.Attribute("provider"); attribute != nil {
+		if name, _ := ProviderRef(attribute.Value); name.Name != "" {
+			return name.Name
+		}
+	}
+	return impliedProvider(typeName)
+}
+
+func impliedProvider(typeName string) string {
+	prefix, _, _ := strings.Cut(typeName, "_")
+	return prefix
+}
+
+func (m *Module) implyProviders(block *syntax.Block) {
+	switch kind := KindOfBlock(block.Type.Name); {
+	case len(block.Labels) == 0:
+	case kind.HasType():
+		m.provider(providerName(block.Label(0), block.Body))
+	case kind == Check:
+		for _, nested := range block.Body.Blocks {
+			m.implyProviders(nested)
+		}
+	case kind == ProviderConfig:
+		provider := m.provider(block.Label(0))
+		if constraint := stringArgument(block.Body, "version"); IsConstraint(constraint) {
+			provider.Request.Constraints = append(provider.Request.Constraints, constraint)
+		}
+		// An empty block is the old way for a child module to ask for a provider.
+		settings := len(block.Body.Attributes) + len(block.Body.Blocks)
+		m.Root = m.Root || settings > 1 || settings == 1 && block.Body.Attribute("alias") == nil
+	}
+}
+
+func (m *Module) assignProviders() {
+	for _, decl := range m.Decls {
+		switch {
+		case decl.Kind.HasType():
+			decl.Provider = m.Providers[providerName(decl.Type, decl.Body)]
+		case decl.Kind == ProviderConfig:
+			decl.Provider = m.Providers[decl.Type]
+		}
+		if decl.Provider != nil && decl.Provider.FirstUse == nil {
+			decl.Provider.FirstUse = decl
+		}
+	}
+}
+
+func (m *Module) providersDigest() (digest uint64) {
+	for name, provider := range m.Providers {
+		digest += maphash.Comparable(seed, [...]any{
+			name, provider.Request.Address, provider.Choice, provider.Required.Path != "", strings.Join(provider.Aliases, " "),
+		})
+	}
+	return digest
+}

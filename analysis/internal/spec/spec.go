@@ -1,0 +1,187 @@
+// Package spec says what may stand in each body. Terraform's own blocks are
+// tables here, and provider schemas are converted to the same form.
+package spec
+
+import (
+	"maps"
+	"slices"
+
+	"tfls/analysis/types"
+	"tfls/schema"
+)
+
+// Flavor is the tool that runs a configuration.
+type Flavor uint8
+
+// The flavors. AnyFlavor accepts whatever either tool does.
+const (
+	AnyFlavor Flavor = iota
+	Terraform
+	OpenTofu
+)
+
+// Accepts reports whether a construct that belongs to the flavor `only` may be used.
+func (f Flavor) Accepts(only Flavor) bool { return f == AnyFlavor || only == AnyFlavor || f == only }
+
+func (f Flavor) String() string { return [...]string{"Terraform or OpenTofu", "Terraform", "OpenTofu"}[f] }
+
+// Use is how Terraform reads an argument.
+type Use uint8
+
+// The uses.
+const (
+	Value       Use = iota // any expression
+	Constant               // no references or calls
+	Early                  // evaluated before providers start: constant, or from variables and locals
+	Setting                // of a backend: Constant in Terraform, Early in OpenTofu
+	Repetition             // count, for_each or enabled
+	Condition              // a bool that must hold
+	TypeExpr               // a type constraint
+	Keyword                // one of Arg.Keywords
+	Keywords               // a list of Arg.Keywords
+	Iterator               // a new name
+	DependsOn              // a list of whole objects
+	References             // a list of references
+	OwnPaths               // a list of the block's own attributes, or `all`
+	ProviderRef            // a provider's local name, with any alias
+	ProviderMap            // an object of ProviderRef keys and values
+	Address                // an object that need not be declared
+	Requirement            // an entry of required_providers
+	Opaque                 // never looked at
+)
+
+// Arg describes an argument.
+type Arg struct {
+	Type     *types.Type // the constraint that its value is converted to
+	Use      Use
+	Keywords []string
+	Doc      string
+	Flavor   Flavor
+	// Deprecated is why it should not be used, or "".
+	Deprecated string
+
+	Required, ReadOnly, Sensitive bool
+	Nullable                      bool // null is a value even though it is required
+	TakesEphemeral                bool
+}
+
+// Block describes a type of block.
+type Block struct {
+	Labels   []string // what each label is
+	Body     *Body
+	Min, Max int // zero means no limit
+	Doc      string
+	Flavor   Flavor
+	// Variants holds the rest of the body for each first label, as for provisioners.
+	Variants map[string]*Body
+	// Provided means that a provider's Section defines the rest of the body.
+	Provided bool
+	Section  schema.Kind
+
+	Deprecated bool
+	// IsArgument marks the block form of an argument that holds a list of objects. JSON lacks it.
+	IsArgument bool
+	Self       bool // `self` is in scope
+	Ephemeral  bool // its values are never stored, so they may be ephemeral
+}
+
+// Body describes the content of a block or file.
+type Body struct {
+	Args   map[string]*Arg
+	Blocks map[string]*Block
+	// Rest, if set, describes every argument that Args lacks.
+	Rest *Arg
+	// Open means that nested blocks other than those listed may appear too.
+	Open bool
+	// Dynamic means that `dynamic` may generate the nested blocks.
+	Dynamic bool
+	// Lenient means that required arguments may be supplied from elsewhere.
+	Lenient bool
+	// Source is the provider schema that it rests on, or nil.
+	Source *Source
+	// Base holds the part that a provider, a label or a called module defines.
+	Base *Body
+}
+
+// Source is the provider schema behind a body.
+type Source struct {
+	Fit  schema.Fit
+	Note string // one sentence that names it
+}
+
+// Marks returns the marks that values read through this schema carry.
+func (s *Source) Marks() types.Marks {
+	switch {
+	case s == nil || s.Fit == schema.Exact:
+		return 0
+	case s.Fit == schema.SameMajor:
+		return types.Inexact
+	}
+	return types.Inexact | types.Outdated
+}
+
+// With returns the body extended by a base.
+func (b *Body) With(base *Body) *Body {
+	extended := *b
+	extended.Base = base
+	extended.Rest, extended.Open, extended.Dynamic, extended.Source = base.Rest, base.Open, base.Dynamic, base.Source
+	return &extended
+}
+
+// Arg returns the argument with the name and the body that defines it, or nil. It ignores Rest.
+func (b *Body) Arg(name string) (*Arg, *Body) {
+	for ; b != nil; b = b.Base {
+		if arg := b.Args[name]; arg != nil {
+			return arg, b
+		}
+	}
+	return nil, nil
+}
+
+// Block returns the block type with the name and the body that defines it, or nil.
+func (b *Body) Block(name string) (*Block, *Body) {
+	for ; b != nil; b = b.Base {
+		if block := b.Blocks[name]; block != nil {
+			return block, b
+		}
+	}
+	return nil, nil
+}
+
+// ArgNames returns the sorted names of the arguments that can be set.
+func (b *Body) ArgNames() (names []string) {
+	for ; b != nil; b = b.Base {
+		for name, arg := range b.Args {
+			if !arg.ReadOnly {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// BlockNames returns the sorted names of the nested block types.
+func (b *Body) BlockNames() (names []string) {
+	for ; b != nil; b = b.Base {
+		names = slices.AppendSeq(names, maps.Keys(b.Blocks))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Unknown is the body of a block whose schema is not known.
+var Unknown = &Body{Rest: &Arg{Type: types.Any, TakesEphemeral: true}, Open: true, Dynamic: true}
+
+// Dynamic describes a `dynamic` block that generates blocks with the given content.
+func Dynamic(content *Body) *Body {
+	return &Body{Args: dynamicArgs, Blocks: map[string]*Block{
+		"content": {Body: content, Min: 1, Max: 1, Doc: "The body of each generated block."},
+	}}
+}
+
+var dynamicArgs = map[string]*Arg{
+	"for_each": {Type: types.Any, Use: Repetition, Required: true, Doc: "A collection with one element for each block to generate."},
+	"iterator": {Type: types.Any, Use: Iterator, Doc: "The name of the current element; by default, the block's label."},
+	"labels":   {Type: types.ListOf(types.AnyString), Doc: "The labels of each generated block."},
+}
