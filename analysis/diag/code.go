@@ -37,3 +37,11 @@ func Codes() []*Code {
 	}
 	return all
 }
+
+// CodeAdvice is a sentence for someone who wrote a name that is no code.
+func CodeAdvice(name string) string {
+	if near := Nearest(name, slices.Collect(maps.Keys(codes))); near != "" {
+		return `Did you mean "` + near + `"?`
+	}
+	return "Run `tfls explain` to list the codes."
+}

@@ -1,0 +1,157 @@
+// Package project finds the folders of a workspace that hold something to check, and which call which.
+package project
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"tfls/analysis/internal/source"
+)
+
+// Index is the folders of a project and the local calls between them. It keeps no
+// text, and is immutable. Its paths are absolute, with links resolved.
+type Index struct {
+	Dirs       []string // sorted
+	Unreadable []error  // folders that could not be searched
+
+	callers map[string][]string // direct ones
+	roots   map[string]bool
+}
+
+// Build searches each folder among the paths, and takes the folder of each file without a search.
+func Build(ctx context.Context, view *source.View, paths []string) (*Index, error) {
+	var folders []string
+	found := map[string]bool{}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && !info.IsDir() {
+			found[source.Resolve(filepath.Dir(path))] = true
+		} else {
+			folders = append(folders, source.Resolve(path))
+		}
+	}
+	unreadable := search(ctx, view, folders, found)
+	index := &Index{Dirs: slices.Sorted(maps.Keys(found)), Unreadable: unreadable}
+	index.link(ctx, view, len(folders) > 0)
+	return index, ctx.Err()
+}
+
+// Around is the index of one folder: it knows of the roots above it.
+func Around(view *source.View, dir string) *Index {
+	index := &Index{Dirs: []string{dir}}
+	index.link(context.Background(), view, false)
+	return index
+}
+
+// link finds the roots among the folders and above them, and follows their calls.
+// With all, it also follows the calls of the folders that are no roots.
+func (i *Index) link(ctx context.Context, view *source.View, all bool) {
+	i.callers, i.roots = map[string][]string{}, map[string]bool{}
+	for _, dir := range i.Dirs {
+		i.roots[dir] = isRoot(dir)
+	}
+	if !all && !slices.ContainsFunc(i.Dirs, func(dir string) bool { return !i.roots[dir] }) {
+		return // a root needs no caller
+	}
+	for _, dir := range i.Dirs {
+		for above := range ancestors(dir) {
+			if _, known := i.roots[above]; !known {
+				i.roots[above] = isRoot(above)
+			}
+		}
+	}
+	maps.DeleteFunc(i.roots, func(_ string, root bool) bool { return !root })
+	starts := maps.Clone(i.roots)
+	if all {
+		for _, dir := range i.Dirs {
+			starts[dir] = true
+		}
+	}
+	i.follow(ctx, view, starts)
+}
+
+// follow records the calls of the folders and of all that they reach, even where the search did not go.
+func (i *Index) follow(ctx context.Context, view *source.View, reached map[string]bool) {
+	scanner := callScanner{view: view}
+	for wave := slices.Sorted(maps.Keys(reached)); len(wave) > 0; {
+		var next []string
+		for n, callees := range inParallel(ctx, wave, scanner.callees) {
+			for _, callee := range callees {
+				i.callers[callee] = append(i.callers[callee], wave[n])
+				if !reached[callee] {
+					reached[callee] = true
+					next = append(next, callee)
+				}
+			}
+		}
+		wave = next
+	}
+}
+
+// Callers lists, in order, the other folders that call dir through any depth.
+func (i *Index) Callers(dir string) []string {
+	seen := map[string]bool{dir: true}
+	queue := []string{dir}
+	for n := 0; n < len(queue); n++ {
+		for _, caller := range i.callers[queue[n]] {
+			if !seen[caller] {
+				seen[caller] = true
+				queue = append(queue, caller)
+			}
+		}
+	}
+	slices.Sort(queue[1:])
+	return queue[1:]
+}
+
+// IsRoot reports whether an indexed folder has a lock file or installed modules.
+func (i *Index) IsRoot(dir string) bool { return i.roots[dir] }
+
+// Roots lists the callers of dir that are roots.
+func (i *Index) Roots(dir string) []string {
+	if len(i.roots) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(i.Callers(dir), func(caller string) bool { return !i.roots[caller] })
+}
+
+func isRoot(dir string) bool {
+	// An absolute TF_DATA_DIR is the same for every folder, so it marks none.
+	return exists(dir, ".terraform.lock.hcl") || !filepath.IsAbs(dataDir()) && exists(dir, dataDir(), "modules", "modules.json")
+}
+
+func dataDir() string { return filepath.Clean(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform")) }
+
+// ancestors yields the folders above dir, nearest first.
+func ancestors(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for above := filepath.Dir(dir); above != dir && yield(above); {
+			dir, above = above, filepath.Dir(above)
+		}
+	}
+}
+
+// inParallel maps items on all cores. Once ctx ends, the rest keep the zero result.
+func inParallel[Item, Result any](ctx context.Context, items []Item, work func(Item) Result) []Result {
+	results := make([]Result, len(items))
+	var taken atomic.Int64
+	take := func() {
+		for n := int(taken.Add(1)); n <= len(items) && ctx.Err() == nil; n = int(taken.Add(1)) {
+			results[n-1] = work(items[n-1])
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(len(items), runtime.GOMAXPROCS(0)) - 1 {
+		helpers.Go(take)
+	}
+	take()
+	helpers.Wait()
+	return results
+}
