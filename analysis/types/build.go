@@ -27,7 +27,7 @@ var (
 
 func makeUnknowns() (all [TooLarge + 1]*Type) {
 	for reason := range all {
-		all[reason] = &Type{reason: Reason(reason), size: 1, hash: mix(1, uint64(reason)), shape: 1}
+		all[reason] = &Type{reason: Reason(reason), vague: true, size: 1, hash: mix(1, uint64(reason)), shape: 1}
 	}
 	return all
 }
@@ -132,7 +132,14 @@ func sortFields(fields []Field) []Field {
 func (t *Type) Mark(marks Marks) *Type { return t.with(t.flags, t.marks|marks) }
 
 // Unmark removes marks from the value as a whole, leaving those on its parts.
-func (t *Type) Unmark(marks Marks) *Type { return t.with(t.flags, t.marks&^marks) }
+func (t *Type) Unmark(marks Marks) *Type {
+	if t.kind != Union {
+		return t.with(t.flags, t.marks&^marks)
+	}
+	next := t.mapParts(func(choice *Type) *Type { return choice.Unmark(marks) })
+	next.marks &^= marks
+	return seal(next)
+}
 
 // UnmarkDeep removes marks from the value and all its parts.
 func (t *Type) UnmarkDeep(marks Marks) *Type {
@@ -239,7 +246,9 @@ func seal(t Type) *Type {
 	t.shape = uint64(t.kind) + 1
 	t.hash = mix(t.shape, uint64(t.reason))
 	size, depth, deep := 1, 0, Marks(0)
+	t.vague = t.kind == Unknown || t.kind == Null || t.kind >= Seq
 	add := func(part *Type, inShape bool) {
+		t.vague = t.vague || inShape && (part.vague || part.marks&Loose != 0)
 		t.hash = mix(t.hash, part.hash)
 		if inShape {
 			t.shape = mix(t.shape, part.shape)
@@ -260,6 +269,7 @@ func seal(t Type) *Type {
 		name := maphash.String(seed, field.Name)
 		if field.Optional {
 			name++
+			t.vague = t.vague || t.kind != Map
 		}
 		if t.hash = mix(mix(t.hash, name), field.originHash()); t.kind != Map {
 			t.shape = mix(t.shape, name)

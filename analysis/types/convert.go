@@ -43,6 +43,9 @@ func Instance(constraint *Type) *Type {
 	return seal(next)
 }
 
+// Constraint returns the constraint that converts other values to the type of this one, which should be exact.
+func (t *Type) Constraint() *Type { return t.Widen().UnmarkDeep(Sensitive | Ephemeral | AfterApply) }
+
 type converter struct {
 	steps  budget
 	strict bool

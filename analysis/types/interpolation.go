@@ -16,6 +16,15 @@ func Interpolate(parts []*Type, lone bool) *Type {
 	if lone {
 		return parts[0]
 	}
+	result := Concatenate(parts)
+	if len(parts) < 2 && result.IsConstant() {
+		return result
+	}
+	return result.with(result.flags|templated, result.marks)
+}
+
+// Concatenate returns the string that the parts spell when they are printed one after another.
+func Concatenate(parts []*Type) *Type {
 	var marks Marks
 	var text strings.Builder
 	known := true
@@ -30,13 +39,9 @@ func Interpolate(parts []*Type, lone bool) *Type {
 	}
 	marks &^= Loose
 	if known {
-		result := StringValue(text.String())
-		if len(parts) > 1 {
-			return result.with(result.flags|templated, marks)
-		}
-		return result.Mark(marks)
+		return StringValue(text.String()).Mark(marks)
 	}
-	result := Type{kind: String, flags: notNull | templated, marks: marks}
+	result := Type{kind: String, flags: notNull, marks: marks}
 	if !asNumber.accepted(numberAutomaton) {
 		result.flags |= neverNumber
 	}

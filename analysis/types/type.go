@@ -85,6 +85,7 @@ type Type struct {
 	deep   Marks // marks here or on any part
 	reason Reason
 	depth  uint8
+	vague  bool // some part does not name one Terraform type
 	size   int32
 	hash   uint64 // of everything
 	shape  uint64 // of the type alone, without constants, marks and origins
@@ -161,6 +162,9 @@ func (t *Type) IsNotNull() bool { return t.flags&notNull != 0 }
 // IsTemplated reports whether text around an interpolation made the value a string.
 func (t *Type) IsTemplated() bool { return t.flags&templated != 0 }
 
+// IsExact reports whether all the values that the type describes have one Terraform type.
+func (t *Type) IsExact() bool { return !t.vague && t.deep&Loose == 0 }
+
 // IsPrimitive reports whether the kind is string, number or bool.
 func (k Kind) IsPrimitive() bool { return k == String || k == Number || k == Bool }
 
@@ -177,6 +181,11 @@ func (t *Type) Choices() []*Type {
 	}
 	choices := make([]*Type, len(t.items))
 	for i, choice := range t.items {
+		if t.IsNotNull() {
+			choice = choice.NotNull()
+		} else {
+			choice = choice.Nullable()
+		}
 		choices[i] = choice.Mark(t.marks)
 	}
 	return choices
