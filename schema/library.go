@@ -17,13 +17,15 @@ type Options struct {
 	Paths []string
 	// CacheDir holds synced packs. With "" there is no cache.
 	CacheDir string
+	// PulumiHome is Pulumi's own folder, whose cache of schemas is read. With "" it is not.
+	PulumiHome string
 }
 
 // Library is all the schemas that one run can use. It is safe for concurrent use.
 type Library struct {
-	given       map[Address]givenSchema // by canonical address
-	pulumiPaths []string
-	cache       cache
+	given    map[Address]givenSchema // by canonical address
+	cache    cache
+	packages packages
 }
 
 type givenSchema struct {
@@ -31,9 +33,10 @@ type givenSchema struct {
 	path     string
 }
 
-// Open reads the given schema files. It neither reads nor creates the cache yet.
+// Open reads the given schema files. It uses the cache only for large Pulumi schemas.
 func Open(options Options) (*Library, error) {
 	l := &Library{given: map[Address]givenSchema{}, cache: cache{dir: options.CacheDir}}
+	l.packages.cacheDir, l.packages.home = options.CacheDir, options.PulumiHome
 	for _, path := range options.Paths {
 		add := l.addFile
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
@@ -45,9 +48,6 @@ func Open(options Options) (*Library, error) {
 	}
 	return l, nil
 }
-
-// PulumiPaths lists the given files that are Pulumi package schemas.
-func (l *Library) PulumiPaths() []string { return slices.Clone(l.pulumiPaths) }
 
 // Err reports types in given files that proved broken when first used, and so were
 // treated as absent. Open checks every type of a small file, but not of a large one.
@@ -87,6 +87,11 @@ func (l *Library) addFolder(dir string) error {
 }
 
 func (l *Library) addFile(path string) error {
+	stamp := stampOf(path)
+	if packed := l.packages.packed(path, stamp); packed != nil {
+		l.packages.give(packed, path)
+		return nil
+	}
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return fmt.Errorf("cannot read schema file: %w", err)
@@ -96,7 +101,11 @@ func (l *Library) addFile(path string) error {
 		return fmt.Errorf("schema file %s: %w", path, err)
 	}
 	if file.isPulumi() {
-		l.pulumiPaths = append(l.pulumiPaths, path)
+		parsed, err := l.packages.parse(path, stamp, file.data)
+		if err != nil {
+			return fmt.Errorf("schema file %s: %w", path, err)
+		}
+		l.packages.give(parsed, path)
 	}
 	for _, provider := range file.providers {
 		l.given[provider.Address.canonical()] = givenSchema{provider, path}

@@ -101,8 +101,8 @@ func TestFolder(t *testing.T) {
 	writeFile(t, filepath.Join(dir, "x1.json"), schemaWith("a/x", `"x_early":{}`))
 	writeFile(t, filepath.Join(dir, "x2.json"), schemaWith("a/x", `"x_late":{}`))
 	library := mustOpen(t, Options{Paths: []string{dir}})
-	if got := library.PulumiPaths(); !slices.Equal(got, []string{pulumi}) {
-		t.Errorf("Pulumi paths: %q", got)
+	if got := library.PulumiPackage("random", "").Path; got != pulumi {
+		t.Errorf("Pulumi path: %q", got)
 	}
 	if got := library.Choose(Request{Address: mustAddress(t, "a/x")}).Provider.Names(Resource); !slices.Equal(got, []string{"x_late"}) {
 		t.Errorf("resources: %q", got)

@@ -13,10 +13,10 @@ import (
 	"time"
 )
 
-// TestMain lets the test binary, linked under another name, stand in for terraform.
+// TestMain lets the test binary, linked under another name, stand in for terraform or pulumi.
 func TestMain(m *testing.M) {
 	name := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
-	if name != "terraform" && name != "tofu" {
+	if name != "terraform" && name != "tofu" && name != "pulumi" {
 		os.Exit(m.Run())
 	}
 	if err := standIn(name, filepath.Dir(os.Args[0]), os.Args[1:]); err != nil {
@@ -44,6 +44,8 @@ func standIn(name, bin string, args []string) error {
 		if found, _ := filepath.Glob(filepath.Join(mirror, "*/*/*/*/*/terraform-provider")); len(found) == 0 {
 			return errors.New("no package in the mirror")
 		}
+	case "package":
+		return printPackage(args[3])
 	case "providers":
 		return printSchema(bin)
 	case "provider":
