@@ -1,0 +1,12 @@
+package limit
+
+// Limits on YAML. Nesting applies as well. Aliases need no limit: they are never expanded.
+const (
+	// YAMLSize is the most bytes in one YAML file.
+	YAMLSize = 8 << 20
+	// YAMLRepairs is the most broken places that are left out of one file before
+	// all that follows them is left out too.
+	YAMLRepairs = 20
+	// YAMLRepairBytes bounds the text that is parsed again while repairing one file.
+	YAMLRepairBytes = 4 << 20
+)
