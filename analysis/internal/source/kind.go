@@ -23,6 +23,7 @@ type Kind struct {
 	Suffix string
 	Role   Role
 	JSON   bool
+	Jinja  bool // rendered before it is read
 	// Hides is set for a file that only OpenTofu reads: it replaces the one with this suffix.
 	Hides string
 }
@@ -30,6 +31,7 @@ type Kind struct {
 var kinds = []Kind{
 	{Suffix: ".tf", Role: Config},
 	{Suffix: ".tf.json", Role: Config, JSON: true},
+	{Suffix: ".tf.j2", Role: Config, Jinja: true},
 	{Suffix: ".tofu", Role: Config, Hides: ".tf"},
 	{Suffix: ".tofu.json", Role: Config, JSON: true, Hides: ".tf.json"},
 	{Suffix: ".tfvars", Role: Variables},

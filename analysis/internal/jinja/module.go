@@ -1,0 +1,126 @@
+// Package jinja is the front end for templated Terraform: Jinjaform projects and .tf.j2 files.
+// It renders each template, parses the result, and moves the tree back onto the template,
+// so that the checker and the editor's queries need know nothing of Jinja.
+package jinja
+
+import (
+	"reflect"
+
+	"tfls/analysis/internal/jinja/python"
+	"tfls/analysis/internal/jinja/render"
+	"tfls/analysis/internal/jinja/template"
+	"tfls/analysis/internal/parse"
+	"tfls/analysis/internal/source"
+	"tfls/analysis/syntax"
+)
+
+// Module is the files of one module, with its templates rendered. It is immutable.
+type Module struct {
+	Files []*parse.Result
+	// Flattened means that it is part of a Jinjaform project.
+	Flattened bool
+
+	templates       map[string]*File
+	vagueRepetition bool
+}
+
+// Request is a module to render.
+type Request struct {
+	Dir string
+	// Files are those of Layout.Folders, parsed as if none were a template.
+	Files  []*parse.Result
+	Parser Parser
+	// Focus, if set, is a place that must be rendered, whatever the conditions around it.
+	Focus syntax.Location
+	// Previous, which may be nil, lends the templates whose text and variables have not changed.
+	Previous *Module
+}
+
+// Render renders a module's templates. It returns nil for a module that has nothing to do with Jinja.
+func (l *Layout) Render(request Request) *Module {
+	m := &Module{Flattened: len(l.Leaves(request.Dir)) > 0, templates: map[string]*File{}}
+	b := &builder{Request: request, view: l.view, module: m}
+	isTemplated := m.Flattened
+	for _, file := range request.Files {
+		in := &input{path: file.File.Path, text: file.File.Text, plain: file}
+		in.isTemplate = l.IsTemplate(in.path) && template.HasTags(in.text)
+		b.inputs, isTemplated = append(b.inputs, in), isTemplated || in.isTemplate
+	}
+	if !isTemplated {
+		return nil
+	}
+	b.readValues(l.Folders(request.Dir))
+	for _, in := range b.inputs {
+		b.read(in)
+		m.Files = append(m.Files, in.result)
+	}
+	return m
+}
+
+type builder struct {
+	Request
+	view   *source.View
+	module *Module
+	inputs []*input
+	// values are those of terraform.tfvars. They are vague if some could not be read.
+	values      map[string]python.Value
+	vagueValues bool
+}
+
+// input is one file. While it is being rendered it is started, but has no result.
+type input struct {
+	path, text          string
+	plain               *parse.Result
+	isTemplate, started bool
+	result              *parse.Result
+	defaults            map[string]python.Value
+}
+
+func (b *builder) read(in *input) {
+	if in.started {
+		return
+	}
+	in.started = true
+	if !in.isTemplate {
+		in.result, in.defaults = in.plain, defaults(in.text, in.plain.File.Body)
+		return
+	}
+	file := b.render(in)
+	in.result, in.defaults = file.Result, file.defaults
+	b.module.templates[in.path] = file
+	b.module.vagueRepetition = b.module.vagueRepetition || file.vagueRepetition
+}
+
+func (b *builder) render(in *input) *File {
+	reads := map[string]python.Value{}
+	options := render.Options{NoLoader: b.module.Flattened, Variable: func(name string) python.Value {
+		reads[name] = b.variable(in, name)
+		return reads[name]
+	}}
+	if b.Focus.Path == in.path {
+		options.Focus = b.Focus.Span.Start
+	}
+	var rendered *parse.Result
+	if b.Previous != nil && b.Previous.templates[in.path] != nil {
+		old := b.Previous.templates[in.path]
+		if options.Focus == 0 && b.Previous.Flattened == b.module.Flattened && b.isCurrent(in, old) {
+			return old
+		}
+		rendered = old.rendered
+	}
+	file := lower(in.path, template.Parse(in.text), options, b.Parser, rendered)
+	file.reads = reads
+	return file
+}
+
+func (b *builder) isCurrent(in *input, old *File) bool {
+	if old.template.Text != in.text {
+		return false
+	}
+	for name, value := range old.reads {
+		if !reflect.DeepEqual(value, b.variable(in, name)) {
+			return false
+		}
+	}
+	return true
+}
