@@ -49,7 +49,8 @@ func JSON(path, text string, guide Guide) *Result {
 	}
 	start := len(text) - len(strings.TrimPrefix(text, lexical.BOM))
 	root, diagnostics := jsontree.Parse(path, text, start)
-	if len(diagnostics) > 0 {
+	isJSON := len(diagnostics) == 0
+	if !isJSON {
 		if refusal, ok := notText(path, text); ok {
 			return refused(text, syntax.JSON, refusal)
 		}
@@ -57,7 +58,7 @@ func JSON(path, text string, guide Guide) *Result {
 			return refused(text, syntax.JSON, refusal)
 		}
 	}
-	l := jsonLowerer{path: path, text: text, diagnostics: diagnostics, broken: len(diagnostics) > 0}
+	l := jsonLowerer{path: path, text: text, diagnostics: diagnostics}
 	if start > 0 {
 		l.report(diag.Encoding, syntax.Span{End: start}, "A JSON file cannot start with a byte order mark: save it as UTF-8 without one")
 	}
@@ -66,20 +67,20 @@ func JSON(path, text string, guide Guide) *Result {
 	}
 	body := l.body(&root, guide, "the file's content")
 	body.Span = syntax.Span{End: len(text)}
-	if !l.broken {
-		for _, block := range body.Blocks {
+	partial := body.Partial
+	for _, block := range body.Blocks {
+		// The names in a locals block are declarations too.
+		partial = partial || block.Type.Name == "locals" && block.Body.Partial
+		if isJSON {
 			block.Digest = jsonDigest(text, block)
 		}
 	}
-	partial := body.Partial || l.broken || l.lostBlocks
 	return finish(&syntax.File{Path: path, Text: text, Dialect: syntax.JSON, Body: body, Partial: partial}, l.diagnostics)
 }
 
 type jsonLowerer struct {
 	path, text  string
 	diagnostics []diag.Diagnostic
-	broken      bool // the text is not JSON
-	lostBlocks  bool // some value could not be read as the blocks that its key calls for
 }
 
 func (l *jsonLowerer) report(code *diag.Code, span syntax.Span, format string, args ...any) {
@@ -108,7 +109,6 @@ func (l *jsonLowerer) members(value *jsontree.Value, what string) (items []jsont
 }
 
 func (l *jsonLowerer) notObject(value *jsontree.Value, what string) {
-	l.lostBlocks = true
 	if value.Kind == jsontree.Bad || value.Broken {
 		return
 	}

@@ -137,8 +137,12 @@ func checkNative(t *testing.T, text string) *Result {
 	return result
 }
 
-// isPlainText leaves out what hclsyntax's lexer treats by accident: broken UTF-8 and lone carriage returns.
+// isPlainText leaves out what hclsyntax's lexer treats by accident: broken UTF-8, and
+// carriage returns that stand alone or after a template's sign.
 func isPlainText(text string) bool {
+	if strings.Contains(text, "$\r") || strings.Contains(text, "%\r") {
+		return false
+	}
 	return strings.ToValidUTF8(text, "") == text && !strings.ContainsAny(strings.ReplaceAll(text, "\r\n", ""), "\r\ufeff")
 }
 

@@ -15,6 +15,7 @@ func TestBrokenValueLosesNothingElse(t *testing.T) {
 		{`a[*].`, `a<*.>`},
 		{`a.*.`, `a<*.>`},
 		{`a[`, `a[?]`},
+		{`a[*`, `a<*>`},
 		{`a["k`, `a['k']`},
 		{`[for v in xs : v.]`, `[for ,v in xs:v.]`},
 		{`[for v in xs : v.`, `[for ,v in xs:v.]`},
@@ -166,6 +167,25 @@ func TestPlaceholderIsFound(t *testing.T) {
 			if got := pathToPlaceholder(t, text+rest, func(text string) *Result { return Native("main.tf", text, nil) }); got != want {
 				t.Errorf("%q: got %s, want %s", text+rest, got, want)
 			}
+		}
+	}
+}
+
+func TestFileIsPartialOnlyIfADeclarationMayBeLost(t *testing.T) {
+	for text, want := range map[string]bool{
+		"locals {\n  a = var.\n}\n":                    false,
+		"locals {\n  \"a\" = 1\n}\n":                   true,
+		"variable \"a {\n}\n":                          true,
+		`{"variable": {"a": {"default": 1,}}}`:         false,
+		`{"variable": {"a": {"default": 1, "b": {}}}`:  true,
+		`{"locals": {"a": "x, "b": 1}, "variable": 1}`: true,
+	} {
+		result := parseNative(text)
+		if text[0] == '{' {
+			result = parseJSON(text)
+		}
+		if result.File.Partial != want || len(result.Diagnostics) == 0 {
+			t.Errorf("%q: got %v with %q", text, result.File.Partial, messages(result.Diagnostics))
 		}
 	}
 }

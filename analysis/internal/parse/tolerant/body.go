@@ -117,7 +117,7 @@ func (p *parser) bodyFollows() bool {
 
 func (p *parser) block(blockType syntax.Ident) (block *syntax.Block, nestedFaults int) {
 	block = &syntax.Block{Type: blockType}
-	faults := p.faults
+	beforeHeader := p.faults
 	for next := p.peek(); next.kind == name || next.kind == quote; next = p.peek() {
 		block.Labels = append(block.Labels, p.label())
 	}
@@ -131,14 +131,14 @@ func (p *parser) block(blockType syntax.Ident) (block *syntax.Block, nestedFault
 			p.skipLineEnds()
 		}
 	}
-	p.lost = p.lost || len(p.frames) == 1 && p.faults > faults
-	faults = p.faults
+	p.lost = p.lost || len(p.frames) == 1 && p.faults > beforeHeader
+	faults, skips := p.faults, p.skips
 	block.Body = &syntax.Body{Span: p.span(p.at, p.at), Partial: true}
 	if hasBody {
 		block.Body = p.braces()
 	}
 	// The names in a locals block are declarations too.
-	p.lost = p.lost || blockType.Name == "locals" && block.Body.Partial
+	p.lost = p.lost || blockType.Name == "locals" && p.skips > skips
 	block.Span = p.since(blockType)
 	return block, p.faults - faults
 }

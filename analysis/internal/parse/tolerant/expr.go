@@ -190,11 +190,12 @@ func (p *parser) index(source syntax.Expr) syntax.Expr {
 }
 
 func (p *parser) call(function syntax.Ident) syntax.Expr {
+	names := []string{function.Name}
 	for p.accept("::") {
-		function.Name += "::" + p.ident("a function name").Name
-		function.End = p.base + p.at
+		names = append(names, p.ident("a function name").Name)
 		p.taller()
 	}
+	function.Span, function.Name = p.since(function), strings.Join(names, "::")
 	call := &syntax.Call{Name: function}
 	if p.peek().text != "(" {
 		p.expected(`"("`)

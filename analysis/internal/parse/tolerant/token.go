@@ -179,7 +179,9 @@ func classify(text string) (kind, int) {
 		if marker, _ := lexical.HeredocOpening(text, 0); marker != "" {
 			return heredoc, strings.Index(text, marker) + len(marker)
 		}
-		return invalid, 2
+		if !strings.HasPrefix(text, "<<<") {
+			return invalid, 2
+		}
 	}
 	if strings.IndexByte("([{.,*/%+-=<>!?:", text[0]) >= 0 {
 		return symbol, 1

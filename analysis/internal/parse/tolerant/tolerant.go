@@ -105,6 +105,7 @@ type parser struct {
 	diagnostics []diag.Diagnostic
 	faults      int  // reported or not
 	quiet       bool // no sound argument or block has started since the last fault
+	skips       int  // tokens left out of the tree
 	unbalanced  bool
 	lost        bool // a declaration may be missing
 	abandoned   bool // a limit was passed, and the rest of the text reads as its end
@@ -169,11 +170,14 @@ func (p *parser) close() {
 
 // skip passes over one token, or over the whole of what it opens.
 func (p *parser) skip() {
+	p.skips++
 	switch next := p.peek(); {
 	case next.kind == quote, next.kind == heredoc, next.text == "(", next.text == "[", next.text == "{":
 		p.deeper()
 		p.term()
 		p.depth--
+	case next.kind == newline:
+		p.skipLineEnds()
 	default:
 		p.unbalanced = p.unbalanced || next.kind == closer
 		p.take()
