@@ -115,7 +115,6 @@ type Entry struct{ Key, Value *Type }
 // AnyEntry describes every entry of a collection at once. Its types are nil when
 // the collection is an empty tuple or object. Entries do not carry the collection's secrecy.
 func AnyEntry(t *Type) (Entry, *Fault) {
-	const inherited = Loose | Inexact | Outdated
 	var entry Entry
 	switch {
 	case t.IsNull():
@@ -136,7 +135,7 @@ func AnyEntry(t *Type) (Entry, *Fault) {
 	if entry.Value = t.Elem(); entry.Value == nil {
 		return Entry{}, nil
 	}
-	entry.Value = entry.Value.Mark(t.marks & inherited)
+	entry.Value = entry.Value.Mark(t.marks & doubts)
 	return entry, nil
 }
 
@@ -162,7 +161,7 @@ func Entries(t *Type) ([]Entry, bool) {
 	if !known {
 		return nil, false
 	}
-	inherited := t.marks & (Loose | Inexact | Outdated)
+	inherited := t.marks & doubts
 	entries := make([]Entry, length)
 	for i := range entries {
 		switch {

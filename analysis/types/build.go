@@ -102,6 +102,9 @@ func ObjectOf(fields ...Field) *Type {
 
 // WithItems returns a List, Set or Seq whose elements are all known. A set's must be distinct.
 func (t *Type) WithItems(items []*Type) *Type {
+	if t.kind == Unknown {
+		return t
+	}
 	next := *t
 	next.items, next.flags = items, t.flags&^isNull|listed|notNull
 	return seal(next)
@@ -109,6 +112,9 @@ func (t *Type) WithItems(items []*Type) *Type {
 
 // WithFields returns a Map or Dict with known entries. With all set, it has no others.
 func (t *Type) WithFields(fields []Field, all bool) *Type {
+	if t.kind == Unknown {
+		return t
+	}
 	next := *t
 	next.fields, next.flags = sortFields(fields), t.flags&^(isNull|listed)|notNull
 	if all {
@@ -143,7 +149,7 @@ func (t *Type) Unmark(marks Marks) *Type {
 
 // UnmarkDeep removes marks from the value and all its parts.
 func (t *Type) UnmarkDeep(marks Marks) *Type {
-	if t.deep&marks == 0 {
+	if t.held&marks == 0 {
 		return t
 	}
 	next := t.mapParts(func(part *Type) *Type { return part.UnmarkDeep(marks) })
@@ -210,12 +216,12 @@ func (t *Type) with(flags flags, marks Marks) *Type {
 	}
 	next := *t
 	next.flags, next.marks = flags, marks
-	if (flags^t.flags)&sparse != 0 || t.marks&^marks != 0 {
+	if (flags^t.flags)&(sparse|isNull) != 0 || t.marks&^marks != 0 {
 		return seal(next)
 	}
 	// The hash ends with an exclusive-or of these, so a large type need not be read again.
 	next.hash ^= t.stateHash() ^ next.stateHash()
-	next.deep |= marks
+	next.deep, next.held = next.deep|marks, next.held|marks
 	return &next
 }
 
@@ -238,7 +244,8 @@ func (t *Type) stateHash() uint64 {
 	if t.flags == 0 && t.marks == 0 {
 		return 0
 	}
-	return mix(uint64(t.flags), uint64(t.marks))
+	// The complement keeps this from cancelling the hash of a kind, which is mixed from small numbers too.
+	return mix(^uint64(t.flags), uint64(t.marks))
 }
 
 // seal works out a type's hashes and size. A type that has grown past the limits becomes unknown.
@@ -246,9 +253,9 @@ func seal(t Type) *Type {
 	t.shape = uint64(t.kind) + 1
 	t.hash = mix(t.shape, uint64(t.reason))
 	size, depth, deep := 1, 0, Marks(0)
-	t.vague = t.kind == Unknown || t.kind == Null || t.kind >= Seq
+	t.vague, t.held = t.kind == Unknown || t.kind == Null || t.kind >= Seq, t.marks
 	add := func(part *Type, inShape bool) {
-		t.vague = t.vague || inShape && (part.vague || part.marks&Loose != 0)
+		t.vague, t.held = t.vague || inShape && part.vague, t.held|part.held
 		t.hash = mix(t.hash, part.hash)
 		if inShape {
 			t.shape = mix(t.shape, part.shape)
@@ -283,13 +290,13 @@ func seal(t Type) *Type {
 		t.hash = mix(t.hash, maphash.Comparable(seed, *t.label))
 		size, depth = 1, 0
 	}
-	if t.flags&sparse != 0 || t.kind == Union {
+	if t.flags&(sparse|isNull) != 0 || t.kind == Union {
 		deep = 0
 	}
 	if size > limit.TypeParts || depth > limit.TypeDepth {
 		return unknowns[TooLarge].Mark(t.marks)
 	}
-	t.size, t.depth, t.deep = int32(size), uint8(depth), deep|t.marks
+	t.size, t.depth, t.deep = int32(size), uint8(depth), deep|t.marks|t.held&doubts
 	t.hash ^= t.stateHash()
 	return &t
 }

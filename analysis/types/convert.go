@@ -195,7 +195,7 @@ func settle(member, elem *Type, siblings []*Type) *Type {
 			return inherit(Instance(elem), member)
 		}
 	}
-	return member
+	return member.loosen()
 }
 
 // anyMember converts the description of members that are not listed.
@@ -204,20 +204,18 @@ func (c *converter) anyMember(value, want *Type) (*Type, *Fault) {
 	if fault != nil {
 		return nil, fault.under(Step{Index: -1})
 	}
-	if (value.kind == Seq || value.kind == Dict || value.kind == Object) && want.elem.hasAny() && !elem.isUniform() {
-		return Instance(want.elem), nil
+	if (value.kind == Seq || value.kind == Dict || value.kind == Object) && want.elem.hasAny() {
+		return elem.loosen(), nil
 	}
 	return elem, nil
 }
 
-// isUniform reports whether all the values that a type describes have one Terraform type, near enough.
-func (t *Type) isUniform() bool {
-	if t.kind == Union {
-		return false
+// loosen marks a value as open to conversion, if others with the same description may have another type.
+func (t *Type) loosen() *Type {
+	if t.vague && t.kind != Unknown {
+		return t.Mark(Loose)
 	}
-	return t.label != nil || (t.elem == nil || t.elem.isUniform()) &&
-		!slices.ContainsFunc(t.items, func(item *Type) bool { return !item.isUniform() }) &&
-		!slices.ContainsFunc(t.fields, func(f Field) bool { return f.Optional || !f.Type.isUniform() })
+	return t
 }
 
 func (c *converter) toSequence(value, want *Type) (*Type, *Fault) {
@@ -302,7 +300,7 @@ func (c *converter) toMap(value, want *Type) (*Type, *Fault) {
 	if fault != nil {
 		return nil, fault
 	}
-	if _, all := value.Length(); !all || value.kind == Map && len(fields) == 0 {
+	if all := value.flags&listed != 0 && len(fields) == len(value.fields); !all || value.kind == Map && len(fields) == 0 {
 		if elem, fault = c.anyMember(value, want); fault != nil {
 			return nil, fault
 		}

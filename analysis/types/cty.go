@@ -2,6 +2,7 @@ package types
 
 import (
 	"math/big"
+	"strconv"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -207,8 +208,8 @@ func (t *Type) AsString() (string, bool) {
 		return "", false
 	case t.kind == Number:
 		number := t.value.AsBigFloat()
-		if number.IsInt() {
-			return number.Text('f', 0), true
+		if small, accuracy := number.Int64(); number.IsInt() && accuracy == big.Exact && small != 0 && max(small, -small) < 1<<52 {
+			return strconv.FormatInt(small, 10), true
 		}
 		return number.Text('f', -1), true
 	case t.kind == Bool && t.value.True():

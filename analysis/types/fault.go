@@ -75,15 +75,19 @@ func Distribute(t *Type, operation func(*Type) (*Type, *Fault)) (*Type, *Fault) 
 	}
 	var joined *Type
 	var reported *Fault
+	byValue := false
 	for _, choice := range t.Choices() {
 		result, fault := operation(choice)
 		if fault == nil {
 			joined = Join(joined, result)
-		} else if reported == nil || fault.Kind == MissingAttribute {
+			continue
+		}
+		if byValue = byValue || fault.ByValue; reported == nil || fault.Kind == MissingAttribute {
 			reported = fault
 		}
 	}
 	if joined == nil {
+		reported.ByValue = byValue
 		return unknowns[Failed], reported
 	}
 	return joined, nil

@@ -27,8 +27,6 @@ func join(a, b *Type, steps *budget) *Type {
 	case !steps.spend():
 		return unknowns[TooLarge]
 	}
-	// A mark that doubts a type holds if either has it; any other, only if both do.
-	const doubts = Loose | Inexact | Outdated
 	marks := a.marks&b.marks | (a.marks|b.marks)&doubts
 	var joined *Type
 	switch {
@@ -36,6 +34,8 @@ func join(a, b *Type, steps *budget) *Type {
 		joined = unknowns[a.reason]
 	case b.kind == Unknown:
 		joined = unknowns[b.reason]
+	case a.IsNull() && b.IsNull() && a.shape != b.shape:
+		joined, marks = NullValue, marks|Loose
 	case a.kind == Null:
 		joined = b.Nullable()
 	case b.kind == Null:

@@ -37,7 +37,7 @@ func (t *Type) Describe() string {
 
 // ValueText spells a constant as HCL, cut to about limit bytes. A secret has no text.
 func (t *Type) ValueText(limit int) (string, bool) {
-	if _, ok := t.Value(); !ok || t.deep&(Sensitive|Ephemeral) != 0 {
+	if _, ok := t.Value(); !ok || t.held&(Sensitive|Ephemeral) != 0 {
 		return "", false
 	}
 	var out strings.Builder

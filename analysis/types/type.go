@@ -47,6 +47,9 @@ const (
 	Outdated   // as Inexact, and the major version differs
 )
 
+// A mark that doubts a type holds if any possible value has it; any other, only if all do.
+const doubts = Loose | Inexact | Outdated
+
 // Reason says why a type is unknown.
 type Reason uint8
 
@@ -82,7 +85,8 @@ type Type struct {
 	kind   Kind
 	flags  flags
 	marks  Marks
-	deep   Marks // marks here or on any part
+	deep   Marks // marks here or on any part that is certain to be there
+	held   Marks // marks here or on any part at all
 	reason Reason
 	depth  uint8
 	vague  bool // some part does not name one Terraform type
@@ -163,7 +167,7 @@ func (t *Type) IsNotNull() bool { return t.flags&notNull != 0 }
 func (t *Type) IsTemplated() bool { return t.flags&templated != 0 }
 
 // IsExact reports whether all the values that the type describes have one Terraform type.
-func (t *Type) IsExact() bool { return !t.vague && t.deep&Loose == 0 }
+func (t *Type) IsExact() bool { return !t.vague && t.held&Loose == 0 }
 
 // IsPrimitive reports whether the kind is string, number or bool.
 func (k Kind) IsPrimitive() bool { return k == String || k == Number || k == Bool }

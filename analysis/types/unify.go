@@ -3,6 +3,9 @@ package types
 import (
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
 	"tfls/analysis/internal/limit"
 )
 
@@ -74,6 +77,10 @@ func hasKind(all []*Type, kind Kind) bool {
 	return slices.ContainsFunc(all, func(t *Type) bool { return t.kind == kind })
 }
 
+func isMixed(all []*Type) bool {
+	return slices.ContainsFunc(all, func(t *Type) bool { return t.kind != all[0].kind })
+}
+
 func isLoose(all []*Type) bool {
 	return slices.ContainsFunc(all, func(t *Type) bool { return t.marks&Loose != 0 })
 }
@@ -81,6 +88,8 @@ func isLoose(all []*Type) bool {
 func unifySequences(all []*Type, steps *budget) (*Type, bool) {
 	kind := List
 	switch {
+	case hasKind(all, Set) && isMixed(all):
+		return unifyWithSet(all, steps)
 	case hasKind(all, List):
 	case hasKind(all, Set):
 		kind = Set
@@ -141,8 +150,7 @@ func unifyColumns(all []*Type, width int, cell func(*Type, int) *Type, steps *bu
 func unifyMembers(kind Kind, all []*Type, steps *budget) (*Type, bool) {
 	var members []*Type
 	// A failure proves nothing when it may rest on a member that is not there.
-	// Sets take another route through cty, which accepts more than unifying does.
-	provable := !isLoose(all) && !hasKind(all, Set)
+	provable := !isLoose(all)
 	for _, t := range all {
 		provable = provable && t.kind != Seq && t.kind != Dict
 		if t.elem != nil {
@@ -155,11 +163,49 @@ func unifyMembers(kind Kind, all []*Type, steps *budget) (*Type, bool) {
 			provable = provable && !field.Optional
 		}
 	}
+	if isMixed(all) && hasKind(members, Set) && isMixed(members) {
+		return unifyMixed(all)
+	}
 	elem, ok := unify(members, steps)
-	if !ok {
+	switch {
+	case !ok && provable && isMixed(all):
+		return unifyMixed(all)
+	case !ok:
 		return unknowns[Dynamic], !provable
 	}
 	return CollectionOf(kind, elem), true
+}
+
+func isUntypedNull(t *Type) bool { return t.kind == Null && t.marks&Loose == 0 }
+
+// unifyMixed unifies collections of different kinds, such as a list and a tuple. Where their members have
+// no common type, cty tries to convert them all to each one's type in turn, which may drop attributes.
+func unifyMixed(all []*Type) (*Type, bool) {
+	const mostTypes, mostParts = 16, 500
+	exact := make([]cty.Type, len(all))
+	for i, t := range all {
+		if !t.IsExact() || len(all) > mostTypes || t.size > mostParts {
+			return unknowns[Dynamic], true
+		}
+		var ok bool
+		if exact[i], ok = t.Cty(); !ok {
+			return unknowns[TooLarge], true
+		}
+	}
+	unified, _ := convert.UnifyUnsafe(exact)
+	if unified == cty.NilType {
+		return unknowns[Dynamic], false
+	}
+	return FromCty(unified), true
+}
+
+// unifyWithSet unifies a set with lists or tuples. Tuples just take the set's type.
+func unifyWithSet(all []*Type, steps *budget) (*Type, bool) {
+	sets := slices.DeleteFunc(slices.Clone(all), func(t *Type) bool { return t.kind != Set })
+	if len(sets) > 1 || hasKind(all, List) {
+		return unifyMixed(all)
+	}
+	return unifyMembers(Set, sets, steps)
 }
 
 // Choose returns the type of a conditional's result. Taken is the result that a
@@ -173,7 +219,7 @@ func Choose(then, otherwise, taken *Type) (*Type, bool) {
 		}
 	}
 	// The result is left unconverted when the other branch fails, as a guarded one does.
-	exact := then.shape == otherwise.shape || then.kind == Null || otherwise.kind == Null
+	exact := then.shape == otherwise.shape && (!then.vague || then.kind == Unknown) || isUntypedNull(then) || isUntypedNull(otherwise)
 	settle := func(branch *Type) *Type {
 		if exact && branch.kind != Null {
 			return branch
@@ -181,10 +227,10 @@ func Choose(then, otherwise, taken *Type) (*Type, bool) {
 		converted, fault := Convert(branch, want)
 		switch {
 		case fault != nil:
-			return Instance(want).Mark(Loose)
+			return branch.Mark(Loose)
 		case exact, converted.kind == String && branch.kind == String:
 			return converted
-		case converted.kind.IsPrimitive() && want.kind != Unknown && taken != nil:
+		case converted.kind.IsPrimitive() && want.kind != Unknown && taken != nil && then.IsNotNull() && otherwise.IsNotNull():
 			return converted
 		}
 		return converted.Mark(Loose)

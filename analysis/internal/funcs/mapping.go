@@ -79,15 +79,7 @@ func overlay(base, top *types.Type, certain bool) *types.Type {
 	if rest = types.Join(base.Rest(), rest); rest == nil {
 		return types.ObjectOf(fields...)
 	}
-	return withFields(types.CollectionOf(types.Dict, rest), fields, false)
-}
-
-// withFields is WithFields for a mapping that may have grown too large to be one.
-func withFields(mapping *types.Type, fields []types.Field, all bool) *types.Type {
-	if mapping.Kind() == types.Unknown {
-		return mapping
-	}
-	return mapping.WithFields(fields, all)
+	return types.CollectionOf(types.Dict, rest).WithFields(fields, false)
 }
 
 // mergedKind makes the merged object a map if all the arguments are maps of one type.
@@ -110,7 +102,7 @@ func mergedKind(merged *types.Type, c call) *types.Type {
 	}
 	elem, _ := commonElement(args)
 	fields, all := merged.Fields()
-	return withFields(types.MapOf(elem), slices.Clone(fields), all).Mark(marks)
+	return types.MapOf(elem).WithFields(slices.Clone(fields), all).Mark(marks)
 }
 
 func lookup(c call) (*types.Type, *Fault) {
@@ -253,7 +245,7 @@ func zipMap(c call) (*types.Type, *Fault) {
 	var result *types.Type
 	switch isList := list.Kind() == types.List; {
 	case isList && known:
-		result = withFields(types.MapOf(list.Elem()), fields, true)
+		result = types.MapOf(list.Elem()).WithFields(fields, true)
 	case isList:
 		result = types.MapOf(list.Elem())
 	case known:
