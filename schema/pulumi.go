@@ -115,20 +115,26 @@ func (p *packages) cached() []PackageChoice {
 
 func sortable(v string) *version.Version { return version.Must(version.NewSemver(cmp.Or(v, "0"))) }
 
-// splitVersion reads NAME[-VERSION[-HASH]].
+// splitVersion reads NAME[-VERSION][-HASH][-HASH], with hashes for a download URL and for parameters.
 func splitVersion(stem string) (name, v string) {
 	for at := range len(stem) {
 		if v = stem[at+1:]; stem[at] != '-' || !strings.Contains(v, ".") {
 			continue
 		}
-		if i := strings.LastIndexByte(v, '-'); i >= 0 && len(v)-i > 6 && strings.Trim(v[i+1:], "0123456789abcdef") == "" {
-			v = v[:i]
-		}
+		v = withoutHash(withoutHash(v))
 		if _, err := version.NewSemver(v); err == nil {
 			return stem[:at], strings.TrimPrefix(v, "v")
 		}
 	}
 	return stem, ""
+}
+
+func withoutHash(text string) string {
+	const length = 12
+	if i := len(text) - length - 1; i >= 0 && text[i] == '-' && strings.Trim(text[i+1:], "0123456789abcdef") == "" {
+		return text[:i]
+	}
+	return text
 }
 
 // open returns nil for a cached file that cannot be used, so that the next is tried.

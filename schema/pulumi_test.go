@@ -110,10 +110,10 @@ func TestBrokenPackageNamesThePlace(t *testing.T) {
 func TestPulumisOwnCache(t *testing.T) {
 	home := t.TempDir()
 	for file, text := range map[string]string{
-		"aws-6.9.0":           packageText("aws", "6.9.0", 1),
-		"aws-6.10.0-0a1b2c3d": packageText("aws", "6.10.0", 1),
-		"aws-7.0.0":           "{",
-		"aws-native-8.0.0":    packageText("aws-native", "8.0.0", 1),
+		"aws-6.9.0":               packageText("aws", "6.9.0", 1),
+		"aws-6.10.0-0a1b2c3d4e5f": packageText("aws", "6.10.0", 1),
+		"aws-7.0.0":               "{",
+		"aws-native-8.0.0":        packageText("aws-native", "8.0.0", 1),
 	} {
 		writeFile(t, filepath.Join(home, "schemas", file+".json"), text)
 	}

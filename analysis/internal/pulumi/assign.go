@@ -121,7 +121,7 @@ func (c *checker) assignEntries(n *node, want *types.Type, to target) {
 			inner.indirect = true
 			c.value(entry, want.Rest(), inner)
 		default:
-			meant[diag.Nearest(name, want.FieldNames())] = true
+			meant[c.nearest(name, want.FieldNames())] = true
 			problem := c.report(diag.UnknownArgument, entry.Key.Span, "%s has no property %q", to.name, name)
 			c.suggest(problem, content(entry.Key), name, want.FieldNames())
 			to.qualify(problem, true)

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/pulumi/yamltree"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
@@ -76,12 +77,14 @@ type note struct {
 // checker is the state of one check.
 type checker struct {
 	*Program
-	file    *yamltree.File // the one being read
-	current *declaration   // whose value is being typed
-	types   map[*node]*types.Type
-	pins    map[string]Need // by package, from the project's settings and providers
-	depth   int
-	cursor  *cursor // nil unless completing
+	file     *yamltree.File // the one being read
+	current  *declaration   // whose value is being typed
+	types    map[*node]*types.Type
+	pins     map[string]Need // by package, from the project's settings and providers
+	depth    int
+	allNames []string
+	compared int     // candidates weighed for suggestions
+	cursor   *cursor // nil unless completing
 }
 
 // Check types a project.
@@ -155,7 +158,7 @@ func addDetail(d *diag.Diagnostic, sentence string) {
 
 // suggest offers the candidate nearest to a name, which is written at the span.
 func (c *checker) suggest(d *diag.Diagnostic, span syntax.Span, name string, candidates []string) bool {
-	near := diag.Nearest(name, candidates)
+	near := c.nearest(name, candidates)
 	if near != "" {
 		addDetail(d, fmt.Sprintf("Did you mean %q?", near))
 		if isPlainWord(near) {
@@ -163,6 +166,13 @@ func (c *checker) suggest(d *diag.Diagnostic, span syntax.Span, name string, can
 		}
 	}
 	return near != ""
+}
+
+func (c *checker) nearest(name string, candidates []string) string {
+	if c.compared += len(candidates); c.compared > limit.Suggestions || len(name) > limit.SuggestionLength {
+		return ""
+	}
+	return diag.Nearest(name, candidates)
 }
 
 func (c *checker) note(span syntax.Span, title string, typ *types.Type, doc string) *note {

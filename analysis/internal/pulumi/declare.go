@@ -1,6 +1,7 @@
 package pulumi
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -26,6 +27,7 @@ func (c *checker) declareAll() {
 		}
 	}
 	c.declareOuterConfig()
+	c.allNames = append(slices.Collect(maps.Keys(c.byName)), "pulumi")
 }
 
 func (c *checker) declare(entry *node, kind kind) *declaration {

@@ -163,11 +163,7 @@ func (c *checker) reportUndeclared(n *node, p piece, lone bool) {
 		return
 	}
 	problem := c.report(diag.UndeclaredName, span, "No config key, variable or resource is named %q", name)
-	names := []string{"pulumi"}
-	for _, d := range c.declarations {
-		names = append(names, d.name)
-	}
-	near := c.suggest(problem, span, name, names)
+	near := c.suggest(problem, span, name, c.allNames)
 	switch {
 	case strings.ContainsAny(name, " (+*?"):
 		addDetail(problem, "An interpolation holds one reference, with no spaces, operators or calls.")

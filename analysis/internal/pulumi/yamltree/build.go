@@ -18,6 +18,7 @@ type builder struct {
 	file  *File
 	lines *lines
 	text  string // the file's text, less its gaps
+	cut   bool   // the last gap is for values past the nesting limit
 }
 
 func (b *builder) node(from *yaml.Node, parent *Node, depth int) *Node {
@@ -26,8 +27,7 @@ func (b *builder) node(from *yaml.Node, parent *Node, depth int) *Node {
 	n.Decorated = from.Anchor != "" || from.Style&yaml.TaggedStyle != 0
 	switch {
 	case depth > limit.Nesting:
-		b.file.report(diag.Limit, n.Span, "Values are nested more than %d deep", limit.Nesting)
-		b.file.Gaps = append(b.file.Gaps, syntax.Span{Start: start, End: b.lines.endOf(start)})
+		b.tooDeep(start)
 	case from.Kind == yaml.AliasNode:
 		n.Kind, n.Text, n.End = Alias, from.Value, min(start+1+len(from.Value), len(b.text))
 	case from.Kind == yaml.ScalarNode:
@@ -36,6 +36,15 @@ func (b *builder) node(from *yaml.Node, parent *Node, depth int) *Node {
 		b.collection(n, from, depth)
 	}
 	return n
+}
+
+// tooDeep keeps one gap for all that is past the limit, however many values that is.
+func (b *builder) tooDeep(start int) {
+	if !b.cut {
+		b.cut = true
+		b.file.Gaps = append(b.file.Gaps, syntax.Span{Start: start, End: len(b.text)})
+		b.file.report(diag.Limit, syntax.Span{Start: start, End: start}, "Values are nested more than %d deep", limit.Nesting)
+	}
 }
 
 // skipProperties passes over a tag and an anchor, with which no value can start.
