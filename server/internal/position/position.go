@@ -1,0 +1,138 @@
+// Package position is the one place where byte offsets and LSP positions are converted.
+package position
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"go.lsp.dev/protocol"
+
+	"tfls/analysis/syntax"
+)
+
+// Encoding is the unit in which a client counts the characters of a line.
+type Encoding uint8
+
+// The encodings. UTF16 is the protocol's default.
+const (
+	UTF16 Encoding = iota
+	UTF8
+)
+
+const byteOrderMark = "\ufeff"
+
+// Mapper converts positions in one text. Whatever is out of range moves to the
+// nearest place in range. It is safe for concurrent use.
+type Mapper struct {
+	text     string
+	encoding Encoding
+	starts   func() []int // the offset of each line
+
+	// The last conversion, from which the next on the same line counts on. Without
+	// it, converting every token of a one-line JSON file takes quadratic time.
+	mu   sync.Mutex
+	last struct{ offset, line, column int }
+}
+
+// InEditor maps a text exactly as the client sent it.
+func InEditor(text string, encoding Encoding) *Mapper { return newMapper(text, 0, encoding) }
+
+// OnDisk maps the content of a file, whose byte order mark editors do not count.
+func OnDisk(text string, encoding Encoding) *Mapper {
+	return newMapper(text, len(text)-len(strings.TrimPrefix(text, byteOrderMark)), encoding)
+}
+
+func newMapper(text string, start int, encoding Encoding) *Mapper {
+	m := &Mapper{text: text, encoding: encoding, starts: sync.OnceValue(func() []int { return lineStarts(text, start) })}
+	m.last.offset = start
+	return m
+}
+
+// lineStarts follows the protocol, in which a lone \r ends a line too.
+func lineStarts(text string, start int) []int {
+	starts := append(make([]int, 0, strings.Count(text, "\n")+1), start)
+	for i := start; i < len(text); i++ {
+		if c := text[i]; c == '\n' || c == '\r' && !strings.HasPrefix(text[i+1:], "\n") {
+			starts = append(starts, i+1)
+		}
+	}
+	return starts
+}
+
+// Text returns the text that is mapped.
+func (m *Mapper) Text() string { return m.text }
+
+// Line returns the span of a line, without its line end.
+func (m *Mapper) Line(line uint32) syntax.Span {
+	starts := m.starts()
+	if int64(line) >= int64(len(starts)) {
+		return syntax.Span{Start: len(m.text), End: len(m.text)}
+	}
+	start := starts[line]
+	if int(line) == len(starts)-1 {
+		return syntax.Span{Start: start, End: len(m.text)}
+	}
+	return syntax.Span{Start: start, End: start + len(strings.TrimRight(m.text[start:starts[line+1]], "\r\n"))}
+}
+
+// Offset converts a position. One inside a character moves to its start.
+func (m *Mapper) Offset(position protocol.Position) int {
+	line := m.Line(position.Line)
+	at, left := line.Start, int64(position.Character)
+	for at < line.End {
+		size, units := m.measure(at)
+		if left -= int64(units); left < 0 {
+			break
+		}
+		at += size
+	}
+	return at
+}
+
+// Position converts an offset. One inside a character or a line end moves to its start.
+func (m *Mapper) Position(offset int) protocol.Position {
+	line, isStart := slices.BinarySearch(m.starts(), offset)
+	if !isStart {
+		line = max(line-1, 0)
+	}
+	span := m.Line(uint32(line))
+	offset = min(offset, span.End)
+
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	last := &m.last
+	if last.line != line || last.offset > offset {
+		last.offset, last.line, last.column = span.Start, line, 0
+	}
+	for last.offset < offset {
+		size, units := m.measure(last.offset)
+		if last.offset+size > offset {
+			break
+		}
+		last.offset, last.column = last.offset+size, last.column+units
+	}
+	return protocol.Position{Line: uint32(line), Character: uint32(last.column)}
+}
+
+// measure returns the length of the character at an offset, in bytes and in the client's units.
+func (m *Mapper) measure(at int) (size, units int) {
+	r, size := utf8.DecodeRuneInString(m.text[at:])
+	if m.encoding == UTF8 {
+		return size, size
+	}
+	return size, utf16.RuneLen(r)
+}
+
+// Range converts a span.
+func (m *Mapper) Range(span syntax.Span) protocol.Range {
+	return protocol.Range{Start: m.Position(span.Start), End: m.Position(max(span.Start, span.End))}
+}
+
+// Span converts a range, whichever end comes first.
+func (m *Mapper) Span(r protocol.Range) syntax.Span {
+	start, end := m.Offset(r.Start), m.Offset(r.End)
+	return syntax.Span{Start: min(start, end), End: max(start, end)}
+}

@@ -1,0 +1,149 @@
+package rpc
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"go.lsp.dev/jsonrpc2"
+)
+
+// MaxMessage is the most bytes in one message: twice the largest file that tfls reads.
+const MaxMessage = 128 << 20
+
+// lengthHeader is not anchored at the start, so that the stream finds the next
+// frame behind the unread rest of a broken one.
+var lengthHeader = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)content-length:[ \t]*([^"\s]*)\s*$`)
+})
+
+// stream frames messages. Unlike the library's, it answers a broken frame and
+// reads on, and it allocates for the bytes that arrive, not for those announced.
+type stream struct {
+	in  *bufio.Reader
+	end func(error) // called when either direction fails
+
+	unanswered atomic.Int64 // requests read, less answers written
+
+	mu  sync.Mutex // orders writes
+	out io.Writer
+}
+
+// Read returns the next well-formed message.
+func (s *stream) Read(ctx context.Context) (jsonrpc2.Message, int64, error) {
+	for {
+		message, size, err := s.next()
+		if refusal, ok := errors.AsType[*jsonrpc2.Error](err); ok {
+			// The refusal goes first, since an announced body may never come.
+			if _, err = s.Write(ctx, jsonrpc2.NewResponse(jsonrpc2.ID{}, nil, refusal)); err == nil {
+				_, err = io.CopyN(io.Discard, s.in, size)
+			}
+			if err == nil {
+				continue
+			}
+		}
+		if err != nil {
+			s.drain()
+			s.end(err)
+		}
+		if _, isCall := message.(*jsonrpc2.Call); isCall {
+			s.unanswered.Add(1)
+		}
+		return message, size, err
+	}
+}
+
+// next reads one frame. With a refusal, it returns how many of the frame's bytes are unread.
+func (s *stream) next() (jsonrpc2.Message, int64, error) {
+	size, err := s.readHeader()
+	if err != nil {
+		return nil, 0, err
+	}
+	if size > MaxMessage {
+		return nil, size, jsonrpc2.Errorf(jsonrpc2.InvalidRequest, "the message is larger than the limit of %d MiB", MaxMessage>>20)
+	}
+	body := bytes.NewBuffer(make([]byte, 0, min(size, 1<<20)+bytes.MinRead))
+	if _, err := io.CopyN(body, s.in, size); err != nil {
+		return nil, 0, err
+	}
+	if !json.Valid(body.Bytes()) {
+		return nil, 0, jsonrpc2.NewError(jsonrpc2.ParseError, "the message is not valid JSON")
+	}
+	message, err := jsonrpc2.DecodeMessage(body.Bytes())
+	if err != nil {
+		return nil, 0, jsonrpc2.Errorf(jsonrpc2.InvalidRequest, "the message is not one JSON-RPC 2.0 object: %v", err)
+	}
+	return message, size, nil
+}
+
+// readHeader reads up to an empty line and returns the length of the body.
+func (s *stream) readHeader() (int64, error) {
+	size, isStarted := int64(-1), false
+	for {
+		line, err := s.readLine()
+		switch {
+		case err != nil:
+			return 0, err
+		case len(line) > 0:
+			isStarted = true
+			if match := lengthHeader().FindSubmatch(line); match != nil {
+				if size, err = strconv.ParseInt(string(match[1]), 10, 64); err != nil {
+					size = -1
+				}
+			}
+		case size >= 0:
+			return size, nil
+		case isStarted:
+			return 0, jsonrpc2.NewError(jsonrpc2.ParseError, "the header has no valid Content-Length")
+		}
+	}
+}
+
+// readLine returns a line without its line end. Of a long one it keeps only the tail.
+func (s *stream) readLine() ([]byte, error) {
+	const tail = 256
+	var line []byte
+	for {
+		part, err := s.in.ReadSlice('\n')
+		line = append(line, part...)
+		line = line[max(0, len(line)-tail):]
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return bytes.TrimRight(line, "\r\n"), err
+		}
+	}
+}
+
+// Write sends one message in one write.
+func (s *stream) Write(_ context.Context, message jsonrpc2.Message) (int64, error) {
+	body := jsonrpc2.AppendMessage(nil, message)
+	frame := append(fmt.Appendf(make([]byte, 0, len(body)+32), "Content-Length: %d\r\n\r\n", len(body)), body...)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	n, err := s.out.Write(frame)
+	if err != nil {
+		s.end(err)
+	}
+	if response, ok := message.(*jsonrpc2.Response); ok && response.ID().IsValid() {
+		s.unanswered.Add(-1)
+	}
+	return int64(n), err
+}
+
+// drain gives running requests a moment to finish, for a script that sends all and then reads.
+func (s *stream) drain() {
+	for deadline := time.Now().Add(time.Second); s.unanswered.Load() > 0 && time.Now().Before(deadline); {
+		time.Sleep(time.Millisecond)
+	}
+}
+
+// Close does nothing: the reader and writer belong to the caller.
+func (s *stream) Close() error { return nil }
