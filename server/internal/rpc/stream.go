@@ -39,12 +39,12 @@ type stream struct {
 }
 
 // Read returns the next well-formed message.
-func (s *stream) Read(ctx context.Context) (jsonrpc2.Message, int64, error) {
+func (s *stream) Read(context.Context) (jsonrpc2.Message, int64, error) {
 	for {
 		message, size, err := s.next()
 		if refusal, ok := errors.AsType[*jsonrpc2.Error](err); ok {
 			// The refusal goes first, since an announced body may never come.
-			if _, err = s.Write(ctx, jsonrpc2.NewResponse(jsonrpc2.ID{}, nil, refusal)); err == nil {
+			if _, err = s.send(jsonrpc2.AppendResponse(nil, jsonrpc2.ID{}, nil, refusal)); err == nil {
 				_, err = io.CopyN(io.Discard, s.in, size)
 			}
 			if err == nil {
@@ -122,18 +122,24 @@ func (s *stream) readLine() ([]byte, error) {
 	}
 }
 
-// Write sends one message in one write.
+// Write sends one message.
 func (s *stream) Write(_ context.Context, message jsonrpc2.Message) (int64, error) {
 	body := jsonrpc2.AppendMessage(nil, message)
+	// The library's outgoing messages have unexported types, so only the bytes tell an answer.
+	if view, err := jsonrpc2.ScanMessageView(body); err == nil &&
+		(view.Kind == jsonrpc2.MessageViewResponseResult || view.Kind == jsonrpc2.MessageViewResponseError) {
+		defer s.unanswered.Add(-1)
+	}
+	return s.send(body)
+}
+
+func (s *stream) send(body []byte) (int64, error) {
 	frame := append(fmt.Appendf(make([]byte, 0, len(body)+32), "Content-Length: %d\r\n\r\n", len(body)), body...)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	n, err := s.out.Write(frame)
 	if err != nil {
 		s.end(err)
-	}
-	if response, ok := message.(*jsonrpc2.Response); ok && response.ID().IsValid() {
-		s.unanswered.Add(-1)
 	}
 	return int64(n), err
 }
