@@ -47,7 +47,7 @@ func BenchmarkParse(b *testing.B) {
 		name  string
 		parse func()
 	}{
-		{"hclsyntax alone", func() { hclsyntax.ParseConfig([]byte(text), "main.tf", hcl.InitialPos) }},
+		{"hclsyntax alone", func() { _, _ = hclsyntax.ParseConfig([]byte(text), "main.tf", hcl.InitialPos) }},
 		{"native", func() { Native("main.tf", text, nil) }},
 		{"tolerant alone", func() { tolerant.Body("main.tf", text, 0) }},
 		{"json", func() { parseJSON(asJSON) }},

@@ -249,7 +249,7 @@ func FuzzExpression(f *testing.F) {
 	})
 }
 
-// TestRealFiles reads the fixtures' folder, or the one that TFLS_TEST_CORPUS names.
+// TestRealFiles reads the repository's own files, or the folder that TFLS_TEST_CORPUS names.
 func TestRealFiles(t *testing.T) {
 	root := os.Getenv("TFLS_TEST_CORPUS")
 	if root == "" {

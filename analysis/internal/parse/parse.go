@@ -1,8 +1,10 @@
 // Package parse turns Terraform's native and JSON syntax into the syntax tree.
 // It always gives a tree: broken text loses only the broken part.
 //
-// Valid HCL is parsed by hclsyntax (package strict). What that refuses is read
-// again by package tolerant, which builds the same tree around each mistake.
+// Package split cuts native HCL into top-level items, and hclsyntax parses each
+// (package strict). An item that it refuses, or that is too big to be safe with it,
+// is read by package tolerant, which builds the same tree around each mistake.
+// Package jsontree reads JSON, and a Guide says which of its keys are blocks.
 package parse
 
 import (
@@ -78,6 +80,9 @@ func duplicates(path string, attributes []*syntax.Attribute) []diag.Diagnostic {
 	var diagnostics []diag.Diagnostic
 	seen := make(map[string]syntax.Span)
 	for _, attribute := range attributes {
+		if len(diagnostics) > limit.SyntaxErrors {
+			break
+		}
 		if attribute.Value.Range().End == attribute.Name.End {
 			continue // a bare word has its own error
 		}

@@ -3,7 +3,6 @@ package jsontree
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -302,8 +301,8 @@ func (p *parser) skipTooDeep() Value {
 			end, _ = stringEnd(p.text, end)
 		}
 	}
-	message := fmt.Sprintf("This is nested deeper than the limit of %d levels", limit.Nesting)
-	p.diagnostics = append(p.diagnostics, diag.Limit.At(p.path, syntax.Span{Start: p.at, End: p.at + 1}, "%s", message))
+	opener := syntax.Span{Start: p.at, End: p.at + 1}
+	p.diagnostics = append(p.diagnostics, diag.Limit.At(p.path, opener, "This is nested deeper than the limit of %d levels", limit.Nesting))
 	p.quiet, p.faultLine = true, p.lineFirst
 	return Value{Span: p.take(min(end, len(p.text)))}
 }

@@ -117,12 +117,10 @@ func (p *parser) lineEndsBefore(start int) bool {
 }
 
 // skipLineEnds passes any line ends. It leaves p.at alone, so that spans still end at the last token.
-func (p *parser) skipLineEnds() bool {
-	if p.peek().kind != newline {
-		return false
+func (p *parser) skipLineEnds() {
+	if p.peek().kind == newline {
+		p.passed, p.peeked = p.at+1, false
 	}
-	p.passed, p.peeked = p.at+1, false
-	return true
 }
 
 // endsOpenFrame guesses whether the first token of a line lies beyond the innermost bracket.
