@@ -185,7 +185,7 @@ func (t *Type) AsNull() *Type {
 // Sparse hides the marks of a collection's elements from DeepMarks, for one that is often empty.
 func (t *Type) Sparse() *Type { return t.with(t.flags|sparse, t.marks) }
 
-// WithLabel names an object type. A labelled type counts as one part towards the size limit.
+// WithLabel names an object type. A type from a schema counts as one part towards the size limit.
 func (t *Type) WithLabel(label *Label) *Type {
 	next := *t
 	next.label = label
@@ -288,7 +288,9 @@ func seal(t Type) *Type {
 	}
 	if t.label != nil {
 		t.hash = mix(t.hash, maphash.Comparable(seed, *t.label))
-		size, depth = 1, 0
+		if t.label.Schema != "" {
+			size, depth = 1, 0
+		}
 	}
 	if t.flags&(sparse|isNull) != 0 || t.kind == Union {
 		deep = 0

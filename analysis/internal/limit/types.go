@@ -23,6 +23,6 @@ const (
 	// InstanceFanOut bounds the module calls below one call that are typed for their own inputs.
 	// Further ones are typed from their declarations alone.
 	InstanceFanOut = 256
-	// DependencyDepth bounds a chain of declarations that are typed on demand, one inside another.
-	DependencyDepth = 10_000
+	// DependencyDepth bounds the expressions and declarations being typed on demand, one inside another.
+	DependencyDepth = 50_000
 )

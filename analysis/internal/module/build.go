@@ -197,6 +197,9 @@ func (m *Module) add(address Address, part Part, digest uint64, overriding bool)
 	}
 	decl := &Decl{Address: address, Part: part, Index: len(m.Decls)}
 	m.Decls = append(m.Decls, decl)
+	if address.Kind == Call {
+		m.Calls++
+	}
 	if part.Attribute == nil {
 		decl.Body = part.Block.Body
 	}

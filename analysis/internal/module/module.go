@@ -174,6 +174,7 @@ type Module struct {
 	// Diagnostics holds syntax errors and faults in the module's outline.
 	Diagnostics []diag.Diagnostic
 	Providers   map[string]*Provider
+	Calls       int // how many module blocks it has
 	Flavor      spec.Flavor
 	// RequiredVersions are the constraints on Terraform's version.
 	RequiredVersions []string

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -129,4 +130,12 @@ func Resolve(path string) string {
 		return resolved
 	}
 	return filepath.Clean(path)
+}
+
+// With returns a new view in which one file has the given text.
+func (v *View) With(path, text string) *View {
+	open := make(map[string]string, len(v.open)+1)
+	maps.Copy(open, v.open)
+	open[path] = text
+	return NewView(open)
 }

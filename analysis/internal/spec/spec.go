@@ -5,6 +5,7 @@ package spec
 import (
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"tfls/analysis/types"
 	"tfls/schema"
@@ -23,7 +24,9 @@ const (
 // Accepts reports whether a construct that belongs to the flavor `only` may be used.
 func (f Flavor) Accepts(only Flavor) bool { return f == AnyFlavor || only == AnyFlavor || f == only }
 
-func (f Flavor) String() string { return [...]string{"Terraform or OpenTofu", "Terraform", "OpenTofu"}[f] }
+func (f Flavor) String() string {
+	return [...]string{"Terraform or OpenTofu", "Terraform", "OpenTofu"}[f]
+}
 
 // Use is how Terraform reads an argument.
 type Use uint8
@@ -101,6 +104,8 @@ type Body struct {
 	Source *Source
 	// Base holds the part that a provider, a label or a called module defines.
 	Base *Body
+
+	summary atomic.Pointer[summary]
 }
 
 // Source is the provider schema behind a body.
@@ -122,11 +127,43 @@ func (s *Source) Marks() types.Marks {
 
 // With returns the body extended by a base.
 func (b *Body) With(base *Body) *Body {
-	extended := *b
-	extended.Base = base
-	extended.Rest, extended.Open, extended.Dynamic, extended.Source = base.Rest, base.Open, base.Dynamic, base.Source
-	return &extended
+	extended := &Body{
+		Args: b.Args, Blocks: b.Blocks, Lenient: b.Lenient,
+		Base: base, Rest: base.Rest, Open: base.Open, Dynamic: base.Dynamic, Source: base.Source,
+	}
+	extended.summary.Store(b.summarize())
+	return extended
 }
+
+// summary spares each block a walk over all that it could hold.
+type summary struct{ required, limited []string }
+
+func (b *Body) summarize() *summary {
+	if s := b.summary.Load(); s != nil {
+		return s
+	}
+	s := &summary{}
+	for name, arg := range b.Args {
+		if arg.Required {
+			s.required = append(s.required, name)
+		}
+	}
+	for name, block := range b.Blocks {
+		if block.Min > 0 || block.Max > 0 {
+			s.limited = append(s.limited, name)
+		}
+	}
+	slices.Sort(s.required)
+	slices.Sort(s.limited)
+	b.summary.Store(s)
+	return s
+}
+
+// Required returns the sorted names of the required arguments, leaving out those of Base.
+func (b *Body) Required() []string { return b.summarize().required }
+
+// Limited returns the sorted names of the block types with a minimum or maximum, leaving out those of Base.
+func (b *Body) Limited() []string { return b.summarize().limited }
 
 // Arg returns the argument with the name and the body that defines it, or nil. It ignores Rest.
 func (b *Body) Arg(name string) (*Arg, *Body) {

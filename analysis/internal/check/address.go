@@ -1,0 +1,153 @@
+package check
+
+import (
+	"slices"
+
+	"tfls/analysis/diag"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse"
+	"tfls/analysis/syntax"
+	"tfls/analysis/types"
+)
+
+// unquote reads a reference or keyword that is written in quotes, which Terraform still accepts.
+func (c *Checker) unquote(expr syntax.Expr) syntax.Expr {
+	text, quoted := syntax.StringOf(expr)
+	span := expr.Range()
+	if !quoted || span.End-span.Start != len(text)+2 {
+		return expr
+	}
+	inner, faults := parse.Expression(c.file.Path, text)
+	if root, _ := Chain(inner, nil); len(faults) > 0 || !isName(root) {
+		return expr
+	}
+	if c.file.Dialect != syntax.Legacy {
+		f := c.report(diag.Deprecated, span, "quotes around %s are deprecated", text)
+		f.Fixes = []diag.Fix{{Title: "Remove the quotes", Safe: true, Edits: []syntax.Edit{{Location: f.Location, Text: text}}}}
+	}
+	return syntax.Remap(inner, func(s syntax.Span) syntax.Span { return s.Shift(span.Start + 1) })
+}
+
+func isName(expr syntax.Expr) bool {
+	_, ok := expr.(*syntax.Name)
+	return ok
+}
+
+// namedObject resolves the declaration that a static reference starts with, and returns the steps after it.
+func (c *Checker) namedObject(expr syntax.Expr) (decl *module.Decl, rest []syntax.Expr) {
+	root, steps := Chain(expr, nil)
+	name, ok := root.(*syntax.Name)
+	if !ok {
+		c.report(diag.InvalidReference, expr.Range(), "expected the address of an object, such as aws_vpc.main")
+		c.peekInto(expr)
+		return nil, nil
+	}
+	if c.facts != nil {
+		c.facts.Scopes[name] = nil
+	}
+	if Globals[name.Name] != nil || contextual[name.Name] != "" {
+		return nil, nil
+	}
+	address, taken := AddressOf(name, steps)
+	if address.Kind == 0 {
+		c.incomplete(name, steps[:taken])
+		return nil, nil
+	}
+	last := steps[taken-1].(*syntax.GetAttr)
+	if decl = c.declared(address, name, last); decl != nil {
+		c.record(last, c.head(decl).value)
+	}
+	return decl, steps[taken:]
+}
+
+// dependency checks one entry of depends_on.
+func (c *Checker) dependency(expr syntax.Expr) {
+	decl, rest := c.namedObject(expr)
+	for i, step := range rest {
+		if index, ok := step.(*syntax.Index); ok {
+			if _, literal := index.Key.(*syntax.Literal); !literal {
+				c.report(diag.InvalidReference, index.Key.Range(), "depends_on takes only constant indexes: name the whole object instead")
+				c.peekInto(index.Key)
+				return
+			}
+			if i == 0 {
+				continue
+			}
+		}
+		// A module's output is an object of its own.
+		if attr, ok := step.(*syntax.GetAttr); decl != nil && decl.Kind.HasType() && (!ok || attr.Name.Name != "") {
+			c.report(diag.InvalidReference, expr.Range(), "depends_on takes a whole %s, not one of its attributes", decl.Kind.Noun())
+			return
+		}
+	}
+}
+
+// trigger checks one entry of replace_triggered_by or of an action trigger.
+func (c *Checker) trigger(expr syntax.Expr) {
+	mark := len(c.unit.findings)
+	decl, rest := c.namedObject(unwrap(expr))
+	switch {
+	case decl == nil || len(c.unit.findings) > mark:
+	case decl.Kind != module.Resource && decl.Kind != module.Action:
+		c.report(diag.InvalidReference, expr.Range(), "a %s cannot be a trigger: wrap its value in a terraform_data resource", decl.Kind.Noun())
+	case len(rest) > 0:
+		outer := c.place
+		c.noInstances = true
+		c.eval(expr)
+		c.place = outer
+	}
+}
+
+// ownPaths checks ignore_changes against the resource's own attributes.
+func (c *Checker) ownPaths(attribute *syntax.Attribute) {
+	if name, ok := attribute.Value.(*syntax.Name); ok && name.Name == "all" {
+		return
+	}
+	if text, _ := syntax.StringOf(attribute.Value); text == "all" {
+		c.unquote(attribute.Value)
+		return
+	}
+	for _, element := range c.staticList(attribute) {
+		root, steps := Chain(c.unquote(element), nil)
+		name, ok := root.(*syntax.Name)
+		if !ok || slices.ContainsFunc(steps, isComputedIndex) {
+			c.report(diag.InvalidReference, element.Range(), "ignore_changes takes the names of the resource's own attributes, or the keyword all")
+			continue
+		}
+		c.ownPath(name, steps)
+	}
+}
+
+func isComputedIndex(step syntax.Expr) bool {
+	index, ok := step.(*syntax.Index)
+	if ok {
+		_, literal := index.Key.(*syntax.Literal)
+		return !literal
+	}
+	return false
+}
+
+func (c *Checker) ownPath(root *syntax.Name, steps []syntax.Expr) {
+	provided := c.Module.Provided(c.decl)
+	if provided == nil {
+		return
+	}
+	name := syntax.Ident{Span: root.Span, Name: root.Name}
+	outer, mark := c.place, len(c.unit.findings)
+	c.dead = false
+	value, fault := types.Attr(provided.Type, name.Name)
+	if c.record(root, value); fault != nil {
+		c.failRead(provided.Type, name, nil, fault)
+	} else if arg, _ := provided.Body.Arg(name.Name); arg != nil && arg.ReadOnly {
+		c.report(diag.InvalidArgument, root.Span, "ignoring changes to %q has no effect, because only the provider sets it", name.Name).demote()
+	}
+	for _, step := range steps {
+		value, _ = c.step(value, step)
+		c.record(step, value)
+	}
+	c.unit.findings = append(c.unit.findings[:mark], slices.DeleteFunc(c.unit.findings[mark:], func(f finding) bool {
+		return f.Code == diag.Deprecated
+	})...)
+	c.settleDirect(mark, nil)
+	c.place = outer
+}

@@ -1,0 +1,144 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"tfls/analysis/diag"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/spec"
+	"tfls/analysis/syntax"
+	"tfls/analysis/types"
+)
+
+// argument checks an argument in the way that Terraform reads it.
+func (c *Checker) argument(attribute *syntax.Attribute, body *syntax.Body, arg *spec.Arg, source *spec.Source) {
+	what := subject{"the argument", attribute.Name.Name}
+	use := arg.Use
+	if use == spec.Setting {
+		if use = spec.Early; c.Module.Flavor == spec.Terraform {
+			use = spec.Constant
+		}
+	}
+	if c.General != nil && use != spec.Value && use != spec.Condition {
+		return
+	}
+	switch use {
+	case spec.Value:
+		c.value(attribute, arg, source)
+		return
+	case spec.Condition:
+		c.condition(attribute.Value, body)
+	case spec.Constant:
+		c.constantValue(attribute.Value, arg.Type, what)
+	case spec.Early:
+		c.checkEarly(attribute, arg)
+	default:
+		c.staticArgument(attribute, arg)
+	}
+	if arg.Deprecated != "" {
+		c.report(diag.Deprecated, attribute.Name.Span, "%s is deprecated", what).explain(arg.Deprecated)
+	}
+}
+
+func (c *Checker) value(attribute *syntax.Attribute, arg *spec.Arg, source *spec.Source) {
+	expr, what := attribute.Value, subject{"the argument", attribute.Name.Name}
+	if arg == spec.Assertion.Args["error_message"] {
+		// It matters only when the condition fails.
+		c.level++
+		defer func() { c.level-- }()
+	}
+	value := c.eval(expr)
+	switch {
+	case value.IsNull() && arg.Required && !arg.Nullable:
+		f := c.failByValue(diag.NullValue, expr.Range(), "%s is required, so it cannot be null", what)
+		restOn(f, source)
+		c.pointToOrigin(f, expr)
+		return
+	case value.IsNull():
+	case arg.ReadOnly:
+		restOn(c.fail(diag.ReadOnlyArgument, attribute.Name.Span, "%q is computed by the provider, and cannot be set", attribute.Name.Name), source)
+		return
+	case value.DeepMarks()&types.Ephemeral != 0 && !arg.TakesEphemeral && !c.unstored:
+		f := c.fail(diag.ExposedSecret, expr.Range(), "%s would be stored, so it cannot take an ephemeral value", what)
+		restOn(f, source)
+		c.pointToOrigin(f, expr)
+	case arg.Deprecated != "":
+		c.fail(diag.Deprecated, attribute.Name.Span, "%s is deprecated", what).explain(arg.Deprecated).doubtName(source.Marks(), "")
+	}
+	c.assign(expr, value, arg.Type, what, source)
+}
+
+// condition checks what must hold, and reports it if it is certain not to.
+func (c *Checker) condition(expr syntax.Expr, body *syntax.Body) {
+	holds, known := c.require(expr, types.AnyBool, subject{noun: "a condition"}).AsBool()
+	// A failed check only warns, and a test's assertions are for the test to judge.
+	if !known || holds || c.level > 0 || c.decl == nil || c.decl.Kind == module.Check {
+		return
+	}
+	reason := "its condition is false"
+	if message := body.Attribute("error_message"); message != nil {
+		if value := c.peek(message.Value); value.Marks()&(types.Sensitive|types.Ephemeral) == 0 {
+			if text, ok := value.AsString(); ok {
+				reason = strings.Join(strings.Fields(text), " ")
+			}
+		}
+	}
+	c.failByValue(diag.FailedCondition, expr.Range(), "%s is rejected: %s", c.decl.Address, reason)
+}
+
+// staticArgument checks an argument whose syntax Terraform reads without evaluating it.
+func (c *Checker) staticArgument(attribute *syntax.Attribute, arg *spec.Arg) {
+	expr := attribute.Value
+	if isBad(expr) {
+		return
+	}
+	switch arg.Use {
+	case spec.Keyword:
+		c.keyword(expr, arg.Keywords)
+	case spec.Keywords:
+		for _, element := range c.staticList(attribute) {
+			c.keyword(element, arg.Keywords)
+		}
+	case spec.Iterator:
+		if _, ok := expr.(*syntax.Name); !ok {
+			c.report(diag.InvalidArgument, expr.Range(), "an iterator is a bare name")
+		}
+	case spec.DependsOn:
+		for _, element := range c.staticList(attribute) {
+			c.dependency(c.unquote(element))
+		}
+	case spec.References:
+		for _, element := range c.staticList(attribute) {
+			c.trigger(element)
+		}
+	case spec.OwnPaths:
+		c.ownPaths(attribute)
+	case spec.ProviderRef:
+		c.providerReference(expr)
+	case spec.ProviderMap:
+		c.providerMap(expr)
+	}
+}
+
+func (c *Checker) staticList(attribute *syntax.Attribute) []syntax.Expr {
+	list, ok := attribute.Value.(*syntax.Tuple)
+	if !ok {
+		c.report(diag.InvalidArgument, attribute.Value.Range(), "%s takes a list that is written out in brackets", attribute.Name.Name)
+		c.peekInto(attribute.Value)
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(list.Elements), isBad)
+}
+
+func (c *Checker) keyword(expr syntax.Expr, keywords []string) {
+	name, ok := c.unquote(expr).(*syntax.Name)
+	switch {
+	case ok && (keywords == nil || slices.Contains(keywords, name.Name)), c.Module.Newer:
+	case ok:
+		c.report(diag.InvalidArgument, name.Span, "expected one of %s", strings.Join(keywords, ", ")).
+			Suggest(syntax.Ident{Span: name.Span, Name: name.Name}, keywords)
+	default:
+		c.report(diag.InvalidArgument, expr.Range(), "expected a bare keyword")
+	}
+}

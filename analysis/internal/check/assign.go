@@ -1,0 +1,198 @@
+package check
+
+import (
+	"strconv"
+
+	"tfls/analysis/diag"
+	"tfls/analysis/internal/spec"
+	"tfls/analysis/syntax"
+	"tfls/analysis/types"
+)
+
+// subject names what a value is for, without building the words until a finding needs them.
+type subject struct{ noun, name string }
+
+func (s subject) String() string {
+	if s.name == "" {
+		return s.noun
+	}
+	return s.noun + " " + strconv.Quote(s.name)
+}
+
+// require types an expression that must convert to a constraint and must not be null.
+func (c *Checker) require(expr syntax.Expr, want *types.Type, what subject) *types.Type {
+	return c.present(expr, c.eval(expr), want, what)
+}
+
+func (c *Checker) present(expr syntax.Expr, value, want *types.Type, what subject) *types.Type {
+	if value.IsNull() {
+		c.pointToOrigin(c.failByValue(diag.NullValue, expr.Range(), "%s cannot be null", what), expr)
+		return types.Instance(want)
+	}
+	if !value.IsNotNull() {
+		c.risks++
+	}
+	return c.convert(expr, value, want, what, nil)
+}
+
+// convert converts an expression's value to a constraint, which may rest on a provider's schema.
+func (c *Checker) convert(expr syntax.Expr, value, want *types.Type, what subject, source *spec.Source) *types.Type {
+	c.expect(expr, want)
+	converted, fault := types.Convert(value, want)
+	if fault != nil {
+		c.mismatch(expr, fault, diag.TypeMismatch, what, source)
+		return converted
+	}
+	if value.Shape() == want.Shape() || want.Kind() == types.Unknown {
+		return converted
+	}
+	if !converted.IsConstant() {
+		c.risks++
+	}
+	if c.Strict && c.General == nil {
+		if doubt := types.Doubt(value, want); doubt != nil && doubt.Have.Kind() == types.String {
+			c.mismatch(expr, doubt, diag.ImplicitConversion, what, source).explain("It converts only if its content is right.")
+		}
+	}
+	return converted
+}
+
+func (c *Checker) mismatch(expr syntax.Expr, fault *types.Fault, code *diag.Code, what subject, source *spec.Source) *finding {
+	culprit := narrow(expr, fault.Path)
+	where := ""
+	if len(fault.Path) > 0 {
+		where = " at " + fault.Where()
+	}
+	f := c.failWith(fault, code, culprit.Range(), "%s%s: %s", what, where, fault.Message)
+	if f.Severity == 0 {
+		return f
+	}
+	marks := source.Marks()
+	ofKind := false
+	if have := fault.Have; have != nil {
+		marks |= have.Marks()
+		ofKind = fault.Want != nil && have.Kind().IsPrimitive() != fault.Want.Kind().IsPrimitive()
+		f.explain(whyString(have))
+		if template, ok := culprit.(*syntax.Template); ok && template.Lone {
+			f.explain("A template that is exactly one interpolation has that expression's type, here " + have.Brief() + ".")
+		}
+	}
+	if source != nil {
+		f.explain(source.Note)
+	}
+	f.doubt(marks, ofKind)
+	c.pointToOrigin(f, culprit)
+	return f
+}
+
+// narrow follows a path into tuple and object literals as far as they go.
+func narrow(expr syntax.Expr, path []types.Step) syntax.Expr {
+	for _, step := range path {
+		var next syntax.Expr
+		switch literal := unwrap(expr).(type) {
+		case *syntax.Tuple:
+			if step.Name == "" && step.Index >= 0 && step.Index < len(literal.Elements) {
+				next = literal.Elements[step.Index]
+			}
+		case *syntax.Object:
+			for _, item := range literal.Items {
+				if key, ok := syntax.StringOf(item.Key); ok && key == step.Name {
+					next = item.Value
+				}
+			}
+		}
+		if next == nil {
+			break
+		}
+		expr = next
+	}
+	return expr
+}
+
+// assign converts the value of an argument, and warns of the keys that this drops.
+func (c *Checker) assign(expr syntax.Expr, value, want *types.Type, what subject, source *spec.Source) *types.Type {
+	mark := len(c.unit.findings)
+	converted := c.convert(expr, value, want, what, source)
+	if len(c.unit.findings) == mark && c.General == nil && !want.Kind().IsPrimitive() && source.Marks() == 0 {
+		if c.droppedLiteralKeys(expr, want); len(c.unit.findings) == mark {
+			c.droppedSlips(expr, value, want, 0)
+		}
+	}
+	return converted
+}
+
+// droppedLiteralKeys warns of keys that are written for an object type that lacks them.
+func (c *Checker) droppedLiteralKeys(expr syntax.Expr, want *types.Type) {
+	if want == nil || want.Kind() == types.Unknown || want.Kind().IsPrimitive() {
+		return
+	}
+	switch expr := unwrap(expr).(type) {
+	case *syntax.Conditional:
+		c.droppedLiteralKeys(expr.Then, want)
+		c.droppedLiteralKeys(expr.Else, want)
+	case *syntax.For:
+		if !expr.Group {
+			c.droppedLiteralKeys(expr.Value, memberConstraint(want, ""))
+		}
+	case *syntax.Call:
+		for _, arg := range expr.Args {
+			if keepsShape[expr.Name.Name] && !expr.Expand {
+				c.droppedLiteralKeys(arg, want)
+			}
+		}
+	case *syntax.Tuple:
+		for i, element := range expr.Elements {
+			c.droppedLiteralKeys(element, elementConstraint(want, i))
+		}
+	case *syntax.Object:
+		for _, item := range expr.Items {
+			key, literal := syntax.StringOf(item.Key)
+			if literal && want.Kind() == types.Object && want.Field(key) == nil && key != "//" && !isBad(item.Value) {
+				c.report(diag.DroppedKey, item.Key.Range(), "the key %q is dropped, because the object type lacks it", key).
+					Suggest(keyIdent(item.Key, key), want.FieldNames())
+			}
+			c.droppedLiteralKeys(item.Value, memberConstraint(want, key))
+		}
+	}
+}
+
+// keyIdent returns a literal key without any quotes.
+func keyIdent(key syntax.Expr, name string) syntax.Ident {
+	span := key.Range()
+	if span.End-span.Start == len(name)+2 {
+		span = syntax.Span{Start: span.Start + 1, End: span.End - 1}
+	}
+	return syntax.Ident{Span: span, Name: name}
+}
+
+func isBad(expr syntax.Expr) bool {
+	_, bad := expr.(*syntax.Bad)
+	return bad
+}
+
+// droppedSlips warns of a dropped key in a value built elsewhere. Passing a wider
+// object on purpose is common, so only a key that is near an unset attribute counts.
+func (c *Checker) droppedSlips(expr syntax.Expr, value, want *types.Type, depth int) {
+	const deepest = 6
+	if value == nil || want == nil || value.Shape() == want.Shape() || value.Label() != nil || depth > deepest {
+		return
+	}
+	if kind := want.Kind(); kind == types.List || kind == types.Set || kind == types.Map {
+		if !want.Elem().Kind().IsPrimitive() {
+			c.droppedSlips(expr, value.Elem(), want.Elem(), depth+1)
+		}
+		return
+	}
+	if want.Kind() != types.Object {
+		return
+	}
+	fields, _ := value.Fields()
+	for _, field := range fields {
+		if wanted := want.Field(field.Name); wanted != nil {
+			c.droppedSlips(expr, field.Type, wanted.Type, depth+1)
+		} else if near := diag.Nearest(field.Name, want.FieldNames()); near != "" && value.Field(near) == nil {
+			c.pointToOrigin(c.report(diag.DroppedKey, expr.Range(),
+				"the key %q is dropped, because the object type lacks it; did you mean %q?", field.Name, near), expr)
+		}
+	}
+}

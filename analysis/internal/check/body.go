@@ -1,0 +1,327 @@
+package check
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"tfls/analysis/diag"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/spec"
+	"tfls/analysis/syntax"
+	"tfls/analysis/types"
+)
+
+// checkBody checks all of the current declaration that its head does not.
+func (c *Checker) checkBody(head *unit) {
+	decl := c.decl
+	if decl.Kind == module.Local {
+		return
+	}
+	def := spec.Module.Blocks[decl.Block.Type.Name]
+	if decl.Within != nil {
+		def = spec.Module.Blocks["check"].Body.Blocks["data"]
+	}
+	contents := c.Module.Contents(def, decl.Block.Label(0), decl.Provider)
+	if decl.Provider != nil {
+		c.checkType(def)
+	}
+	if decl.Kind == module.Call {
+		if c.unit.volatile = true; head.child != nil {
+			contents = def.Body.With(head.child.Inputs())
+		}
+	}
+	c.unstored, c.self = def.Ephemeral, head.repeat.one(head.value)
+	head.repeat.run(c, func() { c.content(decl.Body, contents, headerOf(decl.Block)) })
+}
+
+// headerOf is the part of a block that findings about it as a whole are placed on.
+func headerOf(block *syntax.Block) syntax.Span {
+	last := block.Type.Span
+	if n := len(block.Labels); n > 0 {
+		last = block.Labels[n-1].Span
+	}
+	// In JSON the type and the labels may be far apart, and shared among blocks.
+	if !block.Covers(last) {
+		return syntax.Span{Start: block.Start, End: block.Start + 1}
+	}
+	if block.Covers(block.Type.Span) && len(block.Labels) > 0 {
+		return syntax.Span{Start: block.Start, End: min(last.End+1, block.Body.Start)}
+	}
+	return last
+}
+
+// content checks a body against what it may hold.
+func (c *Checker) content(body *syntax.Body, contents *spec.Body, header syntax.Span) {
+	if c.facts != nil {
+		c.facts.Bodies[body] = contents
+	}
+	file, mark := c.file, len(c.unit.findings)
+	for _, attribute := range body.Attributes {
+		c.file = c.fileOf(attribute, file)
+		c.attribute(attribute, body, contents)
+	}
+	for _, block := range body.Blocks {
+		c.file = c.fileOf(block, file)
+		c.block(block, contents)
+	}
+	c.file = file
+	if c.General == nil && !body.Partial && body.Block("_") == nil {
+		c.checkPresence(body, contents, header, c.unit.findings[mark:])
+	}
+}
+
+func (c *Checker) fileOf(node syntax.Node, outer *syntax.File) *syntax.File {
+	if c.decl == nil {
+		return outer
+	}
+	return c.decl.FileOf(node, outer)
+}
+
+func (c *Checker) attribute(attribute *syntax.Attribute, body *syntax.Body, contents *spec.Body) {
+	name := attribute.Name
+	arg, definer := contents.Arg(name.Name)
+	block, _ := contents.Block(name.Name)
+	switch {
+	case arg != nil && !c.Module.Flavor.Accepts(arg.Flavor) && !c.Module.Newer:
+		c.report(diag.UnknownArgument, name.Span, "%s has no argument %q here; only %s does", c.Module.Flavor, name.Name, arg.Flavor)
+	case arg != nil:
+	case contents.Rest != nil && block == nil:
+		arg, definer = contents.Rest, contents
+	default:
+		if !isBad(attribute.Value) || !body.Partial {
+			c.unknownArgument(name, contents, block != nil)
+		}
+		c.peekInto(attribute.Value)
+		return
+	}
+	if c.facts != nil {
+		c.facts.Args[attribute] = arg
+	}
+	source := definer.Source
+	if definer.Base != nil {
+		source = nil
+	}
+	if !c.belongsToHead(attribute, body, arg) {
+		c.argument(attribute, body, arg, source)
+	}
+}
+
+// peekInto types an expression that Terraform would never evaluate, for what it refers to.
+func (c *Checker) peekInto(expr syntax.Expr) {
+	mark := len(c.unit.findings)
+	c.eval(expr)
+	c.unit.findings = c.unit.findings[:mark]
+}
+
+func (c *Checker) belongsToHead(attribute *syntax.Attribute, body *syntax.Body, arg *spec.Arg) bool {
+	if arg.Use == spec.Repetition || arg.Use == spec.TypeExpr {
+		return true
+	}
+	if c.decl == nil || body != c.decl.Body {
+		return false
+	}
+	return c.decl.Kind == module.Variable && attribute.Name.Name == "default" || c.decl.Kind == module.Output && attribute.Name.Name == "value"
+}
+
+func (c *Checker) unknownArgument(name syntax.Ident, contents *spec.Body, isBlock bool) {
+	f := c.report(diag.UnknownArgument, name.Span, "an argument named %q is not expected here", name.Name)
+	near := name.Name
+	if isBlock {
+		f.explain("It is a block, which is written without the equals sign.")
+	} else {
+		candidates := contents.ArgNames()
+		if c.file.Dialect == syntax.JSON {
+			candidates = append(candidates, contents.BlockNames()...)
+		}
+		near = f.Suggest(name, candidates)
+	}
+	c.doubtUnknown(f, contents, near)
+}
+
+// doubtUnknown tempers a name that another version of the provider or of Terraform may know.
+func (c *Checker) doubtUnknown(f *finding, contents *spec.Body, near string) {
+	if contents.Source != nil {
+		f.explain(contents.Source.Note).doubtName(contents.Source.Marks(), near)
+	}
+	// A provider's nested blocks and a module's inputs do not change with Terraform's version.
+	if c.Module.Newer && (contents.Source == nil || contents.Base != nil) {
+		f.doubtName(types.Inexact, near)
+	}
+}
+
+func (c *Checker) block(block *syntax.Block, contents *spec.Body) {
+	if block.Type.Name == "dynamic" && contents.Dynamic {
+		c.dynamic(block, contents)
+		return
+	}
+	def := c.blockType(block.Type, contents)
+	switch {
+	case def == nil:
+		c.opaque(block, contents)
+	case len(block.Labels) != len(def.Labels):
+		if !block.Body.Partial {
+			wrong := module.WrongLabels(c.file, block, def)
+			c.report(wrong.Code, wrong.Span, "%s", wrong.Summary)
+		}
+	case def.Provided:
+		// A check's data source is a declaration of its own.
+	default:
+		c.nested(block, def)
+	}
+}
+
+// blockType finds the definition of a nested block, and reports one that is not expected.
+func (c *Checker) blockType(name syntax.Ident, contents *spec.Body) *spec.Block {
+	def, _ := contents.Block(name.Name)
+	switch {
+	case def != nil && !c.Module.Flavor.Accepts(def.Flavor) && !c.Module.Newer:
+		c.report(diag.UnknownBlock, name.Span, "%s has no %s block here; only %s does", c.Module.Flavor, name.Name, def.Flavor)
+	case def != nil && def.Deprecated:
+		c.fail(diag.Deprecated, name.Span, "the block %q is deprecated", name.Name).doubtName(contents.Source.Marks(), "")
+	case def == nil && !contents.Open:
+		f := c.report(diag.UnknownBlock, name.Span, "a block of type %q is not expected here", name.Name)
+		near := name.Name
+		if arg, _ := contents.Arg(name.Name); arg != nil {
+			f.explain("It is an argument, which is written with an equals sign.")
+		} else {
+			near = f.Suggest(name, contents.BlockNames())
+		}
+		c.doubtUnknown(f, contents, near)
+	}
+	return def
+}
+
+// opaque types what is in a block of unknown type. Its faults count only if the block may be right.
+func (c *Checker) opaque(block *syntax.Block, outer *spec.Body) {
+	mark := len(c.unit.findings)
+	contents := spec.Unknown
+	if outer.Open && outer.Rest != nil {
+		contents = &spec.Body{Rest: outer.Rest, Open: true, Dynamic: outer.Dynamic}
+	}
+	if c.content(block.Body, contents, block.Type.Span); !outer.Open {
+		c.unit.findings = c.unit.findings[:mark]
+	}
+}
+
+func (c *Checker) nested(block *syntax.Block, def *spec.Block) {
+	if label := block.Label(0); def.Variants != nil && def.Variants[label] == nil && !c.Module.Newer {
+		c.report(diag.UnknownType, block.Labels[0].Span, "there is no %s of type %q", block.Type.Name, label).
+			Suggest(block.Labels[0], slices.Collect(maps.Keys(def.Variants)))
+	}
+	outer := c.place
+	if c.unstored = c.unstored || def.Ephemeral; def.Self {
+		c.bindBuiltIn("self", c.self)
+		// These run after the resource is created, if they run at all.
+		c.level++
+	}
+	c.content(block.Body, c.Module.Contents(def, block.Label(0), nil), headerOf(block))
+	c.place = outer
+}
+
+func (c *Checker) dynamic(block *syntax.Block, outer *spec.Body) {
+	if len(block.Labels) != 1 {
+		if !block.Body.Partial {
+			c.report(diag.InvalidLabel, block.Type.Span, "a dynamic block takes one label, the type of block to generate")
+		}
+		return
+	}
+	iterator, generated := block.Labels[0], spec.Unknown
+	if def := c.blockType(iterator, outer); def != nil {
+		if _, definer := outer.Block(iterator.Name); definer.Base != nil {
+			c.report(diag.UnknownBlock, iterator.Span, "a %s block cannot be generated by dynamic", iterator.Name)
+		} else {
+			generated = def.Body
+		}
+	}
+	if attribute := block.Body.Attribute("iterator"); attribute != nil {
+		if name, ok := attribute.Value.(*syntax.Name); ok {
+			iterator = syntax.Ident{Span: name.Span, Name: name.Name}
+		} else if name, ok := syntax.StringOf(attribute.Value); ok {
+			iterator = keyIdent(attribute.Value, name)
+		}
+	}
+	collection := failed
+	if attribute := block.Body.Attribute("for_each"); attribute != nil {
+		collection = c.collection(attribute.Value)
+	}
+	contents := spec.Dynamic(generated)
+	c.iterate(collection, maxBlockElements, func(entry types.Entry) {
+		if c.General == nil || c.level == 0 {
+			c.bind(iterator, entryObject(entry))
+			c.content(block.Body, contents, headerOf(block))
+		}
+	})
+}
+
+// checkPresence checks required arguments and the number of each nested block.
+// One that a finding already names, as a suggestion, is the same mistake.
+func (c *Checker) checkPresence(body *syntax.Body, contents *spec.Body, header syntax.Span, earlier []finding) {
+	named := func(name string) bool {
+		return slices.ContainsFunc(earlier, func(f finding) bool {
+			return (f.Code == diag.UnknownArgument || f.Code == diag.UnknownBlock) && f.Severity != 0 && strings.Contains(f.Summary, `"`+name+`"`)
+		})
+	}
+	written := body
+	if c.decl != nil && body == c.decl.Body {
+		if c.decl.Shadowed {
+			return
+		}
+		// An override cannot supply a required argument.
+		written = c.decl.Block.Body
+	}
+	for part := contents; part != nil; part = part.Base {
+		var missing []string
+		for _, name := range part.Required() {
+			if !contents.Lenient && written.Attribute(name) == nil && !hasBlock(body, name) && !named(name) {
+				missing = append(missing, name)
+			}
+		}
+		source := part.Source
+		if part.Base != nil {
+			source = nil
+		}
+		for _, name := range missing {
+			restOn(c.report(diag.MissingArgument, header, "the argument %q is required", name), source)
+		}
+		for _, name := range part.Limited() {
+			if !named(name) {
+				c.checkCount(body, name, part.Blocks[name], header, source)
+			}
+		}
+	}
+}
+
+func restOn(f *finding, source *spec.Source) {
+	if source != nil {
+		f.explain(source.Note).doubt(source.Marks(), false)
+	}
+}
+
+func hasBlock(body *syntax.Body, name string) bool {
+	return slices.ContainsFunc(body.Blocks, func(b *syntax.Block) bool { return b.Type.Name == name || isDynamic(b, name) })
+}
+
+func isDynamic(block *syntax.Block, name string) bool {
+	return block.Type.Name == "dynamic" && block.Label(0) == name
+}
+
+func (c *Checker) checkCount(body *syntax.Body, name string, def *spec.Block, header syntax.Span, source *spec.Source) {
+	count := 0
+	for _, block := range body.Blocks {
+		if block.Type.Name != name {
+			continue
+		}
+		if count++; count == def.Max+1 && def.Max > 0 {
+			file := c.file
+			c.file = c.fileOf(block, file)
+			restOn(c.report(diag.BlockCount, headerOf(block), "too many %q blocks: at most %d allowed", name, def.Max), source)
+			c.file = file
+		}
+	}
+	// A caller, or the provider's defaults, may stand in for a provider block that is left empty.
+	isProxy := c.decl != nil && c.decl.Kind == module.ProviderConfig && !c.Module.Root
+	if count < def.Min && !isProxy && !slices.ContainsFunc(body.Blocks, func(b *syntax.Block) bool { return isDynamic(b, name) }) {
+		restOn(c.report(diag.BlockCount, header, "too few %q blocks: at least %d required", name, def.Min), source)
+	}
+}

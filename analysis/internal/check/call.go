@@ -1,0 +1,260 @@
+package check
+
+import (
+	"strings"
+
+	"tfls/analysis/diag"
+	"tfls/analysis/internal/funcs"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/spec"
+	"tfls/analysis/syntax"
+	"tfls/analysis/types"
+)
+
+func (c *Checker) call(expr *syntax.Call) *types.Type {
+	if c.constant {
+		c.report(diag.InvalidReference, expr.Name.Span, "a function call is not allowed here, only a constant")
+		return failed
+	}
+	function, otherwise := c.function(expr.Name)
+	if function == nil {
+		for _, arg := range expr.Args {
+			c.eval(arg)
+		}
+		c.risks++
+		return otherwise
+	}
+	if c.facts != nil {
+		c.facts.Calls[expr] = function
+	}
+	switch name := function.Name; {
+	case name == "try" && len(expr.Args) > 0 && !expr.Expand:
+		return c.try(expr)
+	case name == "can" && len(expr.Args) == 1 && !expr.Expand:
+		return c.can(expr.Args[0])
+	case name == "convert" && len(expr.Args) == 2 && !expr.Expand:
+		c.risks++
+		return c.convert(expr.Args[0], c.eval(expr.Args[0]), c.constraint(expr.Args[1]), subject{"the value given to", name}, nil)
+	}
+	args, rest, ok := c.arguments(expr, function)
+	if !ok {
+		return failed
+	}
+	result, fault := function.Apply(args, rest)
+	if fault != nil {
+		c.failCall(expr, function, fault)
+		return failed
+	}
+	if !result.IsConstant() || !allConstant(args) {
+		c.risks++
+	}
+	if rest == nil && !expr.Expand {
+		return c.withFiles(expr, function.Name, args, result)
+	}
+	return result
+}
+
+// allConstant reports whether a call that folded to a constant could not have failed instead.
+func allConstant(args []*types.Type) bool {
+	for _, arg := range args {
+		if _, constant := arg.Value(); !constant {
+			return false
+		}
+	}
+	return true
+}
+
+// function resolves a name. Without a function, it says what the call's type is.
+func (c *Checker) function(name syntax.Ident) (*funcs.Function, *types.Type) {
+	if qualified, ok := strings.CutPrefix(name.Name, "provider::"); ok {
+		return c.providerFunction(name, qualified)
+	}
+	function := funcs.Lookup(name.Name)
+	flavor := c.Module.Flavor
+	switch {
+	case function != nil && (flavor != spec.Terraform || !function.OnlyOpenTofu) && (flavor != spec.OpenTofu || !function.OnlyTerraform):
+		return function, nil
+	case c.Module.Newer || name.Name == "" || strings.HasSuffix(name.Name, ":"):
+		return nil, unknown
+	case function != nil:
+		c.fail(diag.UnknownFunction, name.Span, "%s has no function %q", flavor, name.Name)
+	default:
+		var names []string
+		for _, function := range funcs.All() {
+			names = append(names, function.Name)
+		}
+		c.fail(diag.UnknownFunction, name.Span, "there is no function %q", name.Name).Suggest(name, names)
+	}
+	return nil, failed
+}
+
+func (c *Checker) providerFunction(name syntax.Ident, qualified string) (*funcs.Function, *types.Type) {
+	parts := strings.Split(qualified, "::")
+	short := parts[len(parts)-1]
+	provider := c.Module.Providers[parts[0]]
+	switch {
+	case len(parts) < 2 || short == "":
+		return nil, failed
+	case provider == nil || provider.Required.Path == "":
+		// OpenTofu finds a provider that is only implied.
+		if !c.Module.Partial && !c.Module.Generated && (provider == nil || c.Module.Flavor == spec.Terraform) {
+			c.fail(diag.UnknownFunction, name.Span, "the provider %q is not in required_providers, so its functions cannot be called", parts[0])
+		}
+		return nil, failed
+	case provider.Choice.Provider == nil:
+		return nil, types.UnknownBecause(types.NoSchema)
+	}
+	if signature := provider.Choice.Provider.Function(short); signature != nil {
+		return funcs.FromProvider(name.Name, signature), nil
+	}
+	c.unknownProviderFunction(name, short, provider)
+	return nil, failed
+}
+
+func (c *Checker) unknownProviderFunction(name syntax.Ident, short string, provider *module.Provider) {
+	source := spec.SourceOf(provider.Choice)
+	f := c.fail(diag.UnknownFunction, name.Span, "the provider %q has no function %q", provider.Name, short).explain(source.Note)
+	written := syntax.Ident{Span: syntax.Span{Start: name.End - len(short), End: name.End}, Name: short}
+	f.doubtName(source.Marks(), f.Suggest(written, provider.Choice.Provider.FunctionNames()))
+	// Under OpenTofu a configured provider may add functions that its schema lacks.
+	if c.Module.Flavor == spec.OpenTofu {
+		f.demote()
+	}
+}
+
+// arguments types a call's arguments, spreading a last one that is followed by `...`.
+func (c *Checker) arguments(expr *syntax.Call, function *funcs.Function) (args []*types.Type, rest *types.Type, ok bool) {
+	args = make([]*types.Type, len(expr.Args))
+	for i, arg := range expr.Args {
+		if args[i] = c.eval(arg); i < len(function.Params) {
+			c.expect(arg, function.Params[i].Type)
+		} else if function.Variadic != nil && !expr.Expand {
+			c.expect(arg, function.Variadic.Type)
+		}
+	}
+	if !expr.Expand || len(args) == 0 {
+		return args, nil, true
+	}
+	last, at := args[len(args)-1], expr.Args[len(args)-1].Range()
+	args = args[:len(args)-1]
+	items, listed := last.Items()
+	switch kind := last.Kind(); {
+	case last.IsNull():
+		c.failByValue(diag.NullValue, at, "cannot expand null into arguments")
+		return nil, nil, false
+	case kind == types.Unknown || kind == types.Union:
+		return args, unknown.Mark(last.Marks()), true
+	case !kind.IsSequence():
+		c.fail(diag.InvalidCall, at, "only a list, set or tuple can be expanded into arguments, not %s", last.Brief()).doubt(last.Marks(), true)
+		return nil, nil, false
+	case !listed:
+		return args, last.Elem().Mark(last.Marks()), true
+	}
+	for _, item := range items {
+		args = append(args, item.Mark(last.Marks()))
+	}
+	return args, nil, true
+}
+
+func (c *Checker) failCall(expr *syntax.Call, function *funcs.Function, fault *funcs.Fault) {
+	if fault.Arg < 0 || len(expr.Args) == 0 || fault.Arity {
+		f := c.failWith(fault.Fault, diag.InvalidCall, expr.Span, "call to %s: %s", function.Name, fault.Message)
+		if fault.Arity {
+			f.explain("Its signature is " + function.Signature() + ".")
+		} else if fault.Have != nil {
+			f.doubt(fault.Have.DeepMarks(), false)
+		}
+		return
+	}
+	code := diag.InvalidCall
+	switch {
+	case fault.Kind == types.MissingAttribute:
+		code = diag.UnknownAttribute
+	case fault.Want != nil:
+		code = diag.TypeMismatch
+	}
+	c.mismatch(expr.Args[min(fault.Arg, len(expr.Args)-1)], fault.Fault, code, subject{noun: "call to " + function.Name}, nil)
+}
+
+// attempt is the outcome of an expression whose faults are absorbed.
+type attempt struct {
+	value           *types.Type
+	faults          []finding
+	fails, succeeds bool // for certain
+}
+
+func (c *Checker) attempt(expr syntax.Expr) (a attempt) {
+	outer, risks := c.place, c.risks
+	// The outcome must not depend on whether anything would be reported here.
+	c.dead, c.noInstances = false, false
+	a.faults = c.absorb(func() { a.value = c.eval(expr) })
+	a.fails, a.succeeds = anyCertain(a.faults, c.level), c.risks == risks
+	c.place, c.risks = outer, risks
+	return a
+}
+
+// warnFutile reports the absorbed accesses that a declared type rules out.
+func (c *Checker) warnFutile(a attempt, function string) {
+	risks := c.risks
+	for _, f := range a.faults {
+		if f.declared && f.Severity == diag.Error && c.General == nil {
+			warning := c.fail(diag.FutileTry, f.Span, "this access in %s never succeeds: %s", function, f.Summary)
+			warning.Detail, warning.Related, warning.Fixes = f.Detail, f.Related, f.Fixes
+		} else if f.Code == diag.FutileTry {
+			c.restore([]finding{f}, 0)
+		}
+	}
+	c.risks = risks
+}
+
+func (c *Checker) try(expr *syntax.Call) *types.Type {
+	outer := c.place
+	var result *types.Type
+	var attempts []attempt
+	settled := false
+	for _, arg := range expr.Args {
+		a := c.attempt(arg)
+		if settled {
+			continue
+		}
+		if attempts = append(attempts, a); !a.fails {
+			result, settled = joinAttempts(result, a.value), a.succeeds
+			c.level++
+		}
+	}
+	c.place = outer
+	if result == nil {
+		for _, f := range attempts[len(attempts)-1].faults {
+			if f.isCertainAt(c.level) && !c.noInstances {
+				f.explain("No other argument of try can succeed either.")
+				c.restore([]finding{f}, 0)
+			}
+		}
+		c.risks++
+		return failed
+	}
+	for _, a := range attempts {
+		c.warnFutile(a, "try")
+	}
+	if !settled {
+		c.risks++
+	}
+	return result
+}
+
+// joinAttempts joins the results that try may give. It is unknown until the first is.
+func joinAttempts(earlier, next *types.Type) *types.Type {
+	if earlier == nil {
+		return next
+	}
+	return types.Join(earlier, next).Mark(earlier.Marks() & types.AfterApply)
+}
+
+func (c *Checker) can(arg syntax.Expr) *types.Type {
+	a := c.attempt(arg)
+	c.warnFutile(a, "can")
+	if a.fails || a.succeeds {
+		return types.BoolValue(!a.fails)
+	}
+	return someBool
+}

@@ -1,0 +1,148 @@
+package check
+
+import (
+	"slices"
+
+	"tfls/analysis/diag"
+	"tfls/analysis/syntax"
+	"tfls/analysis/types"
+)
+
+// carried are the marks that any computation passes from its operands to its result.
+const carried = types.Sensitive | types.Ephemeral | types.AfterApply
+
+// eval infers an expression's type. A failed expression is unknown, so one mistake gives one finding.
+func (c *Checker) eval(expr syntax.Expr) *types.Type {
+	c.depth++
+	value := c.infer(expr)
+	c.depth--
+	return c.record(expr, value)
+}
+
+func (c *Checker) infer(expr syntax.Expr) *types.Type {
+	switch expr := expr.(type) {
+	case *syntax.Literal:
+		return types.FromValue(expr.Value)
+	case *syntax.Name, *syntax.GetAttr, *syntax.Index:
+		return c.access(expr)
+	case *syntax.Call:
+		return c.call(expr)
+	case *syntax.Template:
+		return c.template(expr)
+	case *syntax.Conditional:
+		return c.conditional(expr)
+	case *syntax.Binary:
+		return c.binary(expr)
+	case *syntax.Unary:
+		return c.unary(expr)
+	case *syntax.Paren:
+		return c.eval(expr.Inner)
+	case *syntax.Tuple:
+		items := make([]*types.Type, len(expr.Elements))
+		for i, element := range expr.Elements {
+			items[i] = c.eval(element)
+		}
+		return types.TupleOf(items...)
+	case *syntax.Object:
+		return c.object(expr)
+	case *syntax.For:
+		return c.forExpr(expr)
+	case *syntax.Splat:
+		return c.splat(expr)
+	case *syntax.SplatItem:
+		return c.splatItem
+	}
+	c.risks++
+	return failed
+}
+
+func (c *Checker) object(expr *syntax.Object) *types.Type {
+	fields := make([]types.Field, 0, len(expr.Items))
+	var rest *types.Type
+	var marks types.Marks
+	for _, item := range expr.Items {
+		name, known := "", false
+		if literal, ok := item.Key.(*syntax.Literal); ok && c.facts == nil {
+			name, known = syntax.StringOf(literal)
+		}
+		if !known {
+			key := c.require(item.Key, types.AnyString, subject{noun: "an object's key"})
+			name, known = key.AsString()
+			marks |= key.Marks() & carried
+		}
+		value := c.eval(item.Value)
+		if known {
+			fields = append(fields, types.Field{Name: name, Type: value, Site: c.siteOf(item.Key.Range())})
+			continue
+		}
+		// A computed key may replace any before it.
+		for i := range fields {
+			fields[i].Type = types.Join(fields[i].Type, value)
+		}
+		rest = types.Join(rest, value)
+	}
+	if rest != nil {
+		return types.CollectionOf(types.Dict, rest).WithFields(fields, false).Mark(marks)
+	}
+	object := types.ObjectOf(fields...)
+	if length, _ := object.Length(); length < len(expr.Items) && c.file.Dialect != syntax.JSON {
+		c.duplicateKeys(expr)
+	}
+	return object.Mark(marks)
+}
+
+func (c *Checker) duplicateKeys(expr *syntax.Object) {
+	last := map[string]syntax.Span{}
+	for _, item := range slices.Backward(expr.Items) {
+		name, ok := syntax.StringOf(item.Key)
+		if winner, repeated := last[name]; ok && repeated {
+			c.report(diag.DuplicateKey, item.Key.Range(), "the key %q is set again later, so this value is dropped", name).
+				relate(syntax.Location{Path: c.file.Path, Span: winner}, "this one wins")
+		} else if ok {
+			last[name] = item.Key.Range()
+		}
+	}
+}
+
+// branch types an expression that runs only when a condition has the wanted value.
+func (c *Checker) branch(condition *types.Type, wanted bool, work func()) {
+	outer := c.place
+	c.guard(condition, wanted)
+	work()
+	c.place = outer
+}
+
+// guard narrows the current place to where a condition has the wanted value.
+func (c *Checker) guard(condition *types.Type, wanted bool) {
+	if value, known := condition.AsBool(); !known {
+		c.level++
+	} else if value != wanted {
+		c.level++
+		c.dead = true
+	}
+}
+
+func (c *Checker) conditional(expr *syntax.Conditional) *types.Type {
+	condition := c.require(expr.Condition, types.AnyBool, subject{noun: "a condition"})
+	var then, otherwise, taken *types.Type
+	c.branch(condition, true, func() { then = c.eval(expr.Then) })
+	c.branch(condition, false, func() { otherwise = c.eval(expr.Else) })
+	if value, known := condition.AsBool(); known {
+		other := then
+		if taken = otherwise; value {
+			taken, other = then, otherwise
+		}
+		if kind := other.Kind(); taken.Kind().IsSequence() && (kind == types.Unknown || kind == types.Union) {
+			// The other branch decides whether this one becomes a list or a set.
+			return unknown.Mark(condition.Marks() & carried)
+		}
+	}
+	result, ok := types.Choose(then, otherwise, taken)
+	if !ok {
+		c.fail(diag.InconsistentConditional, syntax.Span{Start: expr.Then.Range().Start, End: expr.End},
+			"the results of the conditional have no type in common: %s and %s", then.Brief(), otherwise.Brief()).
+			doubt(then.DeepMarks()|otherwise.DeepMarks(), false)
+		return failed
+	}
+	return result.Mark(condition.Marks() & carried)
+}

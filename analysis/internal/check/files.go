@@ -1,0 +1,177 @@
+package check
+
+import (
+	"path/filepath"
+	"strings"
+
+	"tfls/analysis/diag"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse"
+	"tfls/analysis/syntax"
+	"tfls/analysis/types"
+)
+
+// earlyMode marks a checker that works out a path or a module's source on another's behalf.
+type earlyMode struct {
+	// paths replaces the path object when path.module is to be a constant.
+	paths *types.Type
+	// defaults gives each variable its default, as when modules are installed.
+	defaults bool
+	// variables collects those that were read.
+	variables []*module.Decl
+}
+
+// evalEarly types an expression in the current scope under other assumptions, reporting nothing.
+func (c *Checker) evalEarly(expr syntax.Expr, mode *earlyMode) *types.Type {
+	c.unit.volatile = true
+	if c.early != nil {
+		return unknown
+	}
+	input := c.Input
+	input.Previous = nil
+	twin := New(c.ctx, input)
+	twin.early, twin.depth = mode, c.depth
+	twin.frame = frame{file: c.file, unit: &unit{}, place: c.place, fuel: c.fuel}
+	return twin.eval(expr)
+}
+
+// filePath returns the file that an argument names, if that is known. Anchored
+// means that it is under path.module, so it does not depend on where Terraform runs.
+func (c *Checker) filePath(arg syntax.Expr) (path string, anchored bool) {
+	dir := filepath.ToSlash(c.Module.Dir)
+	paths := types.ObjectOf(
+		types.Field{Name: "module", Type: types.StringValue(dir)},
+		types.Field{Name: "root", Type: someString}, types.Field{Name: "cwd", Type: someString},
+	)
+	path, ok := c.evalEarly(arg, &earlyMode{paths: paths}).AsString()
+	switch {
+	case !ok || path == "":
+		return "", false
+	case strings.HasPrefix(path, dir+"/"):
+		return filepath.Clean(path), true
+	case filepath.IsAbs(path) || strings.HasPrefix(path, "~") || c.General != nil:
+		return "", false
+	}
+	return filepath.Join(c.Module.Dir, path), false
+}
+
+// withFiles refines the result of a function that reads a file or renders a template.
+func (c *Checker) withFiles(expr *syntax.Call, name string, args []*types.Type, result *types.Type) *types.Type {
+	if name == "templatestring" {
+		return c.templateString(expr, args, result)
+	}
+	if name != "templatefile" && (!strings.HasPrefix(name, "file") || name == "fileset") || c.templateVars != nil {
+		return result
+	}
+	path, anchored := c.filePath(expr.Args[0])
+	if path == "" {
+		return result
+	}
+	exists := c.Host.Exists(path)
+	if c.facts != nil && exists {
+		c.facts.Files[expr] = path
+	}
+	switch {
+	case !exists && anchored && name == "fileexists":
+		// Only the guard matters here: whether the file is there may change before Terraform runs.
+		return result
+	case !exists && anchored:
+		c.missingFile(expr.Args[0], path)
+	case exists && name == "templatefile":
+		if template := c.Host.Template(path); template != nil {
+			return c.render(expr, template, args[1]).Mark(result.Marks())
+		}
+	}
+	return result
+}
+
+func (c *Checker) missingFile(arg syntax.Expr, path string) {
+	if relative, err := filepath.Rel(c.Module.Dir, path); err == nil {
+		path = filepath.ToSlash(relative)
+	}
+	// A file is often optional, or made by a build step, so this never decides a try.
+	f := c.failByValue(diag.MissingFile, arg.Range(), "there is no file %q in the module's folder", path)
+	if f.level++; c.level > 0 || c.Module.Generated {
+		f.demote()
+	}
+	if c.level > 0 && strings.Contains(c.enclosingText(), "fileexists") {
+		f.Severity = 0
+	}
+}
+
+// enclosingText returns the text of the current declaration.
+func (c *Checker) enclosingText() string {
+	if c.decl == nil {
+		return c.file.Text
+	}
+	span := c.decl.Span()
+	return c.decl.File.Text[span.Start:span.End]
+}
+
+func (c *Checker) templateString(expr *syntax.Call, args []*types.Type, result *types.Type) *types.Type {
+	text, ok := args[0].AsString()
+	if !ok || c.templateVars != nil || args[0].Marks()&types.Sensitive != 0 {
+		return result
+	}
+	value := c.render(expr, parse.Template("", text), args[1])
+	if _, fault := types.Convert(value, types.AnyString); fault != nil {
+		c.failWith(fault, diag.TemplateFault, expr.Span, "templatestring must give a string, but the template is one interpolation of %s", value.Brief())
+	}
+	return result
+}
+
+// render types a template with a call's variables, and reports its faults at the call.
+func (c *Checker) render(call *syntax.Call, template *parse.Result, vars *types.Type) *types.Type {
+	file := template.File
+	if file.Template == nil || len(template.Diagnostics) > 0 {
+		for _, d := range template.Diagnostics[:min(1, len(template.Diagnostics))] {
+			c.failRender(call, file, finding{Diagnostic: d, level: c.level})
+		}
+		if c.facts == nil || file.Template == nil {
+			return failed
+		}
+	}
+	if c.facts != nil && file.Path != "" {
+		c.facts.Templates = append(c.facts.Templates, RenderedTemplate{file, vars})
+	}
+	outer, caller, mark := c.place, c.file, len(c.unit.findings)
+	c.file, c.scope, c.templateVars = file, nil, vars
+	value := c.eval(file.Template)
+	c.place, c.file = outer, caller
+	inner := append([]finding(nil), c.unit.findings[mark:]...)
+	c.unit.findings = c.unit.findings[:mark]
+	for _, f := range inner {
+		if f.Severity == diag.Error {
+			c.failRender(call, file, f)
+			value = failed
+		}
+	}
+	return value
+}
+
+func (c *Checker) failRender(call *syntax.Call, file *syntax.File, inner finding) {
+	name := "the template"
+	if file.Path != "" {
+		name = filepath.Base(file.Path)
+	}
+	f := c.fail(diag.TemplateFault, call.Span, "%s fails: %s", name, inner.Summary).explain(inner.Detail)
+	if !inner.static {
+		f.level = inner.level
+	}
+	if file.Path != "" {
+		f.relate(inner.Location, inner.Summary)
+	}
+}
+
+// templateVariable resolves a name in a rendered template. Terraform checks these before it evaluates any.
+func (c *Checker) templateVariable(name *syntax.Name) *types.Type {
+	value, fault := types.Attr(c.templateVars, name.Name)
+	if fault == nil {
+		return value
+	}
+	if fault.Kind == types.MissingAttribute {
+		c.report(diag.UndeclaredName, name.Span, "it uses %q, which is not among its variables", name.Name).
+			Suggest(syntax.Ident{Span: name.Span, Name: name.Name}, c.templateVars.FieldNames())
+	}
+	return failed
+}

@@ -1,0 +1,187 @@
+package check
+
+import (
+	"slices"
+
+	"tfls/analysis/diag"
+	"tfls/analysis/syntax"
+	"tfls/analysis/types"
+)
+
+// A collection with at most this many known elements is typed element by element.
+// A larger one is typed once for each shape that its elements have.
+const (
+	maxForElements   = 128
+	maxBlockElements = 4
+	maxShapes        = 8
+)
+
+// iterate runs a pass for the entries of a collection, and reports whether there was
+// exactly one for each. An empty collection gets one dead pass, so that its references are checked.
+func (c *Checker) iterate(collection *types.Type, most int, pass func(types.Entry)) (exact bool) {
+	outer := c.place
+	defer func() { c.place = outer }()
+	length, known := collection.Length()
+	if !known || !collection.IsNotNull() {
+		c.risks++
+	}
+	if known && length > 0 {
+		entries, _ := types.Entries(collection)
+		if exact = length <= most && (length == 1 || length <= c.fuel); !exact {
+			entries = byShape(entries, min(maxShapes, c.fuel))
+		}
+		c.fuel -= len(entries)
+		c.passes(entries, pass)
+		return exact
+	}
+	entry, _ := types.AnyEntry(collection)
+	if entry.Value == nil {
+		entry = types.Entry{Key: unknown, Value: unknown}
+	}
+	c.level++
+	c.dead = c.dead || known
+	pass(entry)
+	return known
+}
+
+// byShape joins the entries whose values have one shape, or all of them if that leaves too many.
+func byShape(entries []types.Entry, most int) (groups []types.Entry) {
+	var shapes []uint64
+	for _, entry := range entries {
+		i := slices.Index(shapes, entry.Value.Shape())
+		if i < 0 && len(groups) < max(most, 1) {
+			shapes, groups = append(shapes, entry.Value.Shape()), append(groups, entry)
+			continue
+		}
+		if i < 0 {
+			i = len(groups) - 1
+		}
+		groups[i] = types.Entry{Key: types.Join(groups[i].Key, entry.Key), Value: types.Join(groups[i].Value, entry.Value)}
+	}
+	return groups
+}
+
+// passes keeps the findings that are certain for some entry, or that every entry has.
+// Any other may lie behind a guard that tells the entries apart.
+func (c *Checker) passes(entries []types.Entry, pass func(types.Entry)) {
+	type tally struct {
+		finding
+		passes, lastPass int
+	}
+	var tallies []tally
+	outer, mark := c.place, len(c.unit.findings)
+	for i, entry := range entries {
+		c.repeated = c.repeated || i > 0
+		pass(entry)
+		c.place = outer
+		for _, f := range c.unit.findings[mark:] {
+			at := slices.IndexFunc(tallies, func(t tally) bool { return t.Location == f.Location && t.Code == f.Code })
+			switch {
+			case f.Severity == 0:
+			case at < 0:
+				tallies = append(tallies, tally{f, 1, i})
+			case tallies[at].lastPass < i:
+				tallies[at].passes++
+				if tallies[at].lastPass = i; f.level < tallies[at].level {
+					tallies[at].finding = f
+				}
+			}
+		}
+		c.unit.findings = c.unit.findings[:mark]
+	}
+	for _, t := range tallies {
+		if t.static || t.isCertainAt(c.level) || t.passes == len(entries) {
+			c.unit.findings = append(c.unit.findings, t.finding)
+		}
+	}
+}
+
+// collection types what a loop runs over.
+func (c *Checker) collection(expr syntax.Expr) *types.Type {
+	value := c.eval(expr)
+	if _, fault := types.AnyEntry(value); fault != nil {
+		f := c.failWith(fault, diag.NotIterable, expr.Range(), "%s", fault.Message).explain(whyString(value))
+		f.doubt(value.Marks(), true)
+		c.pointToOrigin(f, expr)
+		return failed
+	}
+	return value
+}
+
+// produced is what one pass of a for expression yields.
+type produced struct{ key, value *types.Type }
+
+func (c *Checker) forExpr(expr *syntax.For) *types.Type {
+	collection := c.collection(expr.Collection)
+	marks := collection.Marks() & carried
+	var results []produced
+	filtered := false
+	exact := c.iterate(collection, maxForElements, func(entry types.Entry) {
+		c.bind(expr.KeyVar, entry.Key)
+		c.bind(expr.ValueVar, entry.Value)
+		kept := !c.isSkipped(collection)
+		if expr.Filter != nil {
+			filter := c.require(expr.Filter, types.AnyBool, subject{noun: "a filter"})
+			value, known := filter.AsBool()
+			kept, filtered = kept && (value || !known), filtered || kept && !known
+			marks |= filter.Marks() & carried
+			c.guard(filter, true)
+		}
+		var result produced
+		if expr.Key != nil {
+			result.key = c.require(expr.Key, types.AnyString, subject{noun: "an object's key"})
+		}
+		if result.value = c.eval(expr.Value); kept {
+			results = append(results, result)
+		}
+	})
+	exact = exact && !filtered
+	if expr.Key != nil {
+		return c.forObject(expr, results, exact).Mark(marks)
+	}
+	values := make([]*types.Type, len(results))
+	for i, result := range results {
+		values[i] = result.value
+	}
+	if exact {
+		return types.TupleOf(values...).Mark(marks)
+	}
+	return types.CollectionOf(types.Seq, types.Join(values...)).NotNull().Mark(marks)
+}
+
+func (c *Checker) forObject(expr *syntax.For, results []produced, exact bool) *types.Type {
+	var marks types.Marks
+	var anyValue *types.Type
+	for _, result := range results {
+		marks |= result.key.Marks() & carried
+		exact = exact && result.key.IsConstant()
+	}
+	if !exact {
+		for _, result := range results {
+			anyValue = types.Join(anyValue, result.value)
+		}
+		if expr.Group && anyValue != nil {
+			anyValue = types.CollectionOf(types.Seq, anyValue).NotNull()
+		}
+		c.risks++
+		return types.CollectionOf(types.Dict, anyValue).NotNull().Mark(marks)
+	}
+	var fields []types.Field
+	groups := make(map[string][]*types.Type, len(results))
+	for _, result := range results {
+		name, _ := result.key.AsString()
+		if groups[name] = append(groups[name], result.value); len(groups[name]) == 1 {
+			fields = append(fields, types.Field{Name: name, Type: result.value})
+		} else if !expr.Group {
+			c.failByValue(diag.DuplicateKey, expr.Key.Range(), "two elements give the same key, %s", result.key.Describe()).
+				explain("Put ... after the value to group them.").Severity = diag.Error
+			return failed
+		}
+	}
+	for i := range fields {
+		if expr.Group {
+			fields[i].Type = types.TupleOf(groups[fields[i].Name]...)
+		}
+	}
+	return types.ObjectOf(fields...).Mark(marks)
+}

@@ -1,0 +1,166 @@
+package check
+
+import (
+	"errors"
+	"io/fs"
+	"strings"
+
+	"tfls/analysis/diag"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/spec"
+	"tfls/analysis/syntax"
+	"tfls/analysis/types"
+)
+
+// IsLocalSource reports whether a module's source is a folder relative to its caller.
+func IsLocalSource(source string) bool {
+	source = strings.ReplaceAll(source, `\`, "/")
+	return strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") || source == "." || source == ".."
+}
+
+func (c *Checker) callHead() {
+	c.unit.volatile = true
+	repeat := c.repetition()
+	c.unit.repeat = repeat
+	child, otherwise := c.child()
+	if c.unit.child = child; child == nil {
+		c.unit.value = repeat.instances(otherwise)
+		return
+	}
+	if c.facts != nil {
+		c.facts.Children[c.decl] = child
+	}
+	label := &types.Label{Name: c.decl.String()}
+	// Two modules may read each other's outputs, so this stands while the inputs are typed.
+	c.unit.value = repeat.instances(child.Outputs.WithLabel(label))
+	some, known := repeat.presence()
+	if c.FanOut < 1 || c.decl.Body.Partial || known && !some || c.early != nil {
+		return
+	}
+	repeat.bindAny(c)
+	instance := c.Host.Instance(child, c.inputs(child), c.fanOutPerCall())
+	c.unit.value = repeat.instances(instance.Outputs.WithLabel(label))
+	if !known {
+		c.level++
+	}
+	for _, failure := range instance.Failures {
+		c.failInstance(failure)
+	}
+}
+
+// fanOutPerCall shares an instance's allowance among its calls, so that a chain of modules
+// that each call the next twice costs no more than a straight one.
+func (c *Checker) fanOutPerCall() int {
+	if c.General == nil {
+		return c.FanOut
+	}
+	return c.FanOut / c.Module.Calls
+}
+
+// child finds the module that the current call names. Without one, it says what its outputs are.
+func (c *Checker) child() (*Result, *types.Type) {
+	version := c.textArgument("version")
+	attribute := c.enter("source")
+	if attribute == nil {
+		return nil, failed
+	}
+	source, literal := syntax.StringOf(attribute.Value)
+	if !literal {
+		var known bool
+		if source, known = c.evalEarly(attribute.Value, &earlyMode{defaults: true}).AsString(); !known {
+			return nil, types.UnknownBecause(types.NotInstalled)
+		}
+	}
+	child, err := c.Host.Child(c.decl.Name, source, version)
+	span := attribute.Value.Range()
+	switch {
+	case err == nil:
+		return child, nil
+	case errors.Is(err, ErrNotInstalled):
+		c.report(diag.ModuleNotInstalled, span, "the module %q is not installed, so its inputs and outputs are not checked", redact(source)).
+			explain("Run terraform get, or terraform init, in the root module.")
+	case errors.Is(err, ErrTooDeep) || !literal:
+	case errors.Is(err, ErrRecursive):
+		c.report(diag.Cycle, span, "the module %q leads back to this one, so the calls would never end", source)
+	case errors.Is(err, fs.ErrNotExist):
+		f := c.report(diag.MissingModule, span, "there is no folder %q", source)
+		if c.Module.Generated {
+			f.demote()
+		}
+	default:
+		c.report(diag.MissingModule, span, "the folder %q cannot be read: %v", source, errors.Unwrap(err))
+	}
+	return nil, types.UnknownBecause(types.NotInstalled)
+}
+
+// redact drops the credentials and query of a remote source, which must not reach a CI log.
+func redact(source string) string {
+	source, _, _ = strings.Cut(source, "?")
+	if scheme, rest, ok := strings.Cut(source, "://"); ok {
+		if at := strings.Index(rest, "@"); at >= 0 && !strings.Contains(rest[:at], "/") {
+			return scheme + "://" + rest[at+1:]
+		}
+	}
+	return source
+}
+
+// inputs types the values that the current call passes. The body checks them.
+func (c *Checker) inputs(child *Result) map[string]*types.Type {
+	values := make(map[string]*types.Type, len(c.decl.Body.Attributes))
+	for _, attribute := range c.decl.Body.Attributes {
+		if variable := child.Variable(attribute.Name.Name); variable != nil {
+			c.file = c.decl.FileOf(attribute, c.decl.File)
+			values[attribute.Name.Name] = c.peek(attribute.Value)
+		} else if meta, _ := spec.Module.Blocks["module"].Body.Arg(attribute.Name.Name); meta == nil {
+			// A misspelt input leaves another at its default, which is the same mistake.
+			if near := diag.Nearest(attribute.Name.Name, child.Inputs().ArgNames()); near != "" && values[near] == nil {
+				values[near] = failed
+			}
+		}
+	}
+	return values
+}
+
+// failInstance reports, at the call, a fault that the child meets with these inputs.
+func (c *Checker) failInstance(failure Failure) {
+	c.file = c.decl.File
+	span := c.decl.NameAt().Span
+	if len(failure.Inputs) == 1 {
+		if attribute := c.enter(failure.Inputs[0]); attribute != nil {
+			span = attribute.Value.Range()
+		}
+	}
+	code, verb := diag.ModuleFault, "fails with these inputs"
+	if failure.Code == diag.FailedCondition || failure.Code == diag.KnownAfterApply {
+		code, verb = failure.Code, "cannot take these inputs"
+	}
+	f := c.fail(code, span, "%s %s: %s", c.decl.Address, verb, failure.Summary).explain(failure.Detail)
+	f.relate(failure.Location, failure.Summary)
+	if failure.Code == diag.ModuleFault {
+		f.Related = append(f.Related, failure.Related...)
+	}
+}
+
+// checkEarly checks an argument that is evaluated when modules are installed.
+func (c *Checker) checkEarly(attribute *syntax.Attribute, arg *spec.Arg) {
+	mark := len(c.unit.reads)
+	c.convert(attribute.Value, c.eval(attribute.Value), arg.Type, subject{"the argument", attribute.Name.Name}, nil)
+	if _, literal := attribute.Value.(*syntax.Literal); literal || c.Module.Newer {
+		return
+	}
+	for _, r := range c.unit.reads[mark:] {
+		if kind := r.address.Kind; kind != module.Variable && kind != module.Local {
+			c.report(diag.InvalidReference, attribute.Value.Range(), "%s is needed before anything is planned, so it cannot depend on %s", attribute.Name.Name, r.address)
+			return
+		}
+	}
+	mode := &earlyMode{defaults: true}
+	c.evalEarly(attribute.Value, mode)
+	for _, decl := range mode.variables {
+		if c.Module.Flavor == spec.Terraform && !c.head(decl).variable.Const {
+			c.report(diag.InvalidReference, attribute.Value.Range(), "%s can use %s only if that is declared with const = true", attribute.Name.Name, decl.Address).
+				relate(decl.NameAt(), "declared here")
+			return
+		}
+	}
+}

@@ -1,0 +1,66 @@
+package check
+
+import (
+	"tfls/analysis/diag"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/types"
+)
+
+func (c *Checker) outputHead() {
+	want := types.Any
+	if attribute := c.enter("type"); attribute != nil {
+		want = c.declaredType(attribute.Value)
+	}
+	attribute := c.enter("value")
+	if attribute == nil {
+		c.unit.value = failed
+		return
+	}
+	value := c.assign(attribute.Value, c.eval(attribute.Value), want, subject{"the output", c.decl.Name}, nil)
+	sensitive, ephemeral := c.flag("sensitive", false), c.flag("ephemeral", false)
+	isRoot := c.Module.Root && c.General == nil && !c.decl.Body.Partial
+	switch marks := value.DeepMarks(); {
+	case marks&types.Ephemeral != 0 && !ephemeral:
+		c.fail(diag.ExposedSecret, attribute.Value.Range(), "the output %q holds an ephemeral value, but is not marked ephemeral", c.decl.Name)
+	case marks&types.Sensitive != 0 && !sensitive && isRoot:
+		f := c.fail(diag.ExposedSecret, attribute.Value.Range(), "the output %q holds a sensitive value, but is not marked sensitive", c.decl.Name).
+			explain("A root module must say so with sensitive = true.")
+		f.doubt(marks, false)
+		c.pointToOrigin(f, attribute.Value)
+	}
+	if ephemeral && isRoot {
+		c.report(diag.ExposedSecret, c.enter("ephemeral").Span, "a root module's output cannot be ephemeral")
+	}
+	if value = value.UnmarkDeep(types.Ephemeral); ephemeral {
+		value = value.Mark(types.Ephemeral)
+	}
+	if sensitive {
+		value = value.Mark(types.Sensitive)
+	}
+	c.unit.value = value
+}
+
+// outputs returns the object that a caller reads.
+func (c *Checker) outputs() *types.Type {
+	var fields []types.Field
+	for _, decl := range c.Module.Decls {
+		if decl.Kind != module.Output || decl.Shadowed {
+			continue
+		}
+		field := types.Field{Name: decl.Name}
+		if c.General != nil && c.General.Outputs.Field(decl.Name) != nil {
+			field = *c.General.Outputs.Field(decl.Name)
+		} else {
+			c.within(decl, nil, nil, func() {
+				field.Site = c.siteOf(decl.NameAt().Span)
+				field.About = &types.About{Description: c.textArgument("description"), Deprecated: c.textArgument("deprecated") != "", Computed: true}
+			})
+		}
+		field.Type = c.heads[decl.Index].value
+		fields = append(fields, field)
+	}
+	if c.Module.Partial {
+		return types.CollectionOf(types.Dict, failed).WithFields(fields, false)
+	}
+	return types.ObjectOf(fields...)
+}

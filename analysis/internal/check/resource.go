@@ -1,0 +1,81 @@
+package check
+
+import (
+	"slices"
+
+	"tfls/analysis/diag"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/spec"
+	"tfls/analysis/types"
+)
+
+func (c *Checker) resourceHead() {
+	c.unit.repeat = c.repetition()
+	instance := types.UnknownBecause(types.NoSchema)
+	if provided := c.Module.Provided(c.decl); provided != nil {
+		instance = provided.Type
+	}
+	if c.decl.Kind == module.Ephemeral {
+		instance = instance.Mark(types.Ephemeral)
+	}
+	c.unit.value = c.unit.repeat.instances(instance)
+	if c.decl.Kind == module.Resource && c.decl.Type == "terraform_data" && instance.Kind() == types.Object {
+		c.unit.value = c.unit.repeat.instances(c.withStoredInput(instance))
+	}
+}
+
+// withStoredInput gives terraform_data's input and output the type of what it is given.
+func (c *Checker) withStoredInput(instance *types.Type) *types.Type {
+	attribute := c.enter("input")
+	if attribute == nil {
+		return instance
+	}
+	c.unit.repeat.bindAny(c)
+	// State may hold an older value, so only the type carries over.
+	stored := c.peek(attribute.Value).Widen().UnmarkDeep(types.Ephemeral)
+	if stored.Kind() == types.Null {
+		return instance
+	}
+	fields, _ := instance.Fields()
+	fields = slices.Clone(fields)
+	for i, field := range fields {
+		switch field.Name {
+		case "input":
+			fields[i].Type = stored
+		case "output":
+			fields[i].Type = stored.UnmarkDeep(types.Sensitive).Mark(types.AfterApply)
+		}
+	}
+	// Its size counts, unlike a schema's: one may store another.
+	return types.ObjectOf(fields...).WithLabel(&types.Label{Name: instance.Label().Name})
+}
+
+// checkType checks that a provider has the type that the current declaration names.
+func (c *Checker) checkType(def *spec.Block) {
+	choice := c.decl.Provider.Choice
+	if !c.decl.Kind.HasType() || choice.Provider == nil {
+		return
+	}
+	label, source := c.decl.Block.Labels[0], spec.SourceOf
+	provided := c.Module.Provided(c.decl)
+	if provided != nil {
+		if provided.Deprecated {
+			c.report(diag.Deprecated, label.Span, "the %s type %q is deprecated", c.decl.Kind.Noun(), label.Name).doubtName(source(choice).Marks(), "")
+		}
+		return
+	}
+	f := c.report(diag.UnknownType, label.Span, "the provider %q has no %s type %q", c.decl.Provider.Name, c.decl.Kind.Noun(), label.Name)
+	near := ""
+	for _, other := range [...]string{"resource", "data", "ephemeral"} {
+		if section := spec.Module.Blocks[other].Section; near == "" && choice.Provider.Block(section, label.Name) != nil {
+			f.explain("It has one for a " + other + " block.")
+			near = label.Name
+		}
+	}
+	if near == "" {
+		near = f.Suggest(label, choice.Provider.Names(def.Section))
+	} else if source(choice).Marks() != 0 {
+		near = ""
+	}
+	f.explain(source(choice).Note).doubtName(source(choice).Marks(), near)
+}

@@ -1,0 +1,130 @@
+package check
+
+import (
+	"slices"
+	"sync"
+
+	"tfls/analysis/diag"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/spec"
+	"tfls/analysis/syntax"
+	"tfls/analysis/types"
+)
+
+// Result is a checked module. It is immutable.
+type Result struct {
+	Module *module.Module
+	// Outputs is the object that a caller reads.
+	Outputs *types.Type
+	// Diagnostics and Stats belong to a general result. They leave out Module.Diagnostics.
+	Diagnostics []diag.Diagnostic
+	Stats       Stats
+	// Failures belong to an instance.
+	Failures []Failure
+
+	strict        bool
+	heads, bodies []*unit
+	inputsOnce    sync.Once
+	inputs        *spec.Body
+}
+
+// Stats counts references by whether their type is known.
+type Stats struct {
+	References int32
+	Unknown    [types.TooLarge + 1]int32 // by reason
+}
+
+// Failure is a fault that an instance is certain to meet and the general result lacks.
+type Failure struct {
+	diag.Diagnostic
+	// Inputs are the given inputs that it may depend on.
+	Inputs []string
+}
+
+// TypeOf returns the type of a declaration in a general result.
+func (r *Result) TypeOf(decl *module.Decl) *types.Type { return r.heads[decl.Index].value }
+
+// Variable returns the variable with the name in a general result, or nil.
+func (r *Result) Variable(name string) *Variable {
+	if decl := r.Module.Lookup(module.Address{Kind: module.Variable, Name: name}); decl != nil {
+		return r.heads[decl.Index].variable
+	}
+	return nil
+}
+
+// Reads returns the addresses that a declaration refers to in a general result, with repeats:
+// those that its value depends on, and those in the rest of its body.
+func (r *Result) Reads(decl *module.Decl) (head, body []module.Address) {
+	addresses := func(u *unit) []module.Address {
+		all := make([]module.Address, len(u.reads))
+		for i, read := range u.reads {
+			all[i] = read.address
+		}
+		return all
+	}
+	return addresses(r.heads[decl.Index]), addresses(r.bodies[decl.Index])
+}
+
+// Inputs describes the arguments that a call may pass to a general result's module.
+func (r *Result) Inputs() *spec.Body {
+	r.inputsOnce.Do(func() {
+		r.inputs = &spec.Body{Args: map[string]*spec.Arg{}}
+		if r.Module.Partial || r.Module.Generated {
+			r.inputs.Rest = spec.Unknown.Rest
+		}
+		for _, decl := range r.Module.Decls {
+			if decl.Kind == module.Variable && !decl.Shadowed {
+				r.inputs.Args[decl.Name] = r.heads[decl.Index].variable.asInput()
+			}
+		}
+	})
+	return r.inputs
+}
+
+func (r *Result) collect() {
+	for _, u := range slices.Concat(r.heads, r.bodies) {
+		r.Diagnostics = appendFindings(r.Diagnostics, u.findings)
+		r.Stats.References += u.stats.References
+		for reason, count := range u.stats.Unknown {
+			r.Stats.Unknown[reason] += count
+		}
+	}
+}
+
+func (c *Checker) failures(result *Result) (failures []Failure) {
+	var known map[syntax.Location]bool
+	for _, u := range slices.Concat(result.heads, result.bodies) {
+		for _, f := range u.findings {
+			if f.level > 0 || f.static || f.Severity != diag.Error && (f.Code != diag.KnownAfterApply || f.Severity == 0) {
+				continue
+			}
+			if known == nil {
+				known = map[syntax.Location]bool{}
+				for _, d := range c.General.Diagnostics {
+					known[d.Location] = known[d.Location] || d.Severity <= f.Severity || d.Code == f.Code
+				}
+			}
+			if !known[f.Location] {
+				known[f.Location] = true
+				failures = append(failures, Failure{f.Diagnostic, c.inputsBehind(u)})
+			}
+		}
+	}
+	return failures
+}
+
+func (c *Checker) inputsBehind(start *unit) (inputs []string) {
+	seen := map[module.Address]bool{}
+	for queue := []*unit{start}; len(queue) > 0; queue = queue[1:] {
+		for _, r := range queue[0].reads {
+			if decl := c.Module.Lookup(r.address); decl != nil && !seen[r.address] {
+				seen[r.address] = true
+				queue = append(queue, c.heads[decl.Index])
+				if decl.Kind == module.Variable && c.Values[decl.Name] != nil {
+					inputs = append(inputs, decl.Name)
+				}
+			}
+		}
+	}
+	return inputs
+}

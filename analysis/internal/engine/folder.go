@@ -1,0 +1,145 @@
+package engine
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"tfls/analysis/diag"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse"
+	"tfls/analysis/internal/source"
+	"tfls/analysis/internal/spec"
+	"tfls/analysis/syntax"
+)
+
+// folder is all that is cached for one folder.
+type folder struct {
+	dir    string
+	weight int // guarded by Workspace.mu
+
+	mu      sync.Mutex // guards the rest. Nothing that reaches another folder runs under it.
+	files   map[string]*parsedFile
+	modules map[uint64]*loaded // by Setting.digest
+}
+
+type parsedFile struct {
+	content source.Content
+	result  *parse.Result
+	seenBy  uint64 // the last snapshot to find it current
+}
+
+// Parse returns a file parsed as its name says; a file of no known kind, as a template.
+// One that cannot be read has a diagnostic and an empty tree.
+func (s *Snapshot) Parse(path string) *parse.Result {
+	f := s.Workspace.folder(filepath.Dir(path))
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return s.parseAll(f, []string{filepath.Base(path)})[0]
+}
+
+// parseAll brings files of a locked folder up to date, in parallel.
+func (s *Snapshot) parseAll(f *folder, names []string) []*parse.Result {
+	if f.files == nil {
+		f.files = map[string]*parsedFile{}
+	}
+	var stale []func()
+	for _, name := range names {
+		file := f.files[name]
+		if file == nil {
+			file = &parsedFile{}
+			f.files[name] = file
+		}
+		if work := s.refresh(file, filepath.Join(f.dir, name)); work != nil {
+			stale = append(stale, work)
+		}
+	}
+	inParallel(stale)
+	results := make([]*parse.Result, len(names))
+	for i, name := range names {
+		results[i] = f.files[name].result
+	}
+	if len(stale) > 0 {
+		bytes := 0
+		for name, file := range f.files {
+			if bytes += len(file.content.Text); !s.View.Has(f.dir, name) {
+				delete(f.files, name)
+			}
+		}
+		s.Workspace.weigh(f, bytes)
+	}
+	return results
+}
+
+// refresh returns the work that makes a file current, or nil if it is.
+func (s *Snapshot) refresh(file *parsedFile, path string) func() {
+	if file.seenBy == s.id {
+		return nil
+	}
+	content, err := s.View.Refresh(path, file.content)
+	if err == nil && file.result != nil && file.content.Text == content.Text && content.Text != "" {
+		file.content, file.seenBy = content, s.id
+		return nil
+	}
+	return func() {
+		if err != nil {
+			file.result = unreadable(path, err)
+		} else if file.result == nil || content.Text != "" || file.result.File.Partial || file.content.Text != "" {
+			file.result = parseByKind(path, content.Text, file.result)
+		}
+		file.content, file.seenBy = content, s.id
+	}
+}
+
+// inParallel runs the jobs, and passes a panic in any of them on to its caller.
+func inParallel(jobs []func()) {
+	if len(jobs) == 1 {
+		jobs[0]()
+		return
+	}
+	var group sync.WaitGroup
+	panics := make([]any, len(jobs))
+	for i, job := range jobs {
+		group.Go(func() {
+			defer func() { panics[i] = recover() }()
+			job()
+		})
+	}
+	group.Wait()
+	if i := slices.IndexFunc(panics, func(p any) bool { return p != nil }); i >= 0 {
+		panic(panics[i])
+	}
+}
+
+func unreadable(path string, err error) *parse.Result {
+	var pathError *fs.PathError
+	if errors.As(err, &pathError) {
+		err = pathError.Err
+	}
+	return &parse.Result{
+		File:        &syntax.File{Path: path, Body: &syntax.Body{}, Partial: true},
+		Diagnostics: []diag.Diagnostic{diag.UnreadableFile.At(path, syntax.Span{}, "%s cannot be read: %v", filepath.Base(path), err)},
+	}
+}
+
+// outlines says what the top level of each role's JSON form holds.
+var outlines = map[source.Role]*spec.Body{
+	source.Config:    spec.Module,
+	source.Variables: {Rest: &spec.Arg{Use: spec.Constant}},
+}
+
+func parseByKind(path, text string, previous *parse.Result) *parse.Result {
+	switch kind := source.KindOf(filepath.Base(path)); {
+	case kind.Role == source.Other || kind.Role == source.Template:
+		return parse.Template(path, text)
+	case kind.JSON:
+		outline := outlines[kind.Role]
+		if outline == nil {
+			outline = spec.Unknown
+		}
+		return parse.JSON(path, text, module.Guide(nil, outline))
+	}
+	return parse.Native(path, text, previous)
+}

@@ -1,0 +1,102 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse"
+	"tfls/analysis/internal/source"
+	"tfls/analysis/internal/spec"
+)
+
+// loaded is a folder's module under one setting, and the results of checking it. The folder's lock guards it.
+type loaded struct {
+	folder    *folder
+	module    *module.Module
+	files     []*parse.Result
+	signs     signs
+	seenBy    uint64
+	general   *run
+	instances map[uint64]*run
+}
+
+// signs are what a folder's file names say of its module.
+type signs struct {
+	flavor              spec.Flavor
+	lockFile, generated bool
+}
+
+// maxSettings bounds the settings that one folder's module is kept under.
+const maxSettings = 8
+
+// load returns a folder's module.
+func (s *Snapshot) load(dir string, setting *Setting) (*loaded, *module.Module, error) {
+	names, err := s.View.List(dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	f := s.Workspace.folder(dir)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	l := f.modules[setting.digest]
+	if l == nil {
+		if f.modules == nil || len(f.modules) >= maxSettings {
+			f.modules = map[uint64]*loaded{}
+		}
+		l = &loaded{folder: f}
+		f.modules[setting.digest] = l
+	}
+	if l.seenBy == s.id {
+		return l, l.module, nil
+	}
+	signs := signsOf(names, setting.Flavor)
+	files := s.parseAll(f, Active(names, source.Config, signs.flavor))
+	if l.module == nil || l.signs != signs || !slices.Equal(l.files, files) || l.module.SchemasChanged(setting.Library) {
+		l.module = module.Build(dir, files, module.Environment{
+			Flavor: signs.flavor, Library: setting.Library, Catalog: &s.Workspace.catalog,
+			Locks: setting.locks, Constraints: setting.constraints, HasLockFile: signs.lockFile, Generated: signs.generated,
+		}, l.module)
+		l.files, l.signs = files, signs
+	}
+	l.seenBy = s.id
+	return l, l.module, nil
+}
+
+func signsOf(names []string, flavor spec.Flavor) signs {
+	has := func(name string) bool {
+		_, found := slices.BinarySearch(names, name)
+		return found
+	}
+	// Libraries ship a .tofu twin beside a .tf file, so only one that stands alone is a sign.
+	if flavor == spec.AnyFlavor && slices.ContainsFunc(names, func(name string) bool {
+		kind := source.KindOf(name)
+		return kind.Role == source.Config && kind.Hides != "" && !has(strings.TrimSuffix(name, kind.Suffix)+kind.Hides)
+	}) {
+		flavor = spec.OpenTofu
+	}
+	return signs{flavor: flavor, lockFile: has(lockFileName), generated: has("terragrunt.hcl") || has("terragrunt.hcl.json")}
+}
+
+// Active returns the names with a role that the flavor reads. With no flavor, a twin stands aside.
+func Active(names []string, role source.Role, flavor spec.Flavor) []string {
+	active := map[string]bool{}
+	for _, name := range names {
+		if source.KindOf(name).Role == role {
+			active[name] = true
+		}
+	}
+	for _, name := range names {
+		kind := source.KindOf(name)
+		twin := strings.TrimSuffix(name, kind.Suffix) + kind.Hides
+		switch {
+		case kind.Role != role || kind.Hides == "":
+		case flavor == spec.OpenTofu:
+			delete(active, twin)
+		case flavor == spec.Terraform || active[twin]:
+			delete(active, name)
+		}
+	}
+	return slices.Sorted(maps.Keys(active))
+}

@@ -1,0 +1,111 @@
+package engine
+
+import (
+	"fmt"
+	"hash/maphash"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tfls/analysis/internal/project"
+	"tfls/analysis/internal/spec"
+	"tfls/schema"
+)
+
+const lockFileName = ".terraform.lock.hcl"
+
+// Setting is what a module runs under: the user's choices, and its root's
+// lock file and installed modules. A module passes its setting to those that it calls.
+type Setting struct {
+	Flavor  spec.Flavor
+	Strict  bool
+	Library *schema.Library
+	// Root is the folder whose lock file and installed modules apply, or "".
+	Root string
+
+	locks       map[schema.Address]string
+	constraints map[schema.Address][]string
+	installed   []installedModule
+	// digest is equal for settings that mean the same, so that roots share their children's results.
+	digest uint64
+}
+
+var seed = maphash.MakeSeed()
+
+// Settings returns the distinct settings that a folder's module runs under. There is at least one.
+func (s *Snapshot) Settings(dir string) ([]*Setting, error) {
+	if settings, ok := s.settings.Load(dir); ok {
+		return settings.([]*Setting), nil
+	}
+	base, err := s.chosenSetting(dir)
+	if err != nil {
+		return nil, err
+	}
+	var settings []*Setting
+	for _, root := range s.rootsOf(dir) {
+		setting := s.underRoot(base, root)
+		if len(settings) < maxSettings/2 && !slices.ContainsFunc(settings, func(other *Setting) bool { return other.digest == setting.digest }) {
+			settings = append(settings, setting)
+		}
+	}
+	s.settings.Store(dir, settings)
+	return settings, nil
+}
+
+// chosenSetting returns the part of a folder's setting that the user chooses.
+func (s *Snapshot) chosenSetting(_ string) (Setting, error) {
+	options := s.Workspace.Options
+	library, err := s.Workspace.Library(options.Schemas)
+	return Setting{Flavor: options.Flavor, Strict: options.Strict, Library: library}, err
+}
+
+// rootsOf returns the roots that a folder runs under: itself, those that call it, or else "".
+func (s *Snapshot) rootsOf(dir string) []string {
+	if s.View.Has(dir, lockFileName) || s.View.Exists(manifestPath(dir)) {
+		return []string{dir}
+	}
+	index := s.Index
+	if index == nil {
+		index = project.Around(s.View, dir)
+	}
+	if roots := index.Roots(dir); len(roots) > 0 {
+		return roots
+	}
+	return []string{""}
+}
+
+func (s *Snapshot) underRoot(setting Setting, root string) *Setting {
+	if setting.Root = root; root != "" {
+		if text, err := s.View.Read(filepath.Join(root, lockFileName)); err == nil {
+			// A lock file that does not parse locks nothing. Check reports it.
+			setting.locks, _ = schema.ParseLock(text)
+		}
+		setting.installed = s.readManifest(root)
+	}
+	if setting.Flavor == spec.AnyFlavor {
+		setting.Flavor = flavorOfLocks(setting.locks)
+	}
+	return setting.sealed()
+}
+
+func (setting Setting) sealed() *Setting {
+	// fmt prints maps in key order.
+	described := fmt.Sprintf("%d %t %p %v %v %v", setting.Flavor, setting.Strict, setting.Library, setting.locks, setting.constraints, setting.installed)
+	setting.digest = maphash.String(seed, described)
+	return &setting
+}
+
+// flavorOfLocks tells the tool from the default registry that it wrote in a lock file.
+func flavorOfLocks(locks map[schema.Address]string) spec.Flavor {
+	flavor := spec.AnyFlavor
+	for address := range locks {
+		if strings.Contains(address.Host, "opentofu") {
+			return spec.OpenTofu
+		}
+		// OpenTofu users may name Terraform's registry for a provider that theirs lacks, but hardly for these.
+		if strings.Contains(address.Host, "terraform") && address.Namespace == "hashicorp" {
+			flavor = spec.Terraform
+		}
+	}
+	return flavor
+}

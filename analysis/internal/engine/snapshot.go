@@ -1,0 +1,35 @@
+package engine
+
+import (
+	"sync"
+
+	"tfls/analysis/internal/project"
+	"tfls/analysis/internal/source"
+)
+
+// Snapshot is one state of the files. It is immutable, and safe for concurrent use.
+type Snapshot struct {
+	Workspace *Workspace
+	View      *source.View
+	// Index says which folders call which. Without it, only roots above a folder are found.
+	Index *project.Index
+
+	id       uint64
+	settings sync.Map // folder → *Setting
+	acyclic  sync.Map // folder → true, once no chain of calls from it is known to loop
+}
+
+// Snapshot lays unsaved texts, which must not change afterwards, over the disk as it is now.
+func (w *Workspace) Snapshot(open map[string]string) *Snapshot {
+	return &Snapshot{Workspace: w, View: source.NewView(open), id: w.serial.Add(1)}
+}
+
+// WithIndex returns a snapshot of the same files that knows their callers.
+func (s *Snapshot) WithIndex(index *project.Index) *Snapshot {
+	return &Snapshot{Workspace: s.Workspace, View: s.View, Index: index, id: s.Workspace.serial.Add(1)}
+}
+
+// WithText returns a snapshot in which one file has another text, as completion's placeholder needs.
+func (s *Snapshot) WithText(path, text string) *Snapshot {
+	return &Snapshot{Workspace: s.Workspace, View: s.View.With(path, text), Index: s.Index, id: s.Workspace.serial.Add(1)}
+}

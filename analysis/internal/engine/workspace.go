@@ -1,0 +1,85 @@
+// Package engine connects the front ends to the checker, and decides what earlier work still holds.
+//
+// Nothing is ever invalidated. A new snapshot looks at the files again, and reuses a
+// parse, a module or a result only if all that it was made from is unchanged.
+package engine
+
+import (
+	"container/list"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"tfls/analysis/internal/limit"
+	"tfls/analysis/internal/spec"
+	"tfls/schema"
+)
+
+// Options are the user's choices for a whole workspace.
+type Options struct {
+	Flavor   spec.Flavor
+	Schemas  []string // files or folders of schemas, trusted as exact
+	CacheDir string
+	Strict   bool
+}
+
+// Workspace holds the caches that snapshots share. It is safe for concurrent use.
+type Workspace struct {
+	Options   Options
+	catalog   spec.Catalog
+	libraries sync.Map // schema paths → func() (*schema.Library, error)
+	serial    atomic.Uint64
+
+	mu      sync.Mutex // guards the rest
+	folders map[string]*list.Element
+	recent  list.List // of *folder, most recently used first
+	bytes   int
+}
+
+// NewWorkspace fails if a schema file cannot be read.
+func NewWorkspace(options Options) (*Workspace, error) {
+	w := &Workspace{Options: options, folders: map[string]*list.Element{}}
+	_, err := w.Library(options.Schemas)
+	return w, err
+}
+
+// Library returns the schemas that are at hand when the given files are added.
+func (w *Workspace) Library(paths []string) (*schema.Library, error) {
+	key := strings.Join(paths, "\x00")
+	open, ok := w.libraries.Load(key)
+	if !ok {
+		open, _ = w.libraries.LoadOrStore(key, sync.OnceValues(func() (*schema.Library, error) {
+			return schema.Open(schema.Options{Paths: paths, CacheDir: w.Options.CacheDir})
+		}))
+	}
+	return open.(func() (*schema.Library, error))()
+}
+
+func (w *Workspace) folder(dir string) *folder {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	element := w.folders[dir]
+	if element == nil {
+		element = w.recent.PushFront(&folder{dir: dir})
+		w.folders[dir] = element
+	}
+	w.recent.MoveToFront(element)
+	return element.Value.(*folder)
+}
+
+// weigh notes a folder's size, and forgets the least recently used others when there is too much.
+func (w *Workspace) weigh(f *folder, bytes int) {
+	const overhead, fewest = 1 << 10, 8
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if element := w.folders[f.dir]; element == nil || element.Value != f {
+		return
+	}
+	w.bytes += bytes + overhead - f.weight
+	f.weight = bytes + overhead
+	for w.bytes > limit.CachedSourceBytes && w.recent.Len() > fewest {
+		oldest := w.recent.Remove(w.recent.Back()).(*folder)
+		delete(w.folders, oldest.dir)
+		w.bytes -= oldest.weight
+	}
+}
