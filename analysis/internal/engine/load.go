@@ -37,6 +37,7 @@ func (s *Snapshot) load(dir string, setting *Setting) (*loaded, *module.Module, 
 	if err != nil {
 		return nil, nil, err
 	}
+	inherited := s.inherited(dir, setting)
 	f := s.Workspace.folder(dir)
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -52,13 +53,13 @@ func (s *Snapshot) load(dir string, setting *Setting) (*loaded, *module.Module, 
 		return l, l.module, nil
 	}
 	signs := signsOf(names, setting.Flavor)
-	files := s.parseAll(f, Active(names, source.Config, signs.flavor))
+	files, templates := s.render(l, append(inherited, s.parseAll(f, Active(names, source.Config, signs.flavor))...))
 	if l.module == nil || l.signs != signs || !slices.Equal(l.files, files) || l.module.SchemasChanged(setting.Library) {
 		l.module = module.Build(dir, files, module.Environment{
 			Flavor: signs.flavor, Library: setting.Library, Catalog: &s.Workspace.catalog,
 			Locks: setting.locks, Constraints: setting.constraints, HasLockFile: signs.lockFile, Generated: signs.generated,
 		}, l.module)
-		l.files, l.signs = files, signs
+		l.files, l.signs, l.module.Templates = files, signs, templates
 	}
 	l.seenBy = s.id
 	return l, l.module, nil

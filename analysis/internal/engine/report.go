@@ -25,22 +25,14 @@ func (s *Snapshot) Check(ctx context.Context, dir string) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings, err := s.Settings(dir)
+	report := &Report{Reads: []string{dir}}
+	if leaves := s.Layout().Leaves(dir); len(leaves) > 0 {
+		err = s.checkFromLeaves(ctx, dir, leaves, report)
+	} else {
+		err = s.checkModule(ctx, dir, report)
+	}
 	if err != nil {
 		return nil, err
-	}
-	report := &Report{Reads: []string{dir}}
-	var m *module.Module
-	for _, setting := range settings {
-		r, err := s.host(ctx, dir, setting).general()
-		if err != nil {
-			return nil, err
-		}
-		m, report.Stats = r.result.Module, r.result.Stats
-		report.Diagnostics = slices.Concat(report.Diagnostics, m.Diagnostics, r.result.Diagnostics)
-		if report.Reads = append(report.Reads, r.reads...); setting.Root != "" {
-			report.Reads = append(report.Reads, setting.Root, filepath.Dir(manifestPath(setting.Root)))
-		}
 	}
 	for _, name := range names {
 		kind := source.KindOf(name)
@@ -56,8 +48,30 @@ func (s *Snapshot) Check(ctx context.Context, dir string) (*Report, error) {
 	return report, ctx.Err()
 }
 
+// checkModule adds what a folder's module draws under each of its settings.
+func (s *Snapshot) checkModule(ctx context.Context, dir string, report *Report) error {
+	settings, err := s.Settings(dir)
+	if err != nil {
+		return err
+	}
+	for _, setting := range settings {
+		r, err := s.host(ctx, dir, setting).general()
+		if err != nil {
+			return err
+		}
+		m := r.result.Module
+		report.Stats = r.result.Stats
+		report.Diagnostics = append(report.Diagnostics, m.Templates.Review(slices.Concat(m.Diagnostics, r.result.Diagnostics))...)
+		if report.Reads = append(report.Reads, r.reads...); setting.Root != "" {
+			report.Reads = append(report.Reads, setting.Root, filepath.Dir(manifestPath(setting.Root)))
+		}
+	}
+	return nil
+}
+
 // Module returns a folder's module, without checking it.
 func (s *Snapshot) Module(dir string) (*module.Module, error) {
+	dir = s.leafOf(dir)
 	settings, err := s.Settings(dir)
 	if err != nil {
 		return nil, err
@@ -69,6 +83,7 @@ func (s *Snapshot) Module(dir string) (*module.Module, error) {
 // Checker returns a checker of a folder's module for one query. It types only what it is
 // asked about, and takes whatever still holds from the module's last check.
 func (s *Snapshot) Checker(ctx context.Context, dir string) (*check.Checker, error) {
+	dir = s.leafOf(dir)
 	settings, err := s.Settings(dir)
 	if err != nil {
 		return nil, err

@@ -3,8 +3,10 @@ package engine
 import (
 	"sync"
 
+	"tfls/analysis/internal/jinja"
 	"tfls/analysis/internal/project"
 	"tfls/analysis/internal/source"
+	"tfls/analysis/syntax"
 )
 
 // Snapshot is one state of the files. It is immutable, and safe for concurrent use.
@@ -14,9 +16,12 @@ type Snapshot struct {
 	// Index says which folders call which. Without it, only roots above a folder are found.
 	Index *project.Index
 
-	id       uint64
-	settings sync.Map // folder → *Setting
-	acyclic  sync.Map // folder → true, once no chain of calls from it is known to loop
+	id         uint64
+	focus      syntax.Location
+	layout     *jinja.Layout
+	layoutOnce sync.Once
+	settings   sync.Map // folder → *Setting
+	acyclic    sync.Map // folder → true, once no chain of calls from it is known to loop
 }
 
 // Snapshot lays unsaved texts, which must not change afterwards, over the disk as it is now.
@@ -31,5 +36,5 @@ func (s *Snapshot) WithIndex(index *project.Index) *Snapshot {
 
 // WithText returns a snapshot in which one file has another text, as completion's placeholder needs.
 func (s *Snapshot) WithText(path, text string) *Snapshot {
-	return &Snapshot{Workspace: s.Workspace, View: s.View.With(path, text), Index: s.Index, id: s.Workspace.serial.Add(1)}
+	return &Snapshot{Workspace: s.Workspace, View: s.View.With(path, text), Index: s.Index, focus: s.focus, id: s.Workspace.serial.Add(1)}
 }

@@ -20,11 +20,12 @@ type File struct {
 	template *template.Template
 	rendered *parse.Result
 	defaults map[string]python.Value
-	reads    map[string]python.Value // the variables that its tags read
+	reads    map[string]python.Value // the variables that its tags read; nil if it must not be reused
 	faults   []diag.Diagnostic
 	suspects []suspect
 
 	// Places in the template.
+	reached  spanSet // all that gave any output
 	unknown  spanSet // tags whose output is unknown
 	doubtful spanSet // text that may not be printed
 	repeated spanSet // text that is printed more than once
@@ -40,6 +41,10 @@ func lower(path string, source *template.Template, options render.Options, parse
 	output := render.Render(source, options)
 	f.reportFaults(output.Faults)
 	assembly := assemble(f, output.Pieces)
+	for _, segment := range assembly.sources {
+		f.reached = append(f.reached, segment.source)
+	}
+	f.reached = newSpanSet(f.reached)
 	f.unknown, f.doubtful, f.repeated = newSpanSet(f.unknown), newSpanSet(f.doubtful), assembly.sources.repeated()
 
 	blurrer := newBlurrer(assembly)

@@ -71,9 +71,10 @@ func (l *Layout) Folders(dir string) []string {
 
 // IsTemplate reports whether the file at the path is rendered before Terraform reads it.
 func (l *Layout) IsTemplate(path string) bool {
-	kind := source.KindOf(filepath.Base(path))
-	return kind.Jinja || kind.Suffix == ".tf" && len(l.Leaves(filepath.Dir(path))) > 0
+	return isJ2(path) || source.KindOf(filepath.Base(path)).Suffix == ".tf" && len(l.Leaves(filepath.Dir(path))) > 0
 }
+
+func isJ2(path string) bool { return source.KindOf(filepath.Base(path)).Jinja }
 
 func holds(folder, path string) bool {
 	return path == folder || strings.HasPrefix(path, strings.TrimSuffix(folder, string(filepath.Separator))+string(filepath.Separator))

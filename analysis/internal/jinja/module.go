@@ -4,7 +4,9 @@
 package jinja
 
 import (
+	"path/filepath"
 	"reflect"
+	"slices"
 
 	"tfls/analysis/internal/jinja/python"
 	"tfls/analysis/internal/jinja/render"
@@ -38,16 +40,20 @@ type Request struct {
 
 // Render renders a module's templates. It returns nil for a module that has nothing to do with Jinja.
 func (l *Layout) Render(request Request) *Module {
-	m := &Module{Flattened: len(l.Leaves(request.Dir)) > 0, templates: map[string]*File{}}
+	flattened := len(l.Leaves(request.Dir)) > 0
+	if !flattened && !slices.ContainsFunc(request.Files, func(file *parse.Result) bool { return isJ2(file.File.Path) }) {
+		return nil
+	}
+	m := &Module{Flattened: flattened, templates: map[string]*File{}}
 	b := &builder{Request: request, view: l.view, module: m}
-	isTemplated := m.Flattened
 	for _, file := range request.Files {
+		// A file beside its own template is an earlier rendering, and would repeat every declaration.
+		if dir, name := filepath.Split(file.File.Path); !flattened && l.view.Has(filepath.Clean(dir), name+".j2") && isJ2(name+".j2") {
+			continue
+		}
 		in := &input{path: file.File.Path, text: file.File.Text, plain: file}
 		in.isTemplate = l.IsTemplate(in.path) && template.HasTags(in.text)
-		b.inputs, isTemplated = append(b.inputs, in), isTemplated || in.isTemplate
-	}
-	if !isTemplated {
-		return nil
+		b.inputs = append(b.inputs, in)
 	}
 	b.readValues(l.Folders(request.Dir))
 	for _, in := range b.inputs {
@@ -97,24 +103,23 @@ func (b *builder) render(in *input) *File {
 		reads[name] = b.variable(in, name)
 		return reads[name]
 	}}
-	if b.Focus.Path == in.path {
+	file := &File{}
+	if b.Previous != nil && b.Previous.Flattened == b.module.Flattened && b.Previous.templates[in.path] != nil {
+		file = b.Previous.templates[in.path]
+	}
+	if !b.isCurrent(in, file) {
+		file = lower(in.path, template.Parse(in.text), options, b.Parser, file.rendered)
+		file.reads = reads
+	}
+	if b.Focus.Path == in.path && !file.reached.touches(b.Focus.Span) {
 		options.Focus = b.Focus.Span.Start
+		return lower(in.path, file.template, options, b.Parser, file.rendered)
 	}
-	var rendered *parse.Result
-	if b.Previous != nil && b.Previous.templates[in.path] != nil {
-		old := b.Previous.templates[in.path]
-		if options.Focus == 0 && b.Previous.Flattened == b.module.Flattened && b.isCurrent(in, old) {
-			return old
-		}
-		rendered = old.rendered
-	}
-	file := lower(in.path, template.Parse(in.text), options, b.Parser, rendered)
-	file.reads = reads
 	return file
 }
 
 func (b *builder) isCurrent(in *input, old *File) bool {
-	if old.template.Text != in.text {
+	if old.reads == nil || old.template.Text != in.text {
 		return false
 	}
 	for name, value := range old.reads {

@@ -12,7 +12,11 @@ import (
 
 // Review turns what the checker found in the rendered module into findings on its templates.
 // It drops what rests on unknown text, explains what Python's printing caused, and says each thing once.
+// A nil module changes nothing.
 func (m *Module) Review(diagnostics []diag.Diagnostic) []diag.Diagnostic {
+	if m == nil {
+		return diagnostics
+	}
 	var kept []diag.Diagnostic
 	explained := map[syntax.Location]bool{}
 	for _, d := range diag.Normalize(slices.Clone(diagnostics)) {
@@ -141,4 +145,39 @@ func writesTag(text string, edit syntax.Edit) bool {
 	before := text[max(edit.Span.Start-1, 0):edit.Span.Start]
 	after := text[edit.Span.End:min(edit.Span.End+1, len(text))]
 	return template.HasTags(before + edit.Text + after)
+}
+
+// MergeLeaves joins what each of the named leaves found in their parent's files.
+// Something is unused only if no leaf uses it; any other finding needs just one leaf.
+func MergeLeaves(names []string, found [][]diag.Diagnostic) (merged []diag.Diagnostic) {
+	type finding struct {
+		syntax.Location
+		code *diag.Code
+	}
+	leaves := map[finding][]int{}
+	for leaf, diagnostics := range found {
+		for _, d := range diagnostics {
+			if key := (finding{d.Location, d.Code}); !slices.Contains(leaves[key], leaf) {
+				leaves[key] = append(leaves[key], leaf)
+			}
+		}
+	}
+	for leaf, diagnostics := range found {
+		for _, d := range diagnostics {
+			switch in := leaves[finding{d.Location, d.Code}]; {
+			case in[0] != leaf:
+			case len(in) == len(found):
+				merged = append(merged, d)
+			case d.Code != diag.Unused:
+				d.Detail = strings.TrimSpace(d.Detail + " This is so when Jinjaform runs in " + names[leaf] + ".")
+				// The fix might break the other leaves.
+				d.Fixes = slices.Clone(d.Fixes)
+				for i := range d.Fixes {
+					d.Fixes[i].Safe = false
+				}
+				merged = append(merged, d)
+			}
+		}
+	}
+	return merged
 }

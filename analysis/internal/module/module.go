@@ -4,6 +4,7 @@ package module
 
 import (
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/jinja"
 	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
@@ -191,6 +192,9 @@ type Module struct {
 	Generated bool
 	// Digest covers all that checking a declaration depends on, besides declarations.
 	Digest uint64
+
+	// Templates is nil unless Jinja has a part in the module.
+	Templates *jinja.Module
 
 	byAddress map[Address]*Decl
 	catalog   *spec.Catalog
