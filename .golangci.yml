@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [oracle, editors]
+  build-tags: [oracle, editors, corpus]
 linters:
   default: standard
   enable: [errorlint, misspell, nilerr, unconvert, unparam]
