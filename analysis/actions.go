@@ -2,10 +2,49 @@ package analysis
 
 import (
 	"context"
+	"path/filepath"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/action"
+	"tfls/analysis/syntax"
 )
+
+// actionProviders are asked in order, for files of every dialect. A feature with actions of its own adds a row.
+var actionProviders = []action.Provider{
+	action.QuickFixes,
+}
+
+// Action is a quick fix or a refactoring.
+type Action = action.Action
+
+// ActionKind groups actions in an editor's menus. Its values are those of the LSP.
+type ActionKind = action.Kind
+
+// Change is the edits and file operations of an action.
+type Change = action.Change
+
+// FileOperation creates, moves or deletes a file.
+type FileOperation = action.FileOperation
+
+// ActionKinds lists the kinds that actions have.
+func ActionKinds() []ActionKind {
+	return []ActionKind{action.QuickFix, action.Extract, action.Inline, action.Rewrite, action.Source, action.FixAll}
+}
+
+// Actions lists what can be done at a cursor or selection: of all kinds, or only of the given ones and those below them.
+func (s *Snapshot) Actions(ctx context.Context, path string, span syntax.Span, only ...ActionKind) ([]Action, error) {
+	report, err := s.Check(ctx, filepath.Dir(path))
+	if err != nil {
+		return nil, err
+	}
+	request := &action.Request{Snapshot: s.engine, Location: syntax.Location{Path: path, Span: span}, Only: only}
+	for _, d := range report.Diagnostics {
+		if d.Path == path {
+			request.Diagnostics = append(request.Diagnostics, d)
+		}
+	}
+	return action.List(ctx, request, actionProviders), ctx.Err()
+}
 
 // SafeFixes returns the fixes that need no judgement, at most one for each of this snapshot's diagnostics.
 // Their edits do not overlap. A fix that would is left for a later round, on the changed text.
