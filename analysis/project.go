@@ -1,0 +1,51 @@
+package analysis
+
+import (
+	"context"
+
+	"tfls/analysis/internal/project"
+	"tfls/analysis/internal/project/config"
+)
+
+// ConfigFileName is the name of the file that configures tfls for its folder and those below.
+const ConfigFileName = config.FileName
+
+// Project is the folders that hold something to check, and which call which.
+// It keeps no text, and is immutable. Its paths are absolute, with links resolved.
+type Project struct{ index *project.Index }
+
+// FindProject searches each folder among the absolute paths, leaving out what .gitignore
+// and .tfls.hcl exclude. Of a file it takes the folder, without a search.
+func (s *Snapshot) FindProject(ctx context.Context, paths []string) (*Project, error) {
+	index, err := project.Build(ctx, s.engine.View, paths)
+	if err != nil {
+		return nil, err
+	}
+	return &Project{index}, nil
+}
+
+// WithProject returns a snapshot of the same files in which a module takes the lock file
+// of any root that calls it. Without a project, only the roots above a module are found.
+func (s *Snapshot) WithProject(p *Project) *Snapshot {
+	if p == nil {
+		return s
+	}
+	return &Snapshot{s.engine.WithIndex(p.index)}
+}
+
+// Dirs lists the folders in order. The caller must not change the list.
+func (p *Project) Dirs() []string { return p.index.Dirs }
+
+// Unreadable holds an error for each folder that could not be searched.
+func (p *Project) Unreadable() []error { return p.index.Unreadable }
+
+// Callers lists, in order, the other folders that call dir through any depth.
+func (p *Project) Callers(dir string) []string { return p.index.Callers(dir) }
+
+// Roots lists the folders with a lock file or installed modules that dir runs under: itself, or its callers.
+func (p *Project) Roots(dir string) []string {
+	if p.index.IsRoot(dir) {
+		return []string{dir}
+	}
+	return p.index.Roots(dir)
+}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"tfls/analysis"
+	"tfls/schema"
+)
+
+// workspaceFlags are the flags of every command that analyses a configuration.
+type workspaceFlags struct {
+	flavor  string
+	schemas []string
+	strict  bool
+}
+
+var flavors = map[string]analysis.Flavor{"terraform": analysis.Terraform, "opentofu": analysis.OpenTofu}
+
+// addTo declares --flavor and --schema.
+func (f *workspaceFlags) addTo(cmd *cobra.Command) {
+	addChoice(cmd, &f.flavor, "flavor", "the tool that runs the configuration, if the files do not tell", "terraform", "opentofu")
+	cmd.Flags().StringArrayVar(&f.schemas, "schema", nil, "trust the provider schemas in the file or folder at `PATH` (repeatable)")
+}
+
+func (f *workspaceFlags) options() (analysis.Options, error) {
+	options := analysis.Options{Flavor: flavors[f.flavor], Strict: f.strict, CacheDir: schema.DefaultCacheDir()}
+	for _, path := range f.schemas {
+		absolute, err := filepath.Abs(path)
+		if err != nil {
+			return options, err
+		}
+		options.Schemas = append(options.Schemas, absolute)
+	}
+	return options, nil
+}
+
+func (f *workspaceFlags) workspace() (*analysis.Workspace, error) {
+	options, err := f.options()
+	if err != nil {
+		return nil, err
+	}
+	return analysis.NewWorkspace(options)
+}
+
+// choice is a flag that takes one of a few words.
+type choice struct {
+	value *string
+	words []string
+}
+
+// addChoice declares a flag whose default is the present value.
+func addChoice(cmd *cobra.Command, value *string, name, usage string, words ...string) {
+	cmd.Flags().Var(choice{value, words}, name, usage)
+	// This fails only for a flag that is undeclared or declared twice.
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (c choice) String() string { return *c.value }
+func (c choice) Type() string   { return strings.Join(c.words, "|") }
+
+func (c choice) Set(word string) error {
+	if !slices.Contains(c.words, word) {
+		return fmt.Errorf("use one of: %s", strings.Join(c.words, ", "))
+	}
+	*c.value = word
+	return nil
+}

@@ -1,0 +1,32 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// Harmless spells out the characters with which a file's text could command or
+// reorder a terminal. It keeps newlines and tabs.
+func Harmless(text string) string {
+	text = strings.ToValidUTF8(text, "\ufffd")
+	if !strings.ContainsFunc(text, isHarmful) {
+		return text
+	}
+	var safe strings.Builder
+	for _, r := range text {
+		if isHarmful(r) {
+			fmt.Fprintf(&safe, `\u%04x`, r)
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	return safe.String()
+}
+
+func isHarmful(r rune) bool {
+	return r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+// Line is Harmless for a text that must stay on one line.
+func Line(text string) string { return strings.ReplaceAll(Harmless(text), "\n", `\n`) }
