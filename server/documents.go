@@ -1,0 +1,153 @@
+package server
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"go.lsp.dev/protocol"
+
+	"tfls/analysis"
+	"tfls/server/internal/fileuri"
+	"tfls/server/internal/position"
+)
+
+func init() {
+	register(feature{
+		advertise: func(c *protocol.ServerCapabilities, _ client) {
+			c.TextDocumentSync = &protocol.TextDocumentSyncOptions{
+				OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: protocol.Boolean(true),
+			}
+		},
+		notifications: notifications{
+			protocol.MethodTextDocumentDidOpen:   observe((*server).didOpen),
+			protocol.MethodTextDocumentDidChange: observe((*server).didChange),
+			protocol.MethodTextDocumentDidSave:   observe((*server).didSave),
+			protocol.MethodTextDocumentDidClose:  observe((*server).didClose),
+		},
+	})
+}
+
+// document is one version of a text that is open in the editor.
+type document struct {
+	uri     string // as the client spells it
+	path    string // under which the analysis knows it
+	version int32
+	serial  uint64 // later versions of any document have higher ones
+	text    string
+	mapper  func() *position.Mapper
+}
+
+var documentSerial atomic.Uint64
+
+func (d document) withText(text string, version int32, encoding position.Encoding) *document {
+	d.text, d.version, d.serial = text, version, documentSerial.Add(1)
+	d.mapper = sync.OnceValue(func() *position.Mapper { return position.InEditor(text, encoding) })
+	return &d
+}
+
+// documentID is equal for all spellings of a URI.
+type documentID string
+
+func identify(uri string) documentID {
+	if name, ok := fileuri.Native().Path(uri); ok {
+		return documentID(name)
+	}
+	if decoded, err := url.PathUnescape(uri); err == nil {
+		uri = decoded
+	}
+	scheme, rest, _ := strings.Cut(uri, ":")
+	return documentID(strings.ToLower(scheme) + ":" + strings.TrimLeft(rest, "/"))
+}
+
+// unsavedRoot does not exist. Each document that is no file is a module of its own below it.
+var unsavedRoot = filepath.Join(filepath.VolumeName(os.TempDir())+string(filepath.Separator), "tfls-unsaved")
+
+func pathOfDocument(uri, language string) string {
+	if name, ok := fileuri.Native().Path(uri); ok {
+		return resolveFile(name)
+	}
+	id := string(identify(uri))
+	name, _, _ := strings.Cut(id, "?")
+	if name = path.Base(name[strings.LastIndexAny(name, `:\`)+1:]); !analysis.IsSource(name) {
+		switch name = "untitled.tf"; {
+		case strings.HasSuffix(language, "-vars"):
+			name += "vars"
+		case language == "json":
+			name += ".json"
+		}
+	}
+	digest := sha256.Sum256([]byte(id))
+	return filepath.Join(unsavedRoot, fmt.Sprintf("%x", digest[:8]), name)
+}
+
+// documentParams serves all four notifications. The library's types would respell
+// the URI, and take a null range for the start of the text.
+type documentParams struct {
+	TextDocument struct {
+		URI        string `json:"uri"`
+		LanguageID string `json:"languageId"`
+		Version    int32  `json:"version"`
+		Text       string `json:"text"`
+	} `json:"textDocument"`
+	ContentChanges []struct {
+		Range *protocol.Range `json:"range"`
+		Text  string          `json:"text"`
+	} `json:"contentChanges"`
+}
+
+func (s *server) didOpen(params *documentParams) error {
+	item := params.TextDocument
+	if item.URI == "" {
+		return fmt.Errorf("the document has no URI")
+	}
+	opened := document{uri: item.URI, path: pathOfDocument(item.URI, item.LanguageID)}
+	s.update(func(next *state) { next.setDocument(item.URI, opened.withText(item.Text, item.Version, next.encoding)) })
+	return nil
+}
+
+func (s *server) didChange(params *documentParams) error {
+	_, current := s.now()
+	item := params.TextDocument
+	d := current.documents[identify(item.URI)]
+	if d == nil {
+		return fmt.Errorf("%s is not open", item.URI)
+	}
+	for _, change := range params.ContentChanges {
+		text := change.Text
+		if change.Range != nil {
+			span := d.mapper().Span(*change.Range)
+			text = d.text[:span.Start] + text + d.text[span.End:]
+		}
+		d = d.withText(text, item.Version, current.encoding)
+	}
+	s.update(func(next *state) { next.setDocument(item.URI, d) })
+	return nil
+}
+
+// didSave looks at the disk again, for whatever no watcher has reported.
+func (s *server) didSave(*documentParams) error {
+	s.update(func(*state) {})
+	return nil
+}
+
+func (s *server) didClose(params *documentParams) error {
+	s.update(func(next *state) { next.setDocument(params.TextDocument.URI, nil) })
+	return nil
+}
+
+func (st *state) setDocument(uri string, d *document) {
+	documents := make(map[documentID]*document, len(st.documents)+1)
+	maps.Copy(documents, st.documents)
+	if documents[identify(uri)] = d; d == nil {
+		delete(documents, identify(uri))
+	}
+	st.documents = documents
+}

@@ -1,0 +1,41 @@
+package server
+
+import (
+	"tfls/analysis"
+	"tfls/server/internal/position"
+)
+
+// state is all that an answer depends on. Once current, it and what it points to never change.
+type state struct {
+	client    client
+	encoding  position.Encoding
+	settings  settings
+	folders   []folder
+	documents map[documentID]*document
+
+	workspace *analysis.Workspace
+	snapshot  *analysis.Snapshot
+	byPath    map[string]*document
+}
+
+// update makes a changed copy of the state current, with a new look at the disk.
+func (s *server) update(change func(next *state)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	next := *s.current
+	change(&next)
+	next.takeSnapshot()
+	s.current = &next
+}
+
+func (st *state) takeSnapshot() {
+	st.byPath = make(map[string]*document, len(st.documents))
+	texts := make(map[string]string, len(st.documents))
+	for _, d := range st.documents {
+		// Links can give one file two documents.
+		if twin := st.byPath[d.path]; twin == nil || twin.serial < d.serial {
+			st.byPath[d.path], texts[d.path] = d, d.text
+		}
+	}
+	st.snapshot = st.workspace.Snapshot(texts)
+}
