@@ -40,21 +40,27 @@ func (g guide) Inside(key string, labels []string, provider string) parse.Guide 
 	if len(labels) > 0 {
 		label = labels[0]
 	}
-	def, _ := g.body.Block(key)
+	return guide{g.module, g.module.Inside(g.body, key, label, provider)}
+}
+
+// Inside describes the body of a block within another, given the block's type, its
+// first label and its provider argument. A type that outer lacks is taken for `dynamic`.
+func (m *Module) Inside(outer *spec.Body, blockType, label, provider string) *spec.Body {
+	def, _ := outer.Block(blockType)
 	if def == nil {
 		content := spec.Unknown
-		if generated, _ := g.body.Block(label); generated != nil {
+		if generated, _ := outer.Block(label); generated != nil {
 			content = generated.Body
 		}
-		return guide{g.module, spec.Dynamic(content)}
+		return spec.Dynamic(content)
 	}
 	name, _, _ := strings.Cut(provider, ".")
-	if key == "provider" {
+	if blockType == "provider" {
 		name = label
 	} else if name == "" {
 		name = impliedProvider(label)
 	}
-	return guide{g.module, g.module.Contents(def, label, g.module.Providers[name])}
+	return m.Contents(def, label, m.Providers[name])
 }
 
 func (g guide) Reading(key string) parse.Reading {

@@ -205,6 +205,11 @@ func (l *jsonLowerer) block(parent *syntax.Body, guide Guide, header blockHeader
 }
 
 func providerOf(body *jsontree.Value) string {
+	for i := 0; body.Kind == jsontree.Array && i < len(body.Items); i++ {
+		if provider := providerOf(&body.Items[i]); provider != "" {
+			return provider
+		}
+	}
 	for i := 0; body.Kind == jsontree.Object && i < len(body.Items); i += 2 {
 		if value := &body.Items[i+1]; value.Kind == jsontree.String && jsonIdent(&body.Items[i]).Name == "provider" {
 			return jsonIdent(value).Name

@@ -10,8 +10,8 @@ var settings = &Body{
 		"required_providers": {Body: &Body{Rest: &Arg{Type: anything, Use: Requirement}}, Doc: "The source and versions of each provider, by local name."},
 		"provider_meta":      {Labels: []string{"provider"}, Body: opaque, Doc: "Data that the module passes to a provider."},
 		"backend":            {Labels: []string{"type"}, Max: 1, Body: &Body{Lenient: true}, Variants: backends(), Doc: "Where state is kept."},
-		"cloud":              {Max: 1, Body: backendSettings, Doc: "Runs the module in a hosted workspace."},
-		"encryption":         {Max: 1, Flavor: OpenTofu, Body: opaque, Doc: "Encrypts state and plans."},
+		"cloud":              {Max: 1, Body: settingsWith("workspaces"), Doc: "Runs the module in a hosted workspace."},
+		"encryption":         {Max: 1, Flavor: OpenTofu, Body: encryption, Doc: "Encrypts state and plans."},
 	},
 }
 
@@ -26,5 +26,29 @@ func backends() map[string]*Body {
 	for _, name := range []string{"azurerm", "consul", "cos", "gcs", "http", "inmem", "kubernetes", "local", "oci", "oss", "pg", "remote", "s3"} {
 		bodies[name] = backendSettings
 	}
+	for name, nested := range map[string]string{"cos": "assume_role", "kubernetes": "exec", "oss": "assume_role", "remote": "workspaces"} {
+		bodies[name] = settingsWith(nested)
+	}
 	return bodies
 }
+
+// settingsWith names a backend's nested block, which JSON writes like an object argument.
+func settingsWith(blockType string) *Body {
+	return &Body{Rest: backendSettings.Rest, Open: true, Blocks: blocks{blockType: {Body: backendSettings}}}
+}
+
+var (
+	encrypted  = &Block{Body: opaqueWith(blocks{"fallback": {Body: opaque}})}
+	encryption = opaqueWith(blocks{
+		"key_provider": {Labels: typeAndName, Body: opaque},
+		"method":       {Labels: typeAndName, Body: opaque},
+		"state":        encrypted,
+		"plan":         encrypted,
+		"remote_state_data_sources": {Body: opaqueWith(blocks{
+			"default":                  {Body: opaque},
+			"remote_state_data_source": {Labels: []string{"name"}, Body: opaque},
+		})},
+	})
+)
+
+func opaqueWith(nested blocks) *Body { return &Body{Rest: opaque.Rest, Open: true, Blocks: nested} }
