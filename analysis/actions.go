@@ -6,12 +6,14 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/action"
+	"tfls/analysis/internal/convert"
 	"tfls/analysis/syntax"
 )
 
 // actionProviders are asked in order, for files of every dialect. A feature with actions of its own adds a row.
 var actionProviders = []action.Provider{
 	action.QuickFixes,
+	convert.Actions,
 }
 
 // Action is a quick fix or a refactoring.

@@ -22,6 +22,7 @@ type Input struct {
 	Path, Text string
 	Outline    *spec.Body     // what its top level may hold
 	Module     *module.Module // supplies provider schemas and the flavor
+	Header     []string       // comment lines to put first
 }
 
 // Remark is something said about a place in the input. As an error, it is why there is no result.

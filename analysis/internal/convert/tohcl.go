@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -30,6 +31,7 @@ func ToHCL(in Input) (text string, notes []Remark, err error) {
 	root, _ := jsontree.Parse(in.Path, in.Text, 0)
 	jsonComments(in.Text, &root, c.comments)
 	header, attached := splitComments(c.comments[root.Start], parsed.File.Body)
+	header = slices.Concat(in.Header, header)
 	if c.comment(header); len(header) > 0 && len(ordered(parsed.File.Body)) > 0 {
 		c.out.WriteString("\n")
 	}

@@ -22,9 +22,9 @@ func ToJSON(in Input) (text string, notes []Remark, err error) {
 	c.comments = findComments(in.Text)
 	body := *parsed.File.Body
 	body.Span = syntax.Span{End: len(in.Text)}
-	var header []string
+	header := slices.Clone(in.Header)
 	if nodes := ordered(&body); len(nodes) > 0 {
-		header = c.comments.header(nodes[0].Range().Start)
+		header = append(header, c.comments.header(nodes[0].Range().Start)...)
 	}
 	root := withComments(c.body(&body, in.scope(), header))
 	return c.finish(parse.JSON(in.Path, jsonText(root), in.scope()))

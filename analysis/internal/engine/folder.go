@@ -130,6 +130,9 @@ var outlines = map[source.Role]*spec.Body{
 	source.Variables: {Rest: &spec.Arg{Use: spec.Constant}},
 }
 
+// Outline describes the top level of a role's files. It is nil for a role with no JSON form.
+func Outline(role source.Role) *spec.Body { return outlines[role] }
+
 func parseByKind(path, text string, previous *parse.Result) *parse.Result {
 	switch kind := source.KindOf(filepath.Base(path)); {
 	case kind.Role == source.Other || kind.Role == source.Template:
