@@ -116,6 +116,17 @@ var (
 		Explanation: "The provider, the module or Terraform itself marks this as due for removal.",
 		Example:     "resource \"random_string\" \"id\" {\n  length = 8\n  number = true\n}\n",
 	})
+	UndeclaredInput = declare(Code{
+		Name: "undeclared-input", Severity: Warning, Title: "A value is given for a variable that is not declared",
+		Explanation: "Terraform ignores such a value in a variables file or a test's run, so a misspelt name leaves the variable at its default.",
+		Example:     "-- main.tf --\nvariable \"size\" {\n  default = 1\n}\n-- terraform.tfvars --\nsise = 2\n",
+	})
+	ImpliedProvider = declare(Code{
+		Name: "implied-provider", Severity: Warning, Title: "A resource bypasses the module's name for its provider",
+		Explanation: "The start of a resource's type is a provider's local name. The module requires that provider under another name, " +
+			"whose source and configuration this resource may not get.",
+		Example: "terraform {\n  required_providers {\n    dice = { source = \"hashicorp/random\" }\n  }\n}\nresource \"random_pet\" \"name\" {}\n",
+	})
 	Unused = declare(Code{
 		Name: "unused", Severity: Hint, Title: "A declaration is never used",
 		Explanation: "Nothing in its module reads this variable or local value.",
@@ -191,6 +202,16 @@ var (
 		Name: "cycle", Severity: Error, Title: "Something depends on itself",
 		Explanation: "Terraform orders values by their references, whatever the conditions around them. A module cannot call itself either.",
 		Example:     "module \"again\" {\n  source = \"./\"\n}\n",
+	})
+	StillDeclared = declare(Code{
+		Name: "still-declared", Severity: Error, Title: "An object that is moved or removed is still declared",
+		Explanation: "The from of a moved or removed block names an address that the configuration no longer has.",
+		Example:     "resource \"random_pet\" \"old\" {}\nmoved {\n  from = random_pet.old\n  to   = random_pet.new\n}\n",
+	})
+	InvalidLockFile = declare(Code{
+		Name: "invalid-lock-file", Severity: Error, Title: "The dependency lock file cannot be read",
+		Explanation: "Terraform refuses to run with it, and tfls cannot tell which provider versions are in use. A merge conflict is the usual cause.",
+		Example:     "-- main.tf --\n-- .terraform.lock.hcl --\n<<<<<<< HEAD\n",
 	})
 	ExposedSecret = declare(Code{
 		Name: "exposed-secret", Severity: Error, Title: "A sensitive or ephemeral value goes where it may not",

@@ -29,6 +29,8 @@ func (c *Checker) argument(attribute *syntax.Attribute, body *syntax.Body, arg *
 		return
 	case spec.Condition:
 		c.condition(attribute.Value, body)
+	case spec.Address:
+		c.address(attribute, body)
 	case spec.Constant:
 		c.constantValue(attribute.Value, arg.Type, what)
 	case spec.Early:
@@ -72,6 +74,10 @@ func (c *Checker) value(attribute *syntax.Attribute, arg *spec.Arg, source *spec
 // condition checks what must hold, and reports it if it is certain not to.
 func (c *Checker) condition(expr syntax.Expr, body *syntax.Body) {
 	holds, known := c.require(expr, types.AnyBool, subject{noun: "a condition"}).AsBool()
+	mark := len(c.unit.findings)
+	if c.checkSubject(expr); len(c.unit.findings) > mark {
+		return
+	}
 	// A failed check only warns, and a test's assertions are for the test to judge.
 	if !known || holds || c.level > 0 || c.decl == nil || c.decl.Kind == module.Check {
 		return
@@ -111,6 +117,10 @@ func (c *Checker) staticArgument(attribute *syntax.Attribute, arg *spec.Arg) {
 	case spec.References:
 		for _, element := range c.staticList(attribute) {
 			c.trigger(element)
+		}
+	case spec.Failures:
+		for _, element := range c.staticList(attribute) {
+			c.expectedFailure(element)
 		}
 	case spec.OwnPaths:
 		c.ownPaths(attribute)

@@ -59,6 +59,10 @@ func (c *Checker) convert(expr syntax.Expr, value, want *types.Type, what subjec
 
 func (c *Checker) mismatch(expr syntax.Expr, fault *types.Fault, code *diag.Code, what subject, source *spec.Source) *finding {
 	culprit := narrow(expr, fault.Path)
+	if source != nil && fault.Have != nil && fault.Have.Kind().IsMapping() && c.file.Dialect == syntax.JSON {
+		// In JSON this looks like a block that lacks arguments, which Terraform places on the argument.
+		culprit = expr
+	}
 	where := ""
 	if len(fault.Path) > 0 {
 		where = " at " + fault.Where()

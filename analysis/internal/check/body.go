@@ -3,7 +3,6 @@ package check
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/module"
@@ -33,6 +32,7 @@ func (c *Checker) checkBody(head *unit) {
 	}
 	c.unstored, c.self = def.Ephemeral, head.repeat.one(head.value)
 	head.repeat.run(c, func() { c.content(decl.Body, contents, headerOf(decl.Block)) })
+	c.checkRules(head)
 }
 
 // headerOf is the part of a block that findings about it as a whole are placed on.
@@ -141,6 +141,7 @@ func (c *Checker) unknownArgument(name syntax.Ident, contents *spec.Body, isBloc
 
 // doubtUnknown tempers a name that another version of the provider or of Terraform may know.
 func (c *Checker) doubtUnknown(f *finding, contents *spec.Body, near string) {
+	f.meant = near
 	if contents.Source != nil {
 		f.explain(contents.Source.Note).doubtName(contents.Source.Marks(), near)
 	}
@@ -164,6 +165,7 @@ func (c *Checker) block(block *syntax.Block, contents *spec.Body) {
 			wrong := module.WrongLabels(c.file, block, def)
 			c.report(wrong.Code, wrong.Span, "%s", wrong.Summary)
 		}
+	case c.test != nil && c.testBlock(block, def):
 	case def.Provided:
 		// A check's data source is a declaration of its own.
 	default:
@@ -214,6 +216,7 @@ func (c *Checker) nested(block *syntax.Block, def *spec.Block) {
 		c.bindBuiltIn("self", c.self)
 		// These run after the resource is created, if they run at all.
 		c.level++
+		c.destroying = c.destroying || c.isForDestruction(block)
 	}
 	c.content(block.Body, c.Module.Contents(def, block.Label(0), nil), headerOf(block))
 	c.place = outer
@@ -258,9 +261,7 @@ func (c *Checker) dynamic(block *syntax.Block, outer *spec.Body) {
 // One that a finding already names, as a suggestion, is the same mistake.
 func (c *Checker) checkPresence(body *syntax.Body, contents *spec.Body, header syntax.Span, earlier []finding) {
 	named := func(name string) bool {
-		return slices.ContainsFunc(earlier, func(f finding) bool {
-			return (f.Code == diag.UnknownArgument || f.Code == diag.UnknownBlock) && f.Severity != 0 && strings.Contains(f.Summary, `"`+name+`"`)
-		})
+		return slices.ContainsFunc(earlier, func(f finding) bool { return f.meant == name && f.Severity != 0 })
 	}
 	written := body
 	if c.decl != nil && body == c.decl.Body {

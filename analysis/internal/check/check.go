@@ -240,6 +240,7 @@ func (c *Checker) Run() (*Result, error) {
 		return &Result{Module: c.Module, Outputs: result.Outputs, Failures: c.failures(result)}, nil
 	}
 	result.collect()
+	result.Diagnostics = append(result.Diagnostics, cycles(result)...)
 	result.Diagnostics = append(result.Diagnostics, unused(result)...)
 	result.Diagnostics = append(result.Diagnostics, schemaNotices(c.Module)...)
 	result.Diagnostics = diag.Normalize(result.Diagnostics)

@@ -35,6 +35,16 @@ type Facts struct {
 	Files map[*syntax.Call]string
 	// Templates holds the files rendered by templatefile. Their nodes are in the other maps too.
 	Templates []RenderedTemplate
+	// Targets holds what each name in the address of a moved, import, removed or override block resolves to.
+	Targets map[syntax.Expr]Declared
+	// Subjects holds the module of each run block in a test file. References inside the block are to that module.
+	Subjects map[*syntax.Block]*module.Module
+}
+
+// Declared is a declaration and its module.
+type Declared struct {
+	Module *module.Module
+	Decl   *module.Decl
 }
 
 // RenderedTemplate is a template file and the variables that one call gives it.
@@ -50,6 +60,7 @@ func NewFacts() *Facts {
 		Scopes: map[*syntax.Name]*Binding{}, Bindings: map[syntax.Location]*types.Type{}, Calls: map[*syntax.Call]*funcs.Function{},
 		Bodies: map[*syntax.Body]*spec.Body{}, Args: map[*syntax.Attribute]*spec.Arg{},
 		Children: map[*module.Decl]*Result{}, Files: map[*syntax.Call]string{},
+		Targets: map[syntax.Expr]Declared{}, Subjects: map[*syntax.Block]*module.Module{},
 	}
 }
 

@@ -2,6 +2,7 @@ package check
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"tfls/analysis/diag"
@@ -94,18 +95,24 @@ func (c *Checker) missingFile(arg syntax.Expr, path string) {
 	if f.level++; c.level > 0 || c.Module.Generated {
 		f.demote()
 	}
-	if c.level > 0 && strings.Contains(c.enclosingText(), "fileexists") {
+	if c.level > 0 && c.testsForFiles() {
 		f.Severity = 0
 	}
 }
 
-// enclosingText returns the text of the current declaration.
-func (c *Checker) enclosingText() string {
-	if c.decl == nil {
-		return c.file.Text
+// testsForFiles reports whether the current declaration, or a local that it has read, asks whether a file exists.
+func (c *Checker) testsForFiles() bool {
+	asks := func(node syntax.Node) bool {
+		call, ok := node.(*syntax.Call)
+		return ok && call.Name.Name == "fileexists"
 	}
-	span := c.decl.Span()
-	return c.decl.File.Text[span.Start:span.End]
+	if c.decl == nil {
+		return contains(c.file.Body, asks)
+	}
+	return contains(c.decl.Block, asks) || slices.ContainsFunc(c.unit.reads, func(r read) bool {
+		decl := c.Module.Lookup(r.address)
+		return decl != nil && decl.Kind == module.Local && contains(decl.Final().Attribute, asks)
+	})
 }
 
 func (c *Checker) templateString(expr *syntax.Call, args []*types.Type, result *types.Type) *types.Type {

@@ -47,6 +47,10 @@ type place struct {
 	constant bool
 	// unstored means that values here are never stored, so they may be ephemeral.
 	unstored bool
+	// destroying means that the resource is being destroyed, so little else can be read.
+	destroying bool
+	// test is set in a test or mock file.
+	test *testScope
 }
 
 // finding is a diagnostic that guards around it may still take back. A zero severity withdraws it.
@@ -57,6 +61,8 @@ type finding struct {
 	static bool
 	// declared marks an access that a declared type rules out.
 	declared bool
+	// meant is the argument or block type that a misplaced or misspelt name stands for.
+	meant string
 }
 
 // report records a static finding. The result is valid until the next one.

@@ -3,6 +3,7 @@ package check
 import (
 	"errors"
 	"io/fs"
+	"path/filepath"
 	"strings"
 
 	"tfls/analysis/diag"
@@ -76,6 +77,15 @@ func (c *Checker) child() (*Result, *types.Type) {
 	switch {
 	case err == nil:
 		return child, nil
+	case errors.Is(err, ErrNotInstalled) && literal && lacksPathPrefix(source):
+		f := c.report(diag.MissingModule, span, "%q is neither a registry address nor a local path, which starts with ./ or ../", source)
+		if at := keyIdent(attribute.Value, source).Start; c.Host.Exists(filepath.Join(c.Module.Dir, source)) && at > span.Start {
+			edit := syntax.Edit{Location: syntax.Location{Path: f.Path, Span: syntax.Span{Start: at, End: at}}, Text: "./"}
+			f.Fixes = []diag.Fix{{Title: "Start the path with ./", Edits: []syntax.Edit{edit}}}
+		}
+		if c.file.Dialect == syntax.Legacy {
+			f.Severity = 0
+		}
 	case errors.Is(err, ErrNotInstalled):
 		c.report(diag.ModuleNotInstalled, span, "the module %q is not installed, so its inputs and outputs are not checked", redact(source)).
 			explain("Run terraform get, or terraform init, in the root module.")

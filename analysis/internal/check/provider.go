@@ -1,6 +1,7 @@
 package check
 
 import (
+	"maps"
 	"slices"
 
 	"tfls/analysis/diag"
@@ -49,8 +50,73 @@ func (c *Checker) providerMap(expr syntax.Expr) {
 		return
 	}
 	for _, item := range object.Items {
+		if name, _ := module.ProviderRef(unwrap(item.Key)); name.Name == "" && !isBad(item.Key) {
+			c.report(diag.InvalidReference, item.Key.Range(), "expected the module's own name for a provider, with any alias after a dot")
+		}
 		if !isBad(item.Value) {
 			c.providerReference(item.Value)
 		}
 	}
+}
+
+// checkImplied warns of a resource whose type implies a provider that the module requires under another name.
+func (c *Checker) checkImplied() {
+	implied := c.decl.Provider
+	if implied.Required.Path != "" || c.decl.Body.Attribute("provider") != nil {
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Module.Providers)) {
+		if other := c.Module.Providers[name]; other.Required.Path != "" && other.Request.Address.Name == implied.Name {
+			c.report(diag.ImpliedProvider, c.decl.Block.Labels[0].Span, "this uses a provider named %q, but the module requires it as %q", implied.Name, name).
+				explain("Write provider = "+name+", or rename the entry in required_providers.").relate(other.Required, "required here")
+			return
+		}
+	}
+}
+
+// checkPassedProviders checks the provider configurations that the current call gives its module.
+func (c *Checker) checkPassedProviders(child *Result) {
+	if other := firstOf(c.decl.Body, "count", "for_each", "depends_on"); other != nil {
+		if own := configuredProvider(child.Module); own != nil {
+			c.enter(other.Name.Name)
+			c.report(diag.InvalidArgument, other.Name.Span, "a module that configures its own providers cannot be called with %s", other.Name.Name).
+				relate(own.NameAt(), "configured here")
+		}
+	}
+	passed := map[module.Address]bool{}
+	span := headerOf(c.decl.Block)
+	if attribute := c.enter("providers"); attribute != nil {
+		object, ok := attribute.Value.(*syntax.Object)
+		if span = attribute.Name.Span; !ok {
+			return
+		}
+		for _, item := range object.Items {
+			name, alias := module.ProviderRef(unwrap(item.Key))
+			if name.Name == "" {
+				return
+			}
+			address := module.Address{Kind: module.ProviderConfig, Type: name.Name, Name: alias.Name}
+			if own := child.Module.Lookup(address); own != nil && own.Configures() {
+				c.report(diag.InvalidArgument, item.Key.Range(), "the module configures %s itself, so it cannot be passed in", address).
+					relate(own.NameAt(), "configured here")
+			}
+			passed[address] = true
+		}
+	}
+	for name, provider := range child.Module.Providers {
+		for _, alias := range provider.Aliases {
+			address := module.Address{Kind: module.ProviderConfig, Type: name, Name: alias}
+			if alias != "" && !passed[address] && child.Module.Lookup(address) == nil {
+				c.report(diag.MissingArgument, span, "the module needs the provider configuration %s.%s: pass it in providers", name, alias).
+					relate(provider.Required, "required here")
+			}
+		}
+	}
+}
+
+func configuredProvider(m *module.Module) *module.Decl {
+	if i := slices.IndexFunc(m.Decls, (*module.Decl).Configures); i >= 0 {
+		return m.Decls[i]
+	}
+	return nil
 }

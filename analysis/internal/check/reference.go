@@ -104,9 +104,17 @@ func (c *Checker) reference(root *syntax.Name, steps []syntax.Expr) referent {
 		return referent{value: failed, steps: taken}
 	}
 	last := steps[taken-1].(*syntax.GetAttr)
+	if c.test != nil && address.Kind == module.Variable {
+		if value, ok := c.testVariable(address, last); ok {
+			return referent{value: c.record(last, value), steps: taken}
+		}
+	}
 	decl := c.declared(address, root, last)
 	if decl == nil {
 		return referent{value: c.record(last, failed), steps: taken}
+	}
+	if c.destroying {
+		c.failDuringDestruction(last.Span)
 	}
 	value := c.record(last, c.valueOf(decl))
 	if decl.Kind.HasType() && taken < len(steps) && !c.hasRightKey(decl, value, steps[taken]) {
@@ -156,13 +164,22 @@ func (c *Checker) global(root *syntax.Name, steps []syntax.Expr, object *types.T
 		step, _ = steps[0].(*syntax.GetAttr)
 	}
 	if step == nil {
-		c.report(diag.InvalidReference, root.Span, "%s cannot be used whole: read one of its attributes, as in %[1]s.%s", root.Name, object.FieldNames()[0])
+		if c.test != nil && len(steps) > 0 {
+			return referent{value: object}
+		}
+		c.report(diag.InvalidReference, root.Span, "%s cannot be used whole: name one of its attributes after a dot", root.Name)
 		return referent{value: failed}
+	}
+	if c.destroying && root.Name == "each" && step.Name.Name == "value" {
+		c.failDuringDestruction(step.Span)
+	}
+	if kind := module.KindOfBlock(root.Name); c.facts != nil && (kind == module.Output || kind == module.Check) {
+		c.facts.References[step] = module.Address{Kind: kind, Name: step.Name.Name}
 	}
 	value := failed
 	if field := object.Field(step.Name.Name); field != nil {
 		value = field.Type
-	} else if step.Name.Name != "" && !c.Module.Newer {
+	} else if step.Name.Name != "" && !c.Module.Newer && object.Kind() == types.Object {
 		c.report(diag.UnknownAttribute, step.Name.Span, "%s has no attribute %q", root.Name, step.Name.Name).Suggest(step.Name, object.FieldNames())
 	}
 	return referent{value: c.record(step, value), steps: 1}

@@ -53,7 +53,10 @@ func (c *Checker) withStoredInput(instance *types.Type) *types.Type {
 // checkType checks that a provider has the type that the current declaration names.
 func (c *Checker) checkType(def *spec.Block) {
 	choice := c.decl.Provider.Choice
-	if !c.decl.Kind.HasType() || choice.Provider == nil {
+	if !c.decl.Kind.HasType() {
+		return
+	}
+	if c.checkImplied(); choice.Provider == nil {
 		return
 	}
 	label, source := c.decl.Block.Labels[0], spec.SourceOf

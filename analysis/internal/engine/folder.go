@@ -127,7 +127,9 @@ func unreadable(path string, err error) *parse.Result {
 // outlines says what the top level of each role's JSON form holds.
 var outlines = map[source.Role]*spec.Body{
 	source.Config:    spec.Module,
-	source.Variables: {Rest: &spec.Arg{Use: spec.Constant}},
+	source.Variables: spec.Values,
+	source.Test:      spec.TestFile,
+	source.Mock:      spec.MockFile,
 }
 
 // Outline describes the top level of a role's files. It is nil for a role with no JSON form.

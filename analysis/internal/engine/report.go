@@ -9,6 +9,7 @@ import (
 	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/source"
+	"tfls/analysis/syntax"
 )
 
 // Report is the outcome of checking the files directly in one folder.
@@ -35,17 +36,55 @@ func (s *Snapshot) Check(ctx context.Context, dir string) (*Report, error) {
 		return nil, err
 	}
 	for _, name := range names {
-		kind := source.KindOf(name)
-		if kind.Role == source.Other {
-			continue
+		if source.KindOf(name).Role != source.Other {
+			report.Files++
 		}
-		if report.Files++; kind.Role != source.Config {
-			report.Diagnostics = append(report.Diagnostics, s.Parse(filepath.Join(dir, name)).Diagnostics...)
-		}
+	}
+	if err := s.checkOtherFiles(ctx, dir, names, report); err != nil {
+		return nil, err
 	}
 	slices.Sort(report.Reads)
 	report.Reads, report.Diagnostics = slices.Compact(report.Reads), diag.Normalize(report.Diagnostics)
 	return report, ctx.Err()
+}
+
+// checkOtherFiles adds what the files that are no part of the folder's module draw.
+func (s *Snapshot) checkOtherFiles(ctx context.Context, dir string, names []string, report *Report) error {
+	settings, err := s.Settings(dir)
+	if err != nil {
+		return err
+	}
+	report.Diagnostics = append(report.Diagnostics, s.checkLockFile(dir)...)
+	for role := source.Variables; role <= source.SyntaxOnly; role++ {
+		for _, name := range Active(names, role, settings[0].Flavor) {
+			parsed := s.Parse(filepath.Join(dir, name))
+			c, err := s.checkCompanion(ctx, parsed.File, nil)
+			if err != nil {
+				return err
+			}
+			report.Diagnostics = append(report.Diagnostics, withoutEchoes(parsed.Diagnostics, c.diagnostics, parsed.File)...)
+			report.Reads = append(report.Reads, c.reads...)
+		}
+	}
+	return nil
+}
+
+// withoutEchoes joins two lists, leaving out the findings in an argument that did not parse.
+// What was recovered of it is a guess, and the mistake has its diagnostic.
+func withoutEchoes(outline, findings []diag.Diagnostic, files ...*syntax.File) []diag.Diagnostic {
+	var broken []syntax.Location
+	for _, d := range outline {
+		if i := slices.IndexFunc(files, func(f *syntax.File) bool { return f.Path == d.Path }); i >= 0 && d.Code == diag.Syntax {
+			for _, node := range syntax.PathTo(files[i].Body, d.Span.Start) {
+				if attribute, ok := node.(*syntax.Attribute); ok {
+					broken = append(broken, syntax.Location{Path: d.Path, Span: attribute.Value.Range()})
+				}
+			}
+		}
+	}
+	return append(slices.Clip(outline), slices.DeleteFunc(slices.Clone(findings), func(d diag.Diagnostic) bool {
+		return d.Code != diag.UndeclaredName && slices.ContainsFunc(broken, func(at syntax.Location) bool { return at.Path == d.Path && at.Span.Covers(d.Span) })
+	})...)
 }
 
 // checkModule adds what a folder's module draws under each of its settings.
@@ -59,9 +98,14 @@ func (s *Snapshot) checkModule(ctx context.Context, dir string, report *Report) 
 		if err != nil {
 			return err
 		}
+		if narrowed := s.withNeighbours(dir, setting, r, report); narrowed != nil {
+			if r, err = s.host(ctx, dir, narrowed).general(); err != nil {
+				return err
+			}
+		}
 		m := r.result.Module
 		report.Stats = r.result.Stats
-		report.Diagnostics = append(report.Diagnostics, m.Templates.Review(slices.Concat(m.Diagnostics, r.result.Diagnostics))...)
+		report.Diagnostics = append(report.Diagnostics, m.Templates.Review(withoutEchoes(m.Diagnostics, r.result.Diagnostics, m.Files...))...)
 		if report.Reads = append(report.Reads, r.reads...); setting.Root != "" {
 			report.Reads = append(report.Reads, setting.Root, filepath.Dir(manifestPath(setting.Root)))
 		}

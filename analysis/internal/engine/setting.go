@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tfls/analysis/internal/project"
+	"tfls/analysis/internal/source"
 	"tfls/analysis/internal/spec"
 	"tfls/schema"
 )
@@ -108,4 +109,12 @@ func flavorOfLocks(locks map[schema.Address]string) spec.Flavor {
 		}
 	}
 	return flavor
+}
+
+// reading returns the setting under the tool that reads a file in place of its twin.
+func (setting Setting) reading(name string) *Setting {
+	if setting.Flavor = spec.Terraform; source.KindOf(name).Hides != "" {
+		setting.Flavor = spec.OpenTofu
+	}
+	return setting.sealed()
 }

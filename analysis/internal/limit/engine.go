@@ -5,6 +5,8 @@ const (
 	ReadBytes = 64 << 20
 	// ModuleDepth bounds a chain of module calls. A deeper module's outputs are unknown.
 	ModuleDepth = 200
+	// Neighbours bounds the callers and children whose version constraints a module without a lock file takes.
+	Neighbours = 64
 	// CachedSourceBytes bounds the text whose trees and results a workspace keeps between checks.
 	CachedSourceBytes = 6 << 20
 	// CachedInstances bounds the per-call results kept for one module.

@@ -58,7 +58,7 @@ func (m *Module) Inside(outer *spec.Body, blockType, label, provider string) *sp
 	if blockType == "provider" {
 		name = label
 	} else if name == "" {
-		name = impliedProvider(label)
+		name = ImpliedProvider(label)
 	}
 	return m.Contents(def, label, m.Providers[name])
 }

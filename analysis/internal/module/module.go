@@ -151,6 +151,9 @@ func (d *Decl) Final() Part {
 	return d.Part
 }
 
+// Configures reports whether it is a provider block with settings. An empty one is the old way to ask a caller for a provider.
+func (d *Decl) Configures() bool { return d.Kind == ProviderConfig && hasSettings(d.Body) }
+
 // Owner names the declaration for the sites of the fields that it writes.
 func (d *Decl) Owner() *types.Owner { return &types.Owner{Path: d.File.Path, Address: d.String()} }
 
@@ -200,6 +203,9 @@ type Module struct {
 	catalog   *spec.Catalog
 	guided    map[string]guidedFile
 }
+
+// Unknown returns a module of which nothing is known.
+func Unknown(dir string) *Module { return &Module{Dir: dir, Partial: true} }
 
 // Lookup returns the declaration with the address, or nil.
 func (m *Module) Lookup(address Address) *Decl { return m.byAddress[address] }

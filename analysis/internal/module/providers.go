@@ -15,10 +15,12 @@ import (
 // readSettings finds the providers and their schemas, which JSON files need before they can be read in full.
 func (m *Module) readSettings(files []*parse.Result, env Environment) {
 	m.Providers = map[string]*Provider{}
+	seen := map[string]syntax.Location{}
 	for _, file := range files {
 		for _, block := range file.File.Body.Blocks {
 			if block.Type.Name == "terraform" {
 				m.readTerraformBlock(file.File, block.Body)
+				m.checkUnique(file.File, block.Body, seen)
 			}
 		}
 	}
@@ -66,6 +68,24 @@ func (m *Module) readTerraformBlock(file *syntax.File, body *syntax.Body) {
 			for _, entry := range block.Body.Attributes {
 				m.require(file, entry)
 			}
+		}
+	}
+}
+
+// onlyOne maps the blocks that a module may have once to what they are called in a message.
+var onlyOne = map[string]string{"backend": "backend or cloud", "cloud": "backend or cloud", "required_providers": "required_providers"}
+
+func (m *Module) checkUnique(file *syntax.File, body *syntax.Body, seen map[string]syntax.Location) {
+	for _, block := range body.Blocks {
+		what := onlyOne[block.Type.Name]
+		if what == "" || overrideRank(file) > 0 || block.Body.Partial {
+			continue
+		}
+		if first, repeated := seen[what]; repeated {
+			m.report(diag.DuplicateDeclaration, file, block.Type.Span, "a module can have only one %s block", what).Related =
+				[]diag.Related{{Location: first, Message: "the first is here"}}
+		} else {
+			seen[what] = syntax.Location{Path: file.Path, Span: block.Type.Span}
 		}
 	}
 }
@@ -189,10 +209,11 @@ func providerName(typeName string, body *syntax.Body) string {
 			return name.Name
 		}
 	}
-	return impliedProvider(typeName)
+	return ImpliedProvider(typeName)
 }
 
-func impliedProvider(typeName string) string {
+// ImpliedProvider returns the local name of the provider that a resource type implies.
+func ImpliedProvider(typeName string) string {
 	prefix, _, _ := strings.Cut(typeName, "_")
 	return prefix
 }
@@ -211,10 +232,14 @@ func (m *Module) implyProviders(block *syntax.Block) {
 		if constraint := stringArgument(block.Body, "version"); IsConstraint(constraint) {
 			provider.Request.Constraints = append(provider.Request.Constraints, constraint)
 		}
-		// An empty block is the old way for a child module to ask for a provider.
-		settings := len(block.Body.Attributes) + len(block.Body.Blocks)
-		m.Root = m.Root || settings > 1 || settings == 1 && block.Body.Attribute("alias") == nil
+		m.Root = m.Root || hasSettings(block.Body)
 	}
+}
+
+func hasSettings(provider *syntax.Body) bool {
+	return len(provider.Blocks) > 0 || slices.ContainsFunc(provider.Attributes, func(a *syntax.Attribute) bool {
+		return a.Name.Name != "alias" && a.Name.Name != "version"
+	})
 }
 
 func (m *Module) assignProviders() {

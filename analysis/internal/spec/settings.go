@@ -9,8 +9,8 @@ var settings = &Body{
 	Blocks: blocks{
 		"required_providers": {Body: &Body{Rest: &Arg{Type: anything, Use: Requirement}}, Doc: "The source and versions of each provider, by local name."},
 		"provider_meta":      {Labels: []string{"provider"}, Body: opaque, Doc: "Data that the module passes to a provider."},
-		"backend":            {Labels: []string{"type"}, Max: 1, Body: &Body{Lenient: true}, Variants: backends(), Doc: "Where state is kept."},
-		"cloud":              {Max: 1, Body: settingsWith("workspaces"), Doc: "Runs the module in a hosted workspace."},
+		"backend":            {Labels: []string{"type"}, Body: &Body{Lenient: true}, Variants: backends(), Doc: "Where state is kept."},
+		"cloud":              {Body: settingsWith("workspaces"), Doc: "Runs the module in a hosted workspace."},
 		"encryption":         {Max: 1, Flavor: OpenTofu, Body: encryption, Doc: "Encrypts state and plans."},
 	},
 }

@@ -51,6 +51,7 @@ const (
 	Address                // an object that need not be declared
 	Requirement            // an entry of required_providers
 	Opaque                 // never looked at
+	Failures               // a list of objects that have conditions
 )
 
 // Arg describes an argument.

@@ -1,0 +1,147 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"tfls/analysis/diag"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/syntax"
+)
+
+// checkRules checks what Terraform asks of a kind of block, beyond what its table says.
+func (c *Checker) checkRules(head *unit) {
+	if c.General != nil || c.decl.Body.Partial {
+		return
+	}
+	switch c.decl.Kind {
+	case module.Variable:
+		c.checkDefault(head.variable)
+	case module.Call:
+		c.checkSource()
+		if head.child != nil {
+			c.checkPassedProviders(head.child)
+		}
+	case module.Import:
+		c.checkImportKey()
+	case module.Settings:
+		c.checkConstraint("required_version")
+	case module.ProviderConfig:
+		if attribute := c.enter("for_each"); attribute != nil && c.decl.Name == "" {
+			c.report(diag.InvalidArgument, attribute.Name.Span, "a provider block with for_each needs an alias")
+		}
+	case module.Removed:
+		for _, block := range c.decl.Body.Blocks {
+			if block.Type.Name == "provisioner" && !runsOnDestroy(block) && !block.Body.Partial {
+				c.report(diag.InvalidArgument, headerOf(block), "a provisioner in a removed block needs when = destroy")
+			}
+		}
+	}
+	c.file = c.decl.File
+}
+
+// checkDefault warns of a default that the variable's own rules reject. An empty one is a way to make the variable required.
+func (c *Checker) checkDefault(variable *Variable) {
+	attribute := c.enter("default")
+	if attribute == nil || c.decl.Body.Block("validation") == nil || variable.Default.IsNull() {
+		return
+	}
+	if text, ok := variable.Default.AsString(); ok && text == "" {
+		return
+	}
+	if length, known := variable.Default.Length(); known && length == 0 {
+		return
+	}
+	for _, rejection := range c.rejections(c.decl, nil) {
+		c.report(diag.FailedCondition, attribute.Value.Range(), "the default of %s", rejection.Summary).
+			explain("The module fails unless it is given another value.").relate(rejection.Location, "the rule that it fails").demote()
+	}
+}
+
+func (c *Checker) checkConstraint(name string) {
+	if attribute := c.enter(name); attribute != nil {
+		if text, ok := syntax.StringOf(attribute.Value); ok && strings.TrimSpace(text) != "" && !module.IsConstraint(text) {
+			c.report(diag.InvalidArgument, attribute.Value.Range(), `%q is not a version constraint such as ">= 1.2, < 2.0"`, text)
+		}
+	}
+}
+
+func (c *Checker) checkSource() {
+	c.checkConstraint("version")
+	source := c.textArgument("source")
+	if attribute := c.enter("version"); attribute != nil && IsLocalSource(source) && c.textArgument("version") != "" {
+		c.report(diag.InvalidArgument, attribute.Name.Span, "a local module has no versions: version is for a module from a registry")
+	}
+}
+
+// lacksPathPrefix reports whether a source can only be meant as a folder, though it does not start as one must.
+func lacksPathPrefix(source string) bool {
+	address, _, _ := strings.Cut(source, "//")
+	parts := strings.Split(address, "/")
+	return source != "" && len(parts) != 3 && parts[0] != "" && !strings.ContainsAny(parts[0], `.:\~@`)
+}
+
+func (c *Checker) checkImportKey() {
+	id, identity := c.decl.Body.Attribute("id"), c.decl.Body.Attribute("identity")
+	misspelt := slices.ContainsFunc(c.unit.findings, func(f finding) bool { return f.Code == diag.UnknownArgument })
+	switch {
+	case id != nil && identity != nil:
+		c.report(diag.InvalidArgument, identity.Name.Span, "an import block takes id or identity, not both")
+	case id == nil && identity == nil && !misspelt:
+		c.report(diag.MissingArgument, headerOf(c.decl.Block), `the argument "id" is required`)
+	}
+}
+
+// checkSubject checks that a condition tests something, as Terraform requires.
+func (c *Checker) checkSubject(condition syntax.Expr) {
+	if c.General != nil || c.repeated || contains(condition, is[*syntax.Bad]) {
+		return
+	}
+	if c.decl != nil && c.decl.Kind == module.Variable {
+		// A name that is not declared is most likely a slip for this one.
+		slip := slices.ContainsFunc(c.unit.findings, func(f finding) bool { return f.Code == diag.UndeclaredName && condition.Range().Covers(f.Span) })
+		if !slip && !mentions(condition, c.decl.Address) && !contains(condition, indexesVar) {
+			c.report(diag.InvalidArgument, condition.Range(), "a validation's condition must refer to its own variable, %s", c.decl.Address)
+		}
+	} else if !contains(condition, is[*syntax.Name]) {
+		f := c.report(diag.InvalidArgument, condition.Range(), "a condition must refer to at least one object, or it checks nothing")
+		if _, text := syntax.StringOf(condition); text && c.file.Dialect == syntax.JSON {
+			f.explain("In JSON an expression is written inside ${...}.")
+		}
+	}
+}
+
+func indexesVar(node syntax.Node) bool {
+	index, ok := node.(*syntax.Index)
+	if !ok {
+		return false
+	}
+	name, ok := index.Source.(*syntax.Name)
+	return ok && name.Name == "var"
+}
+
+func runsOnDestroy(provisioner *syntax.Block) bool {
+	when := provisioner.Body.Attribute("when")
+	if when == nil || provisioner.Type.Name != "provisioner" {
+		return false
+	}
+	if name, ok := when.Value.(*syntax.Name); ok {
+		return name.Name == "destroy"
+	}
+	text, _ := syntax.StringOf(when.Value)
+	return text == "destroy"
+}
+
+// isForDestruction reports whether a resource's block is evaluated while the resource is destroyed.
+func (c *Checker) isForDestruction(block *syntax.Block) bool {
+	if c.decl == nil || c.file.Dialect == syntax.Legacy {
+		return false
+	}
+	return runsOnDestroy(block) ||
+		block.Type.Name == "connection" && slices.Contains(c.decl.Body.Blocks, block) && slices.ContainsFunc(c.decl.Body.Blocks, runsOnDestroy)
+}
+
+func (c *Checker) failDuringDestruction(span syntax.Span) {
+	c.report(diag.InvalidReference, span, "a destroy-time provisioner and its connection can read only self, count.index, each.key and path").
+		explain("Other objects may be gone by then. Store the value in the resource, and read it through self.")
+}

@@ -1,0 +1,291 @@
+package check
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"tfls/analysis/diag"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/spec"
+	"tfls/analysis/syntax"
+	"tfls/analysis/types"
+)
+
+// Opener returns a checker of the local module at a path from the module under test.
+type Opener func(source string) (*Checker, error)
+
+// testScope is what a test file adds to the names of the module that a run uses.
+type testScope struct {
+	// variables are those that the test file declares or sets.
+	variables map[string]*types.Type
+	// inModule means that the module's own objects are in scope, as they are in an assertion.
+	inModule bool
+	// runs is the object of the outputs of each run.
+	runs *types.Type
+	// provider is the mock provider being configured, or "".
+	provider string
+	// validate means that no failure is expected.
+	validate bool
+}
+
+// TestFile checks a test file against the checker's module. Facts may be nil.
+func (c *Checker) TestFile(file *syntax.File, open Opener, facts *Facts) (diagnostics []diag.Diagnostic) {
+	subjects := map[*syntax.Block]*Checker{}
+	scope := &testScope{variables: map[string]*types.Type{}}
+	diagnostics = c.outside(file, facts, func() {
+		scope.runs = c.findSubjects(open, subjects)
+		c.enterTest(scope)
+		c.testInputs(subjects)
+		c.content(file.Body, spec.TestFile, syntax.Span{})
+	})
+	for block, subject := range subjects {
+		if facts != nil {
+			facts.Subjects[block] = subject.Module
+		}
+		diagnostics = append(diagnostics, subject.outside(file, facts, func() { subject.testRun(block, *scope) })...)
+	}
+	return diagnostics
+}
+
+// MockFile checks a mock file. Any module may load it, so its targets are not looked up.
+func (c *Checker) MockFile(file *syntax.File, facts *Facts) []diag.Diagnostic {
+	return c.outside(file, facts, func() {
+		c.test = &testScope{}
+		c.content(file.Body, spec.MockFile, syntax.Span{})
+	})
+}
+
+func (c *Checker) enterTest(scope *testScope) {
+	c.test, c.unstored = scope, true
+	c.bindBuiltIn("run", scope.runs)
+}
+
+// findSubjects finds the module of each run, and returns the object of their outputs.
+func (c *Checker) findSubjects(open Opener, subjects map[*syntax.Block]*Checker) *types.Type {
+	var runs []types.Field
+	first := map[string]syntax.Span{}
+	for _, block := range c.file.Body.Blocks {
+		if block.Type.Name != "run" || len(block.Labels) != 1 {
+			continue
+		}
+		name := block.Labels[0]
+		if earlier, repeated := first[name.Name]; repeated {
+			c.report(diag.DuplicateDeclaration, name.Span, "the run %q is declared twice", name.Name).
+				relate(syntax.Location{Path: c.file.Path, Span: earlier}, "first declared here")
+		}
+		first[name.Name], subjects[block] = name.Span, c.subjectOf(block, open)
+		runs = append(runs, types.Field{Name: name.Name, Type: subjects[block].testedOutputs()})
+	}
+	return orAnyMember(types.ObjectOf(runs...), c.file.Partial)
+}
+
+func orAnyMember(object *types.Type, open bool) *types.Type {
+	if !open {
+		return object
+	}
+	fields, _ := object.Fields()
+	return types.CollectionOf(types.Dict, failed).WithFields(fields, false)
+}
+
+func (c *Checker) subjectOf(run *syntax.Block, open Opener) *Checker {
+	call := run.Body.Block("module")
+	if call == nil && !run.Body.Partial {
+		return c
+	}
+	if call != nil && call.Body.Attribute("source") != nil {
+		value := call.Body.Attribute("source").Value
+		if source, _ := syntax.StringOf(value); IsLocalSource(source) {
+			subject, err := open(source)
+			if err == nil {
+				return subject
+			}
+			if errors.Is(err, fs.ErrNotExist) && !c.Module.Partial {
+				c.report(diag.MissingModule, value.Range(), "there is no folder %q", source).
+					explain("The path starts at the module under test, not at the test file.")
+			}
+		}
+	} else if call == nil {
+		return c
+	}
+	return New(c.ctx, Input{Module: module.Unknown(c.Module.Dir), Host: c.Host})
+}
+
+// testedOutputs returns the module's outputs, without the marks that a test sees through.
+func (c *Checker) testedOutputs() *types.Type {
+	for _, decl := range c.Module.Decls {
+		if decl.Kind == module.Output {
+			c.head(decl)
+		}
+	}
+	return c.outputs().UnmarkDeep(types.Ephemeral | types.AfterApply)
+}
+
+// testInputs types the file's own variables. A value must suit the module under test if a run passes it on.
+func (c *Checker) testInputs(subjects map[*syntax.Block]*Checker) {
+	for _, block := range c.file.Body.Blocks {
+		if block.Type.Name == "variable" && len(block.Labels) == 1 {
+			c.test.variables[block.Label(0)] = unknown
+			if attribute := block.Body.Attribute("type"); attribute != nil {
+				c.test.variables[block.Label(0)] = types.Instance(c.declaredType(attribute.Value))
+			}
+		}
+	}
+	values := c.file.Body.Block("variables")
+	if values == nil {
+		return
+	}
+	inputs := c.Inputs(spec.Value)
+	if c.facts != nil {
+		c.facts.Bodies[values.Body] = inputs
+	}
+	for _, attribute := range values.Body.Attributes {
+		name, value := attribute.Name.Name, c.eval(attribute.Value)
+		c.test.variables[name] = value
+		decl := c.Module.Lookup(module.Address{Kind: module.Variable, Name: name})
+		if decl == nil {
+			continue
+		}
+		if c.facts != nil {
+			c.facts.Args[attribute] = inputs.Args[name]
+		}
+		c.expect(attribute.Value, inputs.Args[name].Type)
+		for run, subject := range subjects {
+			if own := run.Body.Block("variables"); subject == c && (own == nil || own.Body.Attribute(name) == nil) {
+				c.giveInput(attribute, decl, value, false)
+				break
+			}
+		}
+	}
+}
+
+// testRun checks a run against the checker's module.
+func (c *Checker) testRun(run *syntax.Block, scope testScope) {
+	scope.variables, scope.validate = maps.Clone(scope.variables), run.Body.Attribute("expect_failures") == nil
+	c.enterTest(&scope)
+	if values := run.Body.Block("variables"); values != nil {
+		c.runInputs(values.Body, run)
+	}
+	scope.inModule = true
+	c.bindBuiltIn("output", c.testedOutputs())
+	c.bindBuiltIn("check", c.checkNames())
+	c.content(run.Body, spec.TestFile.Blocks["run"].Body, headerOf(run))
+}
+
+func (c *Checker) checkNames() *types.Type {
+	var fields []types.Field
+	for _, name := range c.Module.Names(module.Check, "") {
+		fields = append(fields, types.Field{Name: name, Type: unknown})
+	}
+	return orAnyMember(types.ObjectOf(fields...), c.Module.Partial)
+}
+
+func (c *Checker) runInputs(body *syntax.Body, run *syntax.Block) {
+	inputs := c.Inputs(spec.Value)
+	if c.facts != nil {
+		c.facts.Bodies[body] = inputs
+	}
+	given := map[string]*types.Type{}
+	for _, attribute := range body.Attributes {
+		value, mark := c.eval(attribute.Value), len(c.unit.findings)
+		given[attribute.Name.Name] = value
+		if decl := c.input(attribute, inputs); decl != nil {
+			c.giveInput(attribute, decl, value, c.test.validate)
+		} else if mentions(run, module.Address{Kind: module.Variable, Name: attribute.Name.Name}) {
+			// It is there for the assertions.
+			c.unit.findings = c.unit.findings[:mark]
+		}
+	}
+	maps.Copy(c.test.variables, given)
+}
+
+// testBlock checks the blocks that a test file treats in its own way, and reports whether this is one.
+func (c *Checker) testBlock(block *syntax.Block, def *spec.Block) bool {
+	outer := *c.test
+	defer func() { *c.test = outer }()
+	switch def {
+	case spec.TestFile.Blocks["run"], spec.TestFile.Blocks["variables"]:
+		// These have been checked, or will be, against the right module.
+	case spec.TestFile.Blocks["provider"]:
+		provider := c.Module.Providers[block.Label(0)]
+		if c.file.Dialect == syntax.JSON {
+			// It was read with no schema to tell its blocks from its arguments.
+			provider = nil
+		}
+		if block.Body.Attribute("for_each") != nil {
+			c.bindBuiltIn("each", entryObject(types.Entry{Key: someString, Value: unknown}))
+		}
+		c.content(block.Body, c.Module.Contents(def, block.Label(0), provider), headerOf(block))
+	case spec.TestFile.Blocks["mock_provider"]:
+		c.test.provider = block.Label(0)
+		c.content(block.Body, def.Body, headerOf(block))
+	case spec.MockFile.Blocks["mock_resource"], spec.MockFile.Blocks["mock_data"]:
+		c.content(block.Body, def.Body, headerOf(block))
+		provider := c.Module.Providers[c.test.provider]
+		if c.test.provider == "" {
+			provider = c.Module.Providers[module.ImpliedProvider(block.Label(0))]
+		}
+		c.standIn(block.Body.Attribute("defaults"), c.Module.ProvidedBy(provider, def.Section, block.Label(0)))
+	default:
+		return false
+	}
+	return true
+}
+
+// overrideTarget checks what an override block stands in for. Terraform only warns of one that is not there.
+func (c *Checker) overrideTarget(expr syntax.Expr, body *syntax.Body) {
+	target, ok := c.target(expr)
+	if !ok || c.test.runs == nil {
+		return
+	}
+	owner, decl := c.resolve(target)
+	switch {
+	case decl != nil && decl.Kind.HasType():
+		c.standIn(body.Attribute("values"), owner.Provided(decl))
+	case decl == nil && owner != nil && c.test.inModule:
+		c.undeclaredTarget(target, owner).demote()
+	}
+}
+
+// standIn warns of made-up values that have no effect.
+func (c *Checker) standIn(values *syntax.Attribute, provided *spec.Provided) {
+	if values == nil || provided == nil {
+		return
+	}
+	if c.expect(values.Value, provided.Type); provided.Body.Source.Marks() == 0 {
+		c.droppedLiteralKeys(values.Value, provided.Type)
+	}
+}
+
+// testVariable types `var.name` where the test file, and not the module, decides what it is.
+func (c *Checker) testVariable(address module.Address, last *syntax.GetAttr) (*types.Type, bool) {
+	decl := c.Module.Lookup(address)
+	if decl != nil && c.test.inModule {
+		return nil, false
+	}
+	if c.facts != nil {
+		c.facts.References[last] = address
+	}
+	if value := c.test.variables[address.Name]; value != nil {
+		return value, true
+	}
+	// The command line may set any variable, so only a likely slip is worth a word.
+	known := slices.AppendSeq(c.Module.Names(module.Variable, ""), maps.Keys(c.test.variables))
+	if decl == nil && address.Name != "" && diag.Nearest(address.Name, known) != "" {
+		f := c.report(diag.UndeclaredName, last.Span, "the variable %q is not declared", address.Name)
+		f.Suggest(last.Name, known)
+		f.demote()
+	}
+	return unknown, true
+}
+
+// expectedFailure checks one entry of expect_failures.
+func (c *Checker) expectedFailure(expr syntax.Expr) {
+	root, _ := Chain(expr, nil)
+	if name, ok := root.(*syntax.Name); ok && c.scope.Lookup(name.Name) != nil {
+		c.eval(expr)
+	} else {
+		c.namedObject(expr)
+	}
+}

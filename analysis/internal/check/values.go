@@ -1,0 +1,97 @@
+package check
+
+import (
+	"tfls/analysis/diag"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/spec"
+	"tfls/analysis/syntax"
+	"tfls/analysis/types"
+)
+
+// Inputs describes the module's variables as arguments, none of them required.
+func (c *Checker) Inputs(use spec.Use) *spec.Body {
+	inputs := &spec.Body{Args: map[string]*spec.Arg{}, Lenient: true}
+	for _, decl := range c.Module.Decls {
+		if decl.Kind == module.Variable && !decl.Shadowed {
+			arg := c.head(decl).variable.asInput()
+			arg.Use, arg.TakesEphemeral = use, true
+			inputs.Args[decl.Name] = arg
+		}
+	}
+	return inputs
+}
+
+// ValuesFile checks a variables file against the module. Terraform does not convert or
+// validate a value that a later file replaces, which replaced reports. Facts may be nil.
+func (c *Checker) ValuesFile(file *syntax.File, replaced func(name string) bool, facts *Facts) []diag.Diagnostic {
+	return c.outside(file, facts, func() {
+		inputs := c.Inputs(spec.Constant)
+		if facts != nil {
+			facts.Bodies[file.Body] = inputs
+		}
+		for _, block := range file.Body.Blocks {
+			if !block.Body.Partial {
+				c.report(diag.UnknownBlock, block.Type.Span, "a variables file holds no blocks: write %s = { ... }", block.Type.Name)
+			}
+		}
+		for _, attribute := range file.Body.Attributes {
+			decl := c.input(attribute, inputs)
+			if decl == nil || replaced(decl.Name) {
+				c.constantValue(attribute.Value, types.Any, subject{})
+				continue
+			}
+			c.constant = true
+			value := c.eval(attribute.Value)
+			c.constant = false
+			c.giveInput(attribute, decl, value, true)
+		}
+	})
+}
+
+// input returns the variable that an attribute sets, and warns if there is none.
+func (c *Checker) input(attribute *syntax.Attribute, inputs *spec.Body) *module.Decl {
+	name := attribute.Name
+	decl := c.Module.Lookup(module.Address{Kind: module.Variable, Name: name.Name})
+	switch {
+	case decl != nil && c.facts != nil:
+		c.facts.Args[attribute] = inputs.Args[name.Name]
+	case decl == nil && !c.Module.Partial && !c.Module.Generated && !isBad(attribute.Value):
+		c.report(diag.UndeclaredInput, name.Span, "the module declares no variable %q, so this value is ignored", name.Name).
+			Suggest(name, inputs.ArgNames())
+	}
+	return decl
+}
+
+// giveInput checks a value that a variables file or a test gives to a variable.
+func (c *Checker) giveInput(attribute *syntax.Attribute, decl *module.Decl, value *types.Type, validate bool) {
+	variable, mark, span := c.head(decl).variable, len(c.unit.findings), attribute.Value.Range()
+	if variable.Sensitive {
+		value = value.Mark(types.Sensitive)
+	}
+	c.assign(attribute.Value, value, variable.Constraint, subject{"the variable", decl.Name}, nil)
+	if value.IsNull() && !variable.Nullable && variable.Default == nil {
+		c.fail(diag.NullValue, span, "the variable %q is not nullable and has no default, so it cannot be null", decl.Name)
+	}
+	if validate && !anyCertain(c.unit.findings[mark:], c.level) {
+		for _, rejection := range c.rejections(decl, value) {
+			c.fail(diag.FailedCondition, span, "%s", rejection.Summary).relate(rejection.Location, "the rule that it fails")
+		}
+	}
+	for i := mark; i < len(c.unit.findings); i++ {
+		if f := &c.unit.findings[i]; len(f.Related) == 0 {
+			f.relate(decl.NameAt(), "declared here")
+		}
+	}
+}
+
+// Unbound types a file that belongs to no module, for an editor's sake.
+func (c *Checker) Unbound(file *syntax.File, facts *Facts) {
+	c.outside(file, facts, func() {
+		if file.Template != nil {
+			c.templateVars = unknown
+			c.eval(file.Template)
+			return
+		}
+		c.content(file.Body, spec.Unknown, syntax.Span{})
+	})
+}

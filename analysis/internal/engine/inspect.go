@@ -1,0 +1,126 @@
+package engine
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tfls/analysis/internal/check"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/source"
+	"tfls/analysis/syntax"
+)
+
+// Inspection is what the checker knows about a part of one file. It is not safe for concurrent use.
+type Inspection struct {
+	// File is the tree whose nodes Facts is about.
+	File *syntax.File
+	Role source.Role
+	// Module is the one whose names are in scope. For a file that belongs to none it is empty and Partial.
+	// In a test file, Facts.Subjects has the module of each run.
+	Module  *module.Module
+	Checker *check.Checker
+	Facts   *check.Facts
+}
+
+// Inspect records the facts of the declarations that touch a span.
+// A file that is no part of a module is recorded whole.
+func (s *Snapshot) Inspect(ctx context.Context, path string, span syntax.Span) (*Inspection, error) {
+	in := &Inspection{Role: source.KindOf(filepath.Base(path)).Role, Facts: check.NewFacts()}
+	var err error
+	switch in.Role {
+	case source.Config:
+		err = s.inspectConfig(ctx, path, span, in)
+	case source.Template, source.Other:
+		err = s.inspectTemplate(ctx, path, in)
+	default:
+		err = s.inspectCompanion(ctx, path, span, in)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if in.Checker == nil {
+		in.File, in.Checker = s.Parse(path).File, s.unknownModule(ctx, filepath.Dir(path))
+		in.Checker.Unbound(in.File, in.Facts)
+	}
+	if in.Module == nil {
+		in.Module = in.Checker.Module
+	}
+	return in, ctx.Err()
+}
+
+func (s *Snapshot) inspectConfig(ctx context.Context, path string, span syntax.Span, in *Inspection) error {
+	dir := s.leafOf(filepath.Dir(path))
+	settings, err := s.Settings(dir)
+	if err != nil {
+		return err
+	}
+	// A twin that stands aside is still edited, so it is read as the tool that takes it would.
+	for _, setting := range []*Setting{settings[0], settings[0].reading(filepath.Base(path))} {
+		checker, err := s.checker(ctx, dir, setting)
+		if err != nil {
+			return err
+		}
+		i := slices.IndexFunc(checker.Module.Files, func(file *syntax.File) bool { return file.Path == path })
+		if i < 0 {
+			continue
+		}
+		in.File, in.Checker = checker.Module.Files[i], checker
+		touches := func(part module.Part) bool {
+			return part.File == in.File && (overlaps(part.Span(), span) || overlaps(part.NameAt().Span, span))
+		}
+		for _, decl := range checker.Module.Decls {
+			if touches(decl.Part) || slices.ContainsFunc(decl.Overrides, touches) {
+				checker.Record(decl, in.Facts)
+			}
+		}
+		break
+	}
+	return nil
+}
+
+func overlaps(a, b syntax.Span) bool { return a.Start <= b.End && b.Start <= a.End }
+
+func (s *Snapshot) inspectCompanion(ctx context.Context, path string, span syntax.Span, in *Inspection) error {
+	in.File = s.Parse(path).File
+	c, err := s.checkCompanion(ctx, in.File, in.Facts)
+	if err != nil {
+		return err
+	}
+	in.Checker = c.checker
+	for run, subject := range in.Facts.Subjects {
+		if run.Covers(span) && subject != c.checker.Module {
+			if in.Checker = s.unknownModule(ctx, subject.Dir); len(subject.Files) > 0 {
+				in.Checker, err = s.Checker(ctx, subject.Dir)
+			}
+		}
+	}
+	return err
+}
+
+// inspectTemplate records the declarations that render a template file, in the nearest module that does.
+func (s *Snapshot) inspectTemplate(ctx context.Context, path string, in *Inspection) error {
+	for _, dir := range nearby(filepath.Dir(path)) {
+		if !s.hasModule(dir) {
+			continue
+		}
+		checker, err := s.Checker(ctx, dir)
+		if err != nil {
+			return err
+		}
+		facts := check.NewFacts()
+		for _, decl := range checker.Module.Decls {
+			if part := decl.Final(); strings.Contains(part.File.Text[part.Span().Start:part.Span().End], "templatefile") {
+				checker.Record(decl, facts)
+			}
+		}
+		for _, rendered := range facts.Templates {
+			if rendered.File.Path == path {
+				in.File, in.Checker, in.Facts = rendered.File, checker, facts
+				return nil
+			}
+		}
+	}
+	return nil
+}
