@@ -85,11 +85,23 @@ func (l *Library) Sync(ctx context.Context, root string, options SyncOptions) ([
 	return outcomes, errors.Join(failures...)
 }
 
+// CanSync reports whether the root module has a locked and installed provider that is not cached. It runs nothing.
+func (l *Library) CanSync(root string) bool {
+	entries, _ := readLock(root)
+	return l.cache.dir != "" && slices.ContainsFunc(entries, func(entry lockEntry) bool {
+		installed := extract.Provider{Address: entry.address.String(), Version: entry.version, Mirror: filepath.Join(dataDir(root), "providers")}
+		return holdsPackage(installed.Dir()) && l.cache.find(entry.address, entry.version) == nil
+	})
+}
+
 func readLock(root string) ([]lockEntry, error) {
 	if _, err := os.Stat(root); err != nil {
 		return nil, fmt.Errorf("cannot read the root module: %w", err)
 	}
 	path := filepath.Join(root, lockFileName)
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // reading a pipe would block
+		return nil, fmt.Errorf("cannot read the lock file: %s is not a regular file", path)
+	}
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s does not exist: %w", path, ErrNotInstalled)

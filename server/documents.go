@@ -1,7 +1,9 @@
 package server
 
 import (
+	"cmp"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"maps"
 	"net/url"
@@ -41,6 +43,7 @@ type document struct {
 	path    string // under which the analysis knows it
 	version int32
 	serial  uint64 // later versions of any document have higher ones
+	opening uint64 // the serial of its first version
 	text    string
 	mapper  func() *position.Mapper
 }
@@ -49,6 +52,7 @@ var documentSerial atomic.Uint64
 
 func (d document) withText(text string, version int32, encoding position.Encoding) *document {
 	d.text, d.version, d.serial = text, version, documentSerial.Add(1)
+	d.opening = cmp.Or(d.opening, d.serial)
 	d.mapper = sync.OnceValue(func() *position.Mapper { return position.InEditor(text, encoding) })
 	return &d
 }
@@ -106,10 +110,11 @@ type documentParams struct {
 func (s *server) didOpen(params *documentParams) error {
 	item := params.TextDocument
 	if item.URI == "" {
-		return fmt.Errorf("the document has no URI")
+		return errors.New("the document has no URI")
 	}
 	opened := document{uri: item.URI, path: pathOfDocument(item.URI, item.LanguageID)}
-	s.update(func(next *state) { next.setDocument(item.URI, opened.withText(item.Text, item.Version, next.encoding)) })
+	_, current := s.now()
+	s.setDocument(item.URI, opened.withText(item.Text, item.Version, current.encoding))
 	return nil
 }
 
@@ -128,26 +133,37 @@ func (s *server) didChange(params *documentParams) error {
 		}
 		d = d.withText(text, item.Version, current.encoding)
 	}
-	s.update(func(next *state) { next.setDocument(item.URI, d) })
+	s.setDocument(item.URI, d)
 	return nil
 }
 
 // didSave looks at the disk again, for whatever no watcher has reported.
-func (s *server) didSave(*documentParams) error {
-	s.update(func(*state) {})
+func (s *server) didSave(params *documentParams) error {
+	s.diskChanged([]string{pathOfDocument(params.TextDocument.URI, "")})
 	return nil
 }
 
 func (s *server) didClose(params *documentParams) error {
-	s.update(func(next *state) { next.setDocument(params.TextDocument.URI, nil) })
+	s.setDocument(params.TextDocument.URI, nil)
 	return nil
 }
 
-func (st *state) setDocument(uri string, d *document) {
-	documents := make(map[documentID]*document, len(st.documents)+1)
-	maps.Copy(documents, st.documents)
-	if documents[identify(uri)] = d; d == nil {
-		delete(documents, identify(uri))
-	}
-	st.documents = documents
+// setDocument opens or changes a document, or closes it if d is nil.
+func (s *server) setDocument(uri string, d *document) {
+	id := identify(uri)
+	s.update(func(next *state) {
+		before := next.documents[id]
+		documents := make(map[documentID]*document, len(next.documents)+1)
+		maps.Copy(documents, next.documents)
+		if documents[id] = d; d == nil {
+			delete(documents, id)
+		}
+		next.documents = documents
+		if next.outdatesIndex(before, d) {
+			s.reindex(next)
+		}
+		s.publisher.interrupt()
+	})
 }
+
+func isUnsaved(path string) bool { return fileuri.Native().Holds(unsavedRoot, path) }

@@ -43,6 +43,7 @@ func (s *server) didChangeFolders(params *didChangeFoldersParams) error {
 			return slices.ContainsFunc(params.Event.Removed, func(gone folderParams) bool { return identify(gone.URI) == identify(f.uri) })
 		})
 		next.addFolders(params.Event.Added)
+		s.reindex(next)
 	})
 	return nil
 }

@@ -9,6 +9,10 @@ import (
 	"tfls/server/internal/rpc"
 )
 
+func init() {
+	register(feature{notifications: notifications{protocol.MethodInitialized: (*server).initialized}})
+}
+
 type initializeParams struct {
 	RootURI               string          `json:"rootUri"`
 	WorkspaceFolders      []folderParams  `json:"workspaceFolders"`
@@ -33,8 +37,13 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 		params.WorkspaceFolders = []folderParams{{params.RootURI}}
 	}
 	first.addFolders(params.WorkspaceFolders)
-	s.configure(first, params.InitializationOptions)
+	s.configurer.initial = params.InitializationOptions
+	first.configuration = s.configure(first, nil)
+	first.isPulling = first.client.has("textDocument.diagnostic") && first.settings.Diagnostics != "push"
 	first.takeSnapshot()
+	if first.isPulling {
+		result.Capabilities.DiagnosticProvider = &protocol.DiagnosticOptions{InterFileDependencies: true}
+	}
 	for _, f := range registry.features {
 		if f.advertise != nil {
 			f.advertise(&result.Capabilities, first.client)
@@ -43,11 +52,20 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.phase, s.current = serving, first
+	s.reindex(first)
 	return result, nil
+}
+
+// initialized starts the work that calls the client.
+func (s *server) initialized([]byte) error {
+	s.fetchSettings()
+	s.background("watching", s.askClientToWatch)
+	return nil
 }
 
 func (s *server) shutdown() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.phase = shutDown
+	s.stop()
 }

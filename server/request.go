@@ -1,8 +1,6 @@
 package server
 
 import (
-	"cmp"
-	"context"
 	"maps"
 	"os"
 	"slices"
@@ -10,7 +8,6 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"tfls/analysis"
 	"tfls/analysis/diag"
 	"tfls/analysis/syntax"
 	"tfls/server/internal/fileuri"
@@ -26,12 +23,6 @@ type request struct {
 }
 
 func (s *server) newRequest(st *state) *request { return &request{state: st, server: s} }
-
-// indexed returns the snapshot once it knows every module of the workspace. Only a
-// request whose answer would be wrong without them waits: references, rename and the like.
-func (r *request) indexed(ctx context.Context) (*analysis.Snapshot, error) {
-	return r.snapshot, ctx.Err()
-}
 
 // path returns the path under which the analysis knows a document, which may not exist.
 func (r *request) path(document uri.URI) string {
@@ -135,6 +126,11 @@ func (r *request) canCreateFiles() bool {
 	return r.client.has("workspace.workspaceEdit.documentChanges") && r.client.lists("workspace.workspaceEdit.resourceOperations", "create")
 }
 
+var diagnosticTags = map[*diag.Code]protocol.DiagnosticTag{
+	diag.Unused:     protocol.DiagnosticTagUnnecessary,
+	diag.Deprecated: protocol.DiagnosticTagDeprecated,
+}
+
 // diagnostic converts a diagnostic, with as much as the client can show.
 func (r *request) diagnostic(d diag.Diagnostic) protocol.Diagnostic {
 	message := d.Summary
@@ -143,12 +139,16 @@ func (r *request) diagnostic(d diag.Diagnostic) protocol.Diagnostic {
 	}
 	converted := protocol.Diagnostic{
 		Range:    r.rangeOf(d.Path, d.Span),
-		Severity: protocol.DiagnosticSeverity(cmp.Or(d.Severity, diag.Hint)),
+		Severity: protocol.DiagnosticSeverity(d.Severity),
 		Code:     protocol.String(d.Code.Name),
 		Source:   protocol.NewOptional("tfls"),
 		Message:  protocol.String(message),
 	}
-	if r.client.has("textDocument.publishDiagnostics.relatedInformation") {
+	if tag, ok := diagnosticTags[d.Code]; ok && (r.client.lists("textDocument.publishDiagnostics.tagSupport.valueSet", float64(tag)) ||
+		r.client.lists("textDocument.diagnostic.tagSupport.valueSet", float64(tag))) {
+		converted.Tags = protocol.NewDiagnosticTags(tag)
+	}
+	if r.client.has("textDocument.publishDiagnostics.relatedInformation") || r.client.has("textDocument.diagnostic.relatedInformation") {
 		for _, related := range d.Related {
 			converted.RelatedInformation = append(converted.RelatedInformation,
 				protocol.DiagnosticRelatedInformation{Location: r.location(related.Location), Message: related.Message})

@@ -40,11 +40,20 @@ const (
 )
 
 type server struct {
-	ctx     context.Context // ends with the session
+	session context.Context
 	end     context.CancelFunc
+	ctx     context.Context // of work in the background, which ends at shutdown
+	stop    context.CancelFunc
 	conn    *rpc.Conn
 	options Options
 	tasks   tasks
+	said    sync.Map // messages that were shown
+
+	configurer configurer
+	indexer    indexer
+	publisher  publisher
+	watcher    watcher
+	syncer     syncer
 
 	mu      sync.Mutex // guards the rest
 	phase   phase
@@ -53,14 +62,15 @@ type server struct {
 
 func start(ctx context.Context, in io.Reader, out io.Writer, options Options) *server {
 	s := &server{options: options}
-	s.ctx, s.end = context.WithCancel(ctx)
-	s.conn = rpc.New(s.ctx, in, out, func(error) { s.end() })
+	s.session, s.end = context.WithCancel(ctx)
+	s.ctx, s.stop = context.WithCancel(s.session)
+	s.conn = rpc.New(s.session, in, out, func(error) { s.end() })
 	s.conn.Start(s)
 	return s
 }
 
 func (s *server) wait() error {
-	<-s.ctx.Done()
+	<-s.session.Done()
 	s.tasks.finish()
 	if phase, _ := s.now(); phase != shutDown {
 		return ErrNoShutdown

@@ -7,18 +7,20 @@ import (
 
 // state is all that an answer depends on. Once current, it and what it points to never change.
 type state struct {
+	configuration
 	client    client
 	encoding  position.Encoding
-	settings  settings
+	isPulling bool // the client asks for diagnostics, so none are sent
 	folders   []folder
 	documents map[documentID]*document
 
-	workspace *analysis.Workspace
-	snapshot  *analysis.Snapshot
-	byPath    map[string]*document
+	project  *analysis.Project // the latest finished index, or nil
+	index    *index            // of this very state, perhaps unfinished
+	snapshot *analysis.Snapshot
+	byPath   map[string]*document
 }
 
-// update makes a changed copy of the state current, with a new look at the disk.
+// update makes a changed copy of the state current, with a new look at the disk, and checks it.
 func (s *server) update(change func(next *state)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -26,6 +28,7 @@ func (s *server) update(change func(next *state)) {
 	change(&next)
 	next.takeSnapshot()
 	s.current = &next
+	s.diagnose()
 }
 
 func (st *state) takeSnapshot() {
@@ -37,5 +40,5 @@ func (st *state) takeSnapshot() {
 			st.byPath[d.path], texts[d.path] = d, d.text
 		}
 	}
-	st.snapshot = st.workspace.Snapshot(texts)
+	st.snapshot = st.workspace.Snapshot(texts).WithProject(st.project)
 }

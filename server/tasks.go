@@ -54,3 +54,29 @@ func (s *server) guard(name string, task func()) {
 		return nil
 	})
 }
+
+// job is background work that runs one at a time. However often it is asked for during a run, it runs once more.
+type job struct {
+	mu               sync.Mutex
+	isRunning, isDue bool
+}
+
+func (s *server) schedule(j *job, name string, work func()) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.isDue = true; !j.isRunning {
+		j.isRunning = true
+		s.background(name, func() {
+			for j.take() && s.ctx.Err() == nil {
+				s.guard(name, work)
+			}
+		})
+	}
+}
+
+func (j *job) take() bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.isRunning, j.isDue = j.isDue, false
+	return j.isRunning
+}

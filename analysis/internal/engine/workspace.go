@@ -55,6 +55,16 @@ func (w *Workspace) Library(paths []string) (*schema.Library, error) {
 	return open.(func() (*schema.Library, error))()
 }
 
+// SchemaPaths lists the paths that Library has been given.
+func (w *Workspace) SchemaPaths() (paths []string) {
+	for key := range w.libraries.Range {
+		if key != "" {
+			paths = append(paths, strings.Split(key.(string), "\x00")...)
+		}
+	}
+	return paths
+}
+
 func (w *Workspace) folder(dir string) *folder {
 	w.mu.Lock()
 	defer w.mu.Unlock()

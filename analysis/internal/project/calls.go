@@ -79,3 +79,8 @@ func endsInSourceKey(text string) bool {
 	lead = strings.TrimRight(lead, " \t")
 	return assigned && named && (strings.HasSuffix(lead, "\n") || strings.HasSuffix(lead, "{") || strings.HasSuffix(lead, "*/"))
 }
+
+// SameCalls reports whether two texts name the same local sources.
+func SameCalls(a, b string) bool {
+	return slices.Equal(slices.Collect(localSources(a)), slices.Collect(localSources(b)))
+}

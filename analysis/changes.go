@@ -1,0 +1,46 @@
+package analysis
+
+import (
+	"path/filepath"
+	"slices"
+
+	"tfls/analysis/internal/project"
+	"tfls/analysis/internal/source"
+)
+
+// SameCalls reports whether two texts of a file call the same local modules, so that a Project holds for both.
+func SameCalls(before, after string) bool { return project.SameCalls(before, after) }
+
+// SchemaPaths lists the schema files and folders that the workspace has read. It never reads one again.
+func (w *Workspace) SchemaPaths() []string { return w.engine.SchemaPaths() }
+
+// Sources lists the paths of the files directly in a folder that tfls reads.
+func (s *Snapshot) Sources(dir string) (paths []string) {
+	names, _ := s.engine.View.List(dir)
+	for _, name := range names {
+		if IsSource(name) {
+			paths = append(paths, filepath.Join(dir, name))
+		}
+	}
+	return paths
+}
+
+// templateDepth is how far above a template its module is looked for.
+const templateDepth = 3
+
+// ReportingFolders lists the folders whose Check can report on a file: its own, and for a template the nearest module.
+func (s *Snapshot) ReportingFolders(path string) []string {
+	dir, name := filepath.Dir(path), filepath.Base(path)
+	if !IsSource(name) && name != ConfigFileName {
+		return nil
+	}
+	if source.KindOf(name).Role == source.Template {
+		for above, n := dir, 0; n <= templateDepth; above, n = filepath.Dir(above), n+1 {
+			names, _ := s.engine.View.List(above)
+			if slices.ContainsFunc(names, func(name string) bool { return source.KindOf(name).Role == source.Config }) {
+				return slices.Compact([]string{dir, above})
+			}
+		}
+	}
+	return []string{dir}
+}
