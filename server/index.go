@@ -60,7 +60,14 @@ func (s *server) buildIndex() {
 		}
 	}
 	if built.project, _ = current.snapshot.FindProject(s.ctx, paths); built.project != nil {
-		s.update(func(next *state) { next.project = built.project })
+		s.update(func(next *state) {
+			next.project = built.project
+			for path := range next.byPath {
+				if current.byPath[path] == nil && next.isUnindexed(path) {
+					s.reindex(next)
+				}
+			}
+		})
 		s.rewatch()
 		s.refresh(current.client, "workspace.codeLens.refreshSupport", "workspace/codeLens/refresh")
 	}
@@ -98,7 +105,7 @@ func (st *state) isUnindexed(path string) bool {
 		return false
 	}
 	if st.project == nil {
-		return true
+		return !st.isInWorkspace(path)
 	}
 	_, isKnown := slices.BinarySearch(st.project.Dirs(), filepath.Dir(path))
 	return !isKnown
