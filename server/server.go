@@ -47,6 +47,8 @@ type server struct {
 	conn    *rpc.Conn
 	options Options
 	tasks   tasks
+
+	completed lastCompletion
 	said    sync.Map // messages that were shown
 
 	configurer configurer

@@ -94,6 +94,11 @@ func FromProvider(name string, signature *schema.Function) *Function {
 // Signature spells the function as in "join(separator string, lists ...list(string)) string".
 // A last parameter that may be left out is followed by a question mark.
 func (f *Function) Signature() string {
+	return f.Name + "(" + strings.Join(f.ParamLabels(), ", ") + ") " + f.Returns.String()
+}
+
+// ParamLabels spells each parameter as Signature does.
+func (f *Function) ParamLabels() []string {
 	params := make([]string, 0, len(f.Params)+1)
 	for _, p := range f.Params {
 		params = append(params, p.Name+" "+p.Type.String())
@@ -103,7 +108,7 @@ func (f *Function) Signature() string {
 	} else if v != nil {
 		params = append(params, v.Name+" ..."+v.Type.String())
 	}
-	return f.Name + "(" + strings.Join(params, ", ") + ") " + f.Returns.String()
+	return params
 }
 
 // param returns the parameter that takes the argument at an index, or nil.

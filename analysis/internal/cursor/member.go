@@ -1,0 +1,149 @@
+package cursor
+
+import (
+	"slices"
+	"strings"
+
+	"tfls/analysis/internal/check"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/syntax"
+	"tfls/analysis/types"
+)
+
+// member lists the attributes of the value before a dot.
+func (p *probe) member(access *syntax.GetAttr) Cursor {
+	c := p.evaluated(Member, access.Name.Span, p.scope(access))
+	c.Source = p.typeOf(access.Source)
+	c.Offers = fieldsOf(c.Source, Attribute)
+	isOpen := false
+	for _, choice := range c.Source.Choices() {
+		_, all := choice.Fields()
+		isOpen = isOpen || choice.Kind() == types.Unknown || choice.Kind().IsMapping() && !all
+		// The user has left out an index, which completion can supply.
+		if elem := choice.Elem(); elem != nil && (choice.Kind().IsSequence() || choice.Kind() == types.Dict && elem.Label() != nil) {
+			c.Offers = addNew(c.Offers, fieldsOf(elem.Mark(choice.Marks()), ElementAttribute))
+		}
+	}
+	if isOpen {
+		c.Offers = addNew(addNew(c.Offers, p.keysOfDefault(access.Source)), p.readElsewhere(access))
+	}
+	return c
+}
+
+func addNew(offers, more []Offer) []Offer {
+	have := make(map[string]bool, len(offers))
+	for _, offer := range offers {
+		have[offer.Name] = true
+	}
+	for _, offer := range more {
+		if !have[offer.Name] {
+			have[offer.Name] = true
+			offers = append(offers, offer)
+		}
+	}
+	return offers
+}
+
+// fieldsOf lists the known attributes of a value. The keys of a secret are part of it, unless a type declares them.
+func fieldsOf(value *types.Type, kind Kind) (offers []Offer) {
+	for _, choice := range value.Choices() {
+		fields, _ := choice.Fields()
+		marks := value.Marks() | choice.Marks()
+		found := make([]Offer, 0, len(fields))
+		for _, field := range fields {
+			if field.About != nil || marks&types.Sensitive == 0 {
+				found = append(found, fieldOffer(field, field.Type.Mark(marks&types.Sensitive), kind))
+			}
+		}
+		offers = addNew(offers, found)
+	}
+	return offers
+}
+
+func fieldOffer(field types.Field, value *types.Type, kind Kind) Offer {
+	offer := Offer{Name: field.Name, Kind: kind, Type: value}
+	if field.About != nil {
+		offer.Doc, offer.Deprecated = field.About.Description, field.About.Deprecated
+	}
+	return offer
+}
+
+// referent returns the declaration that a reference starts with, or nil, and the steps after its name.
+func (p *probe) referent(expr syntax.Expr) (*module.Decl, []syntax.Expr) {
+	root, steps := check.Chain(expr, nil)
+	name, ok := root.(*syntax.Name)
+	if !ok || p.File.Template != nil || p.Facts.Scopes[name].Lookup(name.Name) != nil {
+		return nil, nil
+	}
+	address, taken := check.AddressOf(name, steps)
+	return p.Module.Lookup(address), steps[taken:]
+}
+
+// keysOfDefault lists the keys in a variable's default, which its value most likely has too.
+func (p *probe) keysOfDefault(expr syntax.Expr) []Offer {
+	decl, steps := p.referent(expr)
+	if decl == nil || decl.Kind != module.Variable {
+		return nil
+	}
+	variable := p.Checker.Variable(decl)
+	if variable.Default == nil || variable.Sensitive || variable.Ephemeral {
+		return nil
+	}
+	value := variable.Default
+	for _, step := range steps {
+		if attr, ok := step.(*syntax.GetAttr); ok {
+			value, _ = types.Attr(value, attr.Name.Name)
+		} else {
+			value = value.Elem()
+		}
+		if value == nil {
+			return nil
+		}
+	}
+	return fieldsOf(value, Attribute)
+}
+
+// readElsewhere lists what other code reads from the same expression, for a value whose type does not say.
+func (p *probe) readElsewhere(access *syntax.GetAttr) (offers []Offer) {
+	if root, _ := check.Chain(access, nil); !isReference(root) {
+		return nil
+	}
+	text := p.textOf(access.Source)
+	search := func(file *syntax.File, within syntax.Node) {
+		syntax.Walk(within, func(node syntax.Node) bool {
+			if other, ok := node.(*syntax.GetAttr); ok && other != access && other.Name.Name != "" {
+				if span := other.Source.Range(); span.Start < span.End && file.Text[span.Start:span.End] == text {
+					offers = append(offers, Offer{Name: other.Name.Name, Kind: Attribute, Type: types.Any, Doc: "Read elsewhere; no type declares it."})
+				}
+			}
+			return true
+		})
+	}
+	switch decl, _ := p.referent(access.Source); {
+	case decl != nil:
+		for _, file := range p.Module.Files {
+			search(file, file.Body)
+		}
+	case p.topBlock() != nil:
+		search(p.File, p.topBlock())
+	default:
+		search(p.File, p.path[0])
+	}
+	return slices.DeleteFunc(offers, func(offer Offer) bool { return strings.Contains(offer.Name, placeholder) })
+}
+
+func isReference(root syntax.Expr) bool {
+	_, ok := root.(*syntax.Name)
+	return ok
+}
+
+// child returns the result of the module that a call names, or nil.
+func (p *probe) child(call *module.Decl) *check.Result {
+	if call == nil || call.Kind != module.Call {
+		return nil
+	}
+	if p.Facts.Children[call] == nil {
+		p.Checker.Record(call, p.Facts)
+	}
+	return p.Facts.Children[call]
+}
