@@ -1,0 +1,3 @@
+resource "time_offset" "later" {
+  offset_days = 14
+}
