@@ -1,0 +1,68 @@
+---@brief
+---
+--- tfls, a language server that infers types in Terraform, OpenTofu and Pulumi YAML.
+--- The `tfls` program must be on `$PATH`.
+---
+--- ```lua
+--- vim.lsp.config('tfls', { settings = { tfls = { strict = true } } }) -- optional
+--- vim.lsp.enable('tfls')
+--- ```
+---
+--- In an attached buffer, `:LspTflsSchemas` shows which provider schemas are in use and
+--- `:LspTflsSyncSchemas` caches those of the installed providers.
+
+-- File types that tfls shares with other servers, and the names it serves in each.
+local shared = {
+  hcl = '*.{tftest,tofutest,tfmock,tfcomponent,tfstack,tfdeploy,tfquery}.hcl',
+  jinja = '*.tf.j2',
+  json = '{*.{tf,tofu,tfvars,tftest,tofutest,tfmock}.json,Main.json}',
+  nickel = '*.ncl',
+  yaml = '{Pulumi.yaml,Pulumi.*.yaml,Main.yaml}',
+}
+
+local function serves(bufnr)
+  local glob = shared[vim.bo[bufnr].filetype]
+  local name = vim.fs.basename(vim.api.nvim_buf_get_name(bufnr))
+  return not glob or vim.glob.to_lpeg(glob):match(name) ~= nil
+end
+
+local function show_schemas(client, bufnr)
+  local params = { textDocument = vim.lsp.util.make_text_document_params(bufnr) }
+  client:request('tfls/schemas', params, function(err, result)
+    if err then
+      return vim.notify('tfls: ' .. err.message, vim.log.levels.ERROR)
+    end
+    local lines = vim.tbl_map(function(schema)
+      return schema.provider .. ': ' .. schema.detail
+    end, result.schemas)
+    vim.notify(#lines > 0 and table.concat(lines, '\n') or 'tfls: this module uses no provider')
+  end, bufnr)
+end
+
+---@type vim.lsp.Config
+return {
+  cmd = { 'tfls', 'serve' },
+  filetypes = vim.list_extend(
+    { 'terraform', 'terraform-vars', 'terraform-template', 'opentofu', 'opentofu-vars' },
+    vim.tbl_keys(shared)
+  ),
+  -- The repository comes before the module, so that a rename reaches the module's callers.
+  root_markers = { '.git', '.tfls.hcl', '.jinjaformrc', '.terraform.lock.hcl', 'Pulumi.yaml' },
+  root_dir = function(bufnr, on_dir)
+    if serves(bufnr) then
+      on_dir(nil) -- Leaves the choice to root_markers.
+    end
+  end,
+  on_attach = function(client, bufnr)
+    vim.api.nvim_buf_create_user_command(bufnr, 'LspTflsSchemas', function()
+      show_schemas(client, bufnr)
+    end, { desc = 'Show which provider schemas tfls uses' })
+    vim.api.nvim_buf_create_user_command(bufnr, 'LspTflsSyncSchemas', function()
+      client:exec_cmd({
+        title = 'Sync schemas',
+        command = 'tfls.syncSchemas',
+        arguments = { vim.uri_from_bufnr(bufnr) },
+      }, { bufnr = bufnr })
+    end, { desc = 'Run the installed providers and cache their schemas' })
+  end,
+}

@@ -1,0 +1,63 @@
+import * as vscode from "vscode";
+import { guestFiles, ownFiles, selector } from "./files";
+import { offerToDisableTerraformLs } from "./hashicorp";
+import { Server, syncCommand } from "./server";
+import { Status } from "./status";
+
+let server: Server | undefined;
+
+function isServed(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(selector([...ownFiles, ...guestFiles]), document) > 0;
+}
+
+function activeDocument(): vscode.TextDocument | undefined {
+  const document = vscode.window.activeTextEditor?.document;
+  return document && isServed(document) ? document : undefined;
+}
+
+async function sync(server: Server): Promise<void> {
+  const document = activeDocument();
+  if (!server.wanted) {
+    await server.restart();
+  }
+  if (server.running) {
+    await vscode.commands.executeCommand(syncCommand, ...(document ? [document.uri.toString()] : []));
+  } else {
+    await server.explainFailure();
+  }
+}
+
+export function activate(context: vscode.ExtensionContext): void {
+  const log = vscode.window.createOutputChannel("tfls", { log: true });
+  const tfls = new Server(context.extensionPath, log);
+  const status = new Status(tfls, activeDocument);
+  server = tfls;
+
+  // Any JSON or YAML file activates the extension; only a file that tfls reads starts the server.
+  const startFor = (document: vscode.TextDocument) => {
+    if (!tfls.wanted && isServed(document)) {
+      void tfls.restart();
+      void offerToDisableTerraformLs(context.globalState);
+    }
+  };
+  const restartIfStarted = () => tfls.wanted && tfls.restart();
+
+  context.subscriptions.push(
+    log,
+    status,
+    vscode.commands.registerCommand("tfls.restart", () => tfls.restart()),
+    vscode.commands.registerCommand("tfls.sync", () => sync(tfls)),
+    vscode.commands.registerCommand("tfls.showSchemas", () => status.showSchemas()),
+    vscode.commands.registerCommand("tfls.showLog", () => log.show()),
+    vscode.workspace.onDidOpenTextDocument(startFor),
+    vscode.workspace.onDidGrantWorkspaceTrust(restartIfStarted),
+    vscode.workspace.onDidChangeConfiguration(
+      (change) => change.affectsConfiguration("tfls.path") && restartIfStarted(),
+    ),
+  );
+  vscode.workspace.textDocuments.forEach(startFor);
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return server?.stop();
+}

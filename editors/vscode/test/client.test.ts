@@ -1,0 +1,37 @@
+import assert from "node:assert/strict";
+import { homedir } from "node:os";
+import path from "node:path";
+import { test } from "node:test";
+import { chooseProgram, probe } from "../src/program";
+import { summarize } from "../src/schemas";
+import { settingsForServer } from "../src/settings";
+
+test("the setting names the server, and PATH is the last resort", () => {
+  assert.equal(chooseProgram(" /bin/tfls ", "nowhere"), "/bin/tfls");
+  assert.equal(chooseProgram("~/bin/tfls", "nowhere"), path.join(homedir(), "bin", "tfls"));
+  assert.equal(chooseProgram("", "nowhere"), "tfls");
+});
+
+test("a program that cannot serve is explained", async () => {
+  await assert.rejects(probe(path.resolve("absent")), /Cannot find/);
+  await assert.rejects(probe(path.resolve("package.json")), /not an executable/);
+  await assert.rejects(probe(process.execPath), /terraform-ls-rs/);
+});
+
+test("the server gets what the user set, and never syncs in Restricted Mode", () => {
+  const set: Record<string, unknown> = { strict: false, syncSchemas: "always" };
+  const configuration = {
+    get: (name: string) => set[name] ?? "default",
+    inspect: (name: string) => ({ globalValue: set[name] }),
+  };
+  assert.deepEqual(settingsForServer(configuration, true), set);
+  assert.deepEqual(settingsForServer(configuration, false), { strict: false, syncSchemas: "never" });
+});
+
+test("the status names first the providers that need a sync", () => {
+  const aws = { provider: "hashicorp/aws", version: "6.46.0", exact: true, detail: "" };
+  const hcloud = { provider: "hetznercloud/hcloud", exact: false, detail: "" };
+  assert.equal(summarize([]), "$(check) tfls");
+  assert.equal(summarize([aws]), "$(check) tfls: aws 6.46.0");
+  assert.equal(summarize([aws, aws, hcloud]), "$(warning) tfls: hcloud, aws 6.46.0 +1");
+});

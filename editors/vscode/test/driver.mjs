@@ -1,0 +1,186 @@
+// Plays a scenario in VS Code. ../../testdata/README.md describes the steps that all editors share.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { openWorkbench, userSettings } from "./workbench.mjs";
+
+const patience = 180_000;
+const briefly = { timeout: 10_000 };
+const script = JSON.parse(process.env.TFLS_TEST_STEPS);
+
+// Two steps, which come first, shape the launch: "restricted" and "extension FOLDER".
+const launch = { extensions: path.join(homedir(), "extensions"), trusted: true, patience };
+// Without its index, VS Code takes every folder for an installed extension.
+fs.cpSync(process.argv[2], launch.extensions, { recursive: true, filter: (file) => !file.endsWith("extensions.json") });
+for (const [verb, folder] of script) {
+  if (verb === "restricted") {
+    launch.trusted = false;
+  } else if (verb === "extension") {
+    fs.cpSync(folder, path.join(launch.extensions, folder), { recursive: true });
+  }
+}
+const { browser, page } = await openWorkbench(launch);
+const { keyboard } = page;
+const status = page.locator('[id="tfls.tfls.schemas"]');
+const editor = page.locator(".editor-instance .monaco-editor").first();
+const problems = page.locator(".markers-panel .monaco-list-row");
+
+/** Repeats an action until it succeeds, since a busy workbench drops keys and closes widgets. */
+async function retry(action) {
+  for (const deadline = Date.now() + patience; ; await sleep(200)) {
+    try {
+      return await action();
+    } catch (error) {
+      if (Date.now() > deadline) {
+        throw error;
+      }
+    }
+  }
+}
+
+function row(container, text) {
+  return page.locator(`${container} .monaco-list-row`).filter({ hasText: text }).first();
+}
+
+function command(title) {
+  return retry(async () => {
+    await keyboard.press("F1");
+    await page.locator(".quick-input-box input").fill(`>${title}`, briefly);
+    await row(".quick-input-list", title).click(briefly);
+  });
+}
+
+function show(file) {
+  return retry(async () => {
+    await page.locator(".explorer-folders-view").getByText(file, { exact: true }).dblclick(briefly);
+    await page.locator(`.editor-instance .monaco-editor[data-uri$="/${file}"]`).waitFor(briefly);
+  });
+}
+
+/** Selects the only occurrence of a text, and leaves the focus in the editor. */
+function select(text) {
+  return retry(async () => {
+    await page.locator(".tab.active .label-name").click(briefly);
+    await keyboard.press("Control+f");
+    const input = editor.locator(".find-widget.visible .find-part textarea");
+    await input.fill("", briefly);
+    await input.fill(text, briefly);
+    await editor.locator(".matchesCount", { hasText: "1 of 1" }).waitFor(briefly);
+    await input.press("Escape", briefly);
+    await editor.and(page.locator(".focused")).waitFor(briefly);
+  });
+}
+
+async function suggest(after, typed, label) {
+  await select(after);
+  await keyboard.press("ArrowRight");
+  await keyboard.type(typed, { delay: 30 });
+  const offered = page
+    .locator(".suggest-widget.visible .monaco-list-row:not(:has(.codicon-symbol-text))")
+    .filter({ has: page.locator(".label-name").getByText(label, { exact: true }) });
+  await retry(async () => {
+    await keyboard.press("Escape");
+    await keyboard.press("Control+Space");
+    await offered.waitFor(briefly);
+  });
+  return offered;
+}
+
+async function showProblems() {
+  if (!(await page.locator(".markers-panel").isVisible())) {
+    await command("Problems: Focus on Problems View");
+  }
+}
+
+const steps = {
+  async open(file) {
+    await show(file);
+    await status.locator(".codicon-check, .codicon-warning").waitFor();
+  },
+  async ignores(file) {
+    await show(file);
+    await status.waitFor({ state: "hidden" });
+  },
+  language: (name) => page.locator('[id="status.editor.mode"]', { hasText: name }).waitFor(),
+  async problem(text) {
+    await editor.locator(".squiggly-error, .squiggly-warning").first().waitFor({ state: "attached" });
+    await showProblems();
+    await problems.filter({ hasText: text }).first().waitFor();
+  },
+  clean: () => page.locator('[id="status.problems"]', { hasText: /^\s*0\s+0\b/ }).waitFor(),
+  async schemas(text) {
+    await status.filter({ hasText: text }).click();
+    await row(".quick-input-list", text).waitFor();
+    await keyboard.press("Escape");
+  },
+  async replace(old, replacement) {
+    await select(old);
+    await keyboard.insertText(replacement);
+  },
+  async complete(after, typed, label) {
+    await (await suggest(after, typed, label)).click();
+  },
+  async rename(at, name) {
+    const input = page.locator("input.rename-input");
+    await retry(async () => {
+      await select(at);
+      await keyboard.press("ArrowLeft");
+      await keyboard.press("F2");
+      await input.fill(name, briefly);
+    });
+    await input.press("Enter");
+    await editor.locator(".view-line", { hasText: name }).first().waitFor();
+  },
+  async fix(at, title) {
+    await retry(async () => {
+      await keyboard.press("Escape");
+      await select(at);
+      await keyboard.press("ArrowLeft");
+      await keyboard.press("Control+.");
+      await row(".action-widget", title).waitFor(briefly);
+    });
+    // The menu ignores the mouse until it has moved.
+    await row(".action-widget", title).hover({ force: true });
+    await row(".action-widget", title).click();
+  },
+  holds: (file, text) =>
+    retry(async () => {
+      await command("File: Save All Files");
+      const saved = fs.readFileSync(file, "utf8");
+      assert.ok(saved.includes(text), `the file holds:\n${saved}`);
+    }),
+
+  restricted: () => page.locator(".statusbar-item", { hasText: "Restricted Mode" }).waitFor(),
+  extension() {},
+  show,
+  command,
+  suggest,
+  write: (file, text) => fs.writeFileSync(file, text),
+  // A toast fades after a while; the notification centre keeps it.
+  async notification(text) {
+    await command("Notifications: Show Notifications");
+    await row(".notifications-center", text).waitFor();
+  },
+  press: (button) => page.getByRole("button", { name: button }).click(),
+  log: (text) => page.locator(".output-view .view-line", { hasText: text }).first().waitFor(),
+  setting: (name, value) =>
+    retry(() => assert.equal(JSON.stringify(JSON.parse(fs.readFileSync(userSettings, "utf8"))[name]), value)),
+  screenshot: () => page.screenshot({ path: process.env.TFLS_TEST_SCREENSHOT }),
+};
+
+let failed = false;
+try {
+  for (const [verb, ...args] of script) {
+    console.log(verb, ...args);
+    await steps[verb](...args);
+  }
+} catch (error) {
+  failed = true;
+  const picture = path.join(tmpdir(), `tfls-vscode-${process.pid}.png`);
+  await page.screenshot({ path: picture });
+  console.error(error, `\nThe window looked like ${picture}`);
+}
+await browser.close();
+process.exit(failed ? 1 : 0);

@@ -1,0 +1,60 @@
+// Starts code-server on the current folder, with its data under $HOME, and opens it in headless Chromium.
+import { execFileSync, spawn } from "node:child_process";
+import fs from "node:fs";
+import { homedir } from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { chromium } from "playwright-core";
+
+const data = path.join(homedir(), "data");
+export const userSettings = path.join(data, "User", "settings.json");
+
+const settings = {
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "extensions.ignoreRecommendations": true,
+  "json.schemaDownload.enable": false,
+  "security.workspace.trust.startupPrompt": "never",
+  "workbench.colorTheme": "Dark Modern",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.startupEditor": "none",
+};
+
+async function startCodeServer(extensions, trusted) {
+  const flags = [
+    ...["--user-data-dir", data, "--extensions-dir", extensions, "--auth", "none", "--bind-addr", "127.0.0.1:0"],
+    ...["--disable-telemetry", "--disable-update-check", "--disable-proxy"],
+    ...(trusted ? ["--disable-workspace-trust"] : []),
+  ];
+  const env = { ...process.env, EXTENSIONS_GALLERY: "{}" };
+  // The test that runs this script ends the whole process group afterwards.
+  const server = spawn("code-server", flags, { env, stdio: ["ignore", "pipe", "inherit"] });
+  for await (const line of createInterface({ input: server.stdout })) {
+    const address = line.match(/listening on (http:\S+)/)?.[1];
+    if (address) {
+      server.stdout.resume();
+      return address;
+    }
+  }
+  throw new Error("code-server ended before it listened");
+}
+
+export async function openWorkbench({ extensions, trusted, patience }) {
+  fs.mkdirSync(path.dirname(userSettings), { recursive: true });
+  fs.writeFileSync(userSettings, JSON.stringify(settings));
+  const [address, browser] = await Promise.all([
+    startCodeServer(extensions, trusted),
+    chromium.launch({
+      executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+      // Nothing but code-server is to be reached.
+      args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-gpu"],
+      timeout: patience,
+    }),
+  ]);
+  const deviceScaleFactor = process.env.TFLS_TEST_SCREENSHOT ? 2 : 1;
+  const page = await browser.newPage({ viewport: { width: 1100, height: 720 }, deviceScaleFactor });
+  page.setDefaultTimeout(patience);
+  await page.goto(`${address}?folder=${encodeURIComponent(process.cwd())}`);
+  await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
+  return { browser, page };
+}
