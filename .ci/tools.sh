@@ -27,9 +27,9 @@ need_linter() {
   PATH=$tools/lint/bin:$PATH
 }
 
-need_goreleaser() {
-  conda release goreleaser=2.11.2
-  PATH=$tools/release/bin:$PATH
+need_release_tools() {
+  conda release goreleaser=2.11.2 pre-commit=4.7.0
+  PATH=$PATH:$tools/release/bin
 }
 
 need_terraform() {

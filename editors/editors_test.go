@@ -8,15 +8,17 @@ import (
 )
 
 func TestNeovim(t *testing.T) {
-	eachScenario(t, "neovim", func(t *testing.T, s session) {
-		// Installed as a package, the way the manual says.
-		packages := filepath.Join(s.home, ".local/share/nvim/site/pack/tfls/start")
-		run(t, ".", nil, "mkdir", "-p", packages)
-		run(t, ".", nil, "cp", "-R", "neovim", filepath.Join(packages, "tfls"))
-		config := filepath.Join(s.home, "init.lua")
-		writeFile(t, config, "vim.lsp.enable('tfls')\n")
-		run(t, s.dir, s.env, "nvim", "--headless", "-u", config, "-l", absolute(t, "neovim/test/driver.lua"))
-	})
+	eachScenario(t, "neovim", playInNeovim)
+}
+
+func playInNeovim(t *testing.T, s session) {
+	// Installed as a package, the way the manual says.
+	packages := filepath.Join(s.home, ".local/share/nvim/site/pack/tfls/start")
+	run(t, ".", nil, "mkdir", "-p", packages)
+	run(t, ".", nil, "cp", "-R", "neovim", filepath.Join(packages, "tfls"))
+	config := filepath.Join(s.home, "init.lua")
+	writeFile(t, config, "vim.lsp.enable('tfls')\n")
+	run(t, s.dir, s.env, "nvim", "--headless", "-u", config, "-l", absolute(t, "neovim/test/driver.lua"))
 }
 
 func TestEmacs(t *testing.T) {

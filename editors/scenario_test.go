@@ -49,10 +49,16 @@ func prepare(t *testing.T, name, server string) session {
 	check(t, err)
 	s.env = []string{
 		"TFLS_TEST_STEPS=" + string(steps),
-		"PATH=" + filepath.Dir(server) + string(os.PathListSeparator) + os.Getenv("PATH"),
-		"HOME=" + s.home, "TFLS_CACHE_DIR=", "XDG_CACHE_HOME=", "XDG_CONFIG_HOME=", "XDG_DATA_HOME=", "XDG_STATE_HOME=",
+		pathWith(filepath.Dir(server)),
+		"HOME=" + s.home, "TFLS_CACHE_DIR=",
+		"XDG_CACHE_HOME=" + s.home + "/.cache", "XDG_CONFIG_HOME=" + s.home + "/.config",
+		"XDG_DATA_HOME=" + s.home + "/.local/share", "XDG_STATE_HOME=" + s.home + "/.local/state",
 	}
 	return s
+}
+
+func pathWith(dir string) string {
+	return "PATH=" + dir + ":" + os.Getenv("PATH")
 }
 
 // parseSteps reads lines of a verb and Go string literals.
