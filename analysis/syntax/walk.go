@@ -122,3 +122,11 @@ func touches(node Node, offset int) bool {
 	}
 	return node.Range().Touches(offset)
 }
+
+// Root returns the node that holds all of a file: its template, or else its body.
+func (f *File) Root() Node {
+	if f.Template != nil {
+		return f.Template
+	}
+	return f.Body
+}
