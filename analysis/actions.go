@@ -14,6 +14,11 @@ import (
 var actionProviders = []action.Provider{
 	action.QuickFixes,
 	convert.Actions,
+	action.Suppressions,
+	action.Unwrap,
+	action.ExtractLocal,
+	action.InlineLocal,
+	action.AllSafeFixes,
 }
 
 // Action is a quick fix or a refactoring.

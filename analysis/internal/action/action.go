@@ -76,6 +76,9 @@ func (r *Request) Touched() (touched []diag.Diagnostic) {
 	return touched
 }
 
+// AsksFor reports whether a kind is asked for by name. What applies at any place is offered only then.
+func (r *Request) AsksFor(kind Kind) bool { return len(r.Only) > 0 && r.Wants(kind) }
+
 // Provider offers the actions that it knows for a request.
 type Provider func(context.Context, *Request) []Action
 
@@ -91,16 +94,6 @@ func List(ctx context.Context, request *Request, providers []Provider) (actions 
 			} else if request.Wants(action.Kind) {
 				actions = append(actions, action)
 			}
-		}
-	}
-	return actions
-}
-
-// QuickFixes offers the fixes of the diagnostics at the place.
-func QuickFixes(_ context.Context, request *Request) (actions []Action) {
-	for _, d := range request.Touched() {
-		for _, fix := range d.Fixes {
-			actions = append(actions, Action{Title: fix.Title, Kind: QuickFix, Diagnostics: []diag.Diagnostic{d}, Preferred: fix.Safe, Change: Change{Edits: fix.Edits}})
 		}
 	}
 	return actions

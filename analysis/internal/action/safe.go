@@ -18,8 +18,8 @@ func SafeFixes(ctx context.Context, snapshot *engine.Snapshot, diagnostics []dia
 		})
 	}
 	for _, d := range diagnostics {
-		for _, fix := range d.Fixes {
-			if fix.Safe && !slices.ContainsFunc(fix.Edits, collides) {
+		for _, fix := range fixesOf(ctx, snapshot, d, true) {
+			if !slices.ContainsFunc(fix.Edits, collides) {
 				for _, edit := range fix.Edits {
 					taken[edit.Path] = append(taken[edit.Path], edit.Span)
 				}
@@ -29,4 +29,19 @@ func SafeFixes(ctx context.Context, snapshot *engine.Snapshot, diagnostics []dia
 		}
 	}
 	return fixes
+}
+
+// AllSafeFixes offers a file's safe fixes as one action, which an editor can run on save.
+func AllSafeFixes(ctx context.Context, request *Request) []Action {
+	if !request.AsksFor(FixAll) {
+		return nil
+	}
+	action := Action{Title: "Apply all safe fixes", Kind: FixAll}
+	for _, fix := range SafeFixes(ctx, request.Snapshot, request.Diagnostics) {
+		action.Edits = append(action.Edits, fix.Edits...)
+	}
+	if len(action.Edits) == 0 {
+		return nil
+	}
+	return []Action{action}
 }

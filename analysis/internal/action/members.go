@@ -1,0 +1,106 @@
+package action
+
+import (
+	"strings"
+
+	"tfls/analysis/internal/parse/lexical"
+	"tfls/analysis/syntax"
+)
+
+// addLines puts lines into a native block after one of its members, or with none, at its start.
+func addLines(file *syntax.File, block *syntax.Block, after syntax.Node, lines []string) []syntax.Edit {
+	text, body := file.Text, block.Body
+	if body.Partial {
+		return nil
+	}
+	outer := indentAt(text, block.Start)
+	indent := outer + indentUnit(text)
+	if lineEnd(text, body.Start+1) >= body.End || len(body.Attributes) > 0 && body.Attributes[0].Start < lineEnd(text, body.Start+1) {
+		// A block that starts on the line of its brace can hold only one argument.
+		inside := syntax.Span{Start: body.Start + 1, End: body.End - 1}
+		if content := strings.TrimSpace(textOf(file, inside)); content != "" {
+			lines = append([]string{content}, lines...)
+		}
+		return replace(file, inside, layOut(text, indent, lines)+newline(text)+outer)
+	}
+	if after == nil {
+		return insert(file, lineEnd(text, body.Start+1), layOut(text, indent, lines))
+	}
+	return insert(file, lineEnd(text, after.Range().End), layOut(text, indentAt(text, after.Range().Start), lines))
+}
+
+// addArguments adds names and their values, written in the file's syntax, after the arguments that lead a block.
+func addArguments(file *syntax.File, block *syntax.Block, arguments []member) []syntax.Edit {
+	if file.Dialect == syntax.JSON {
+		return addToJSONBody(file, block.Body, arguments)
+	}
+	var after syntax.Node
+	for _, attribute := range block.Body.Attributes {
+		if len(block.Body.Blocks) == 0 || attribute.Start < block.Body.Blocks[0].Start {
+			after = attribute
+		}
+	}
+	return addLines(file, block, after, argumentLines(arguments))
+}
+
+// member is an argument, or a key of a JSON object.
+type member struct{ name, value string }
+
+func argumentLines(arguments []member) (lines []string) {
+	for _, argument := range arguments {
+		lines = append(lines, argument.name+" = "+argument.value)
+	}
+	return lines
+}
+
+// blockLines writes a block around lines.
+func blockLines(header string, content []string) []string {
+	if len(content) == 0 {
+		return []string{header + " {}"}
+	}
+	lines := []string{header + " {"}
+	for _, line := range content {
+		lines = append(lines, "\t"+line)
+	}
+	return append(lines, "}")
+}
+
+// appendBlock adds the lines of a top-level block to the end of a native file, after an empty line.
+func appendBlock(file *syntax.File, lines []string) []syntax.Edit {
+	end := newline(file.Text)
+	text := layOut(file.Text, "", lines) + end
+	switch content := strings.TrimPrefix(file.Text, lexical.BOM); {
+	case content == "" || strings.HasSuffix(content, end+end):
+		text = text[len(end):]
+	case !strings.HasSuffix(content, "\n"):
+		text = end + text
+	}
+	return insert(file, len(file.Text), text)
+}
+
+// remove deletes an argument or block with its lines. The comments around it stay.
+func remove(file *syntax.File, span syntax.Span) []syntax.Edit {
+	if file.Dialect == syntax.JSON {
+		return removeFromJSON(file, span)
+	}
+	text := file.Text
+	next := min(lexical.LineEnd(text, span.End)+1, len(text))
+	if !startsLine(text, span.Start) || !isBlank(text[span.End:next]) {
+		return replace(file, syntax.Span{Start: span.Start, End: lexical.SkipSpaces(text, span.End)}, "")
+	}
+	span = syntax.Span{Start: lineStart(text, span.Start), End: next}
+	previous := span.Start
+	if strings.HasSuffix(text[:span.Start], "\n") {
+		previous = lineStart(text, span.Start-1)
+	}
+	afterNext := min(lexical.LineEnd(text, next)+1, len(text))
+	above, below := strings.TrimSpace(text[previous:span.Start]), strings.TrimSpace(text[next:afterNext])
+	// One of the empty lines that set it apart goes with it.
+	switch {
+	case below == "" && next < len(text) && (above == "" || strings.HasSuffix(above, "{")):
+		span.End = afterNext
+	case above == "" && (below == "" || below == "}"):
+		span.Start = previous
+	}
+	return replace(file, span, "")
+}
