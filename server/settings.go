@@ -42,6 +42,7 @@ var settingWords = map[string][]string{
 	"dialect":     {"auto", "0.11", "modern"},
 	"syncSchemas": {"never", "prompt", "always"},
 	"diagnostics": {"auto", "push"},
+	"inlayHints":  {"off", "quiet", "all"},
 }
 
 // configuration is the settings, and the workspace that is made from them.

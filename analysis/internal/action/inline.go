@@ -57,7 +57,9 @@ func InlineLocal(ctx context.Context, request *Request) (actions []Action) {
 	return actions
 }
 
-func (s site) holds(other site) bool { return s.File.Path == other.File.Path && s.span().Covers(other.span()) }
+func (s site) holds(other site) bool {
+	return s.File.Path == other.File.Path && s.span().Covers(other.span())
+}
 
 // isImpure reports whether a node gives another value each time that it is evaluated.
 func isImpure(node syntax.Node) bool {

@@ -19,6 +19,7 @@ var fixers = map[*diag.Code][]fixer{
 	diag.BlockCount:      {addMissingBlocks},
 	diag.UndeclaredName:  {declareReferenced},
 	diag.UnknownArgument: {declareGiven},
+	diag.UndeclaredInput: {declareGiven},
 	diag.Unused:          {removeUnused},
 }
 

@@ -116,7 +116,9 @@ func pickElement(s site, d diag.Diagnostic) (fixes []diag.Fix) {
 	}
 	collection, from := s.typeOf(step.Source), s.down(step.Source)
 	end := syntax.Span{Start: step.Source.Range().End, End: step.Source.Range().End}
-	index := func(key string) { fixes = append(fixes, offer("Add the index ["+key+"]", s.writeIn(end, "["+key+"]"))...) }
+	index := func(key string) {
+		fixes = append(fixes, offer("Add the index ["+key+"]", s.writeIn(end, "["+key+"]"))...)
+	}
 	switch kind := collection.Kind(); {
 	case kind.IsSequence():
 		if kind != types.Set {
