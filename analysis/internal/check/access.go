@@ -112,6 +112,9 @@ func (c *Checker) afterIndex(source, key *types.Type, step *syntax.Index, fault 
 	} else if source.Kind().IsMapping() {
 		c.expect(step.Key, types.AnyString)
 	}
+	if length, known := source.Length(); !known || length == 0 {
+		c.picks++
+	}
 	span := step.Key.Range()
 	switch {
 	case fault != nil && fault.Kind != types.MissingAttribute:

@@ -59,7 +59,11 @@ func (c *Checker) value(attribute *syntax.Attribute, arg *spec.Arg, source *spec
 		return
 	case value.IsNull():
 	case arg.ReadOnly:
-		restOn(c.fail(diag.ReadOnlyArgument, attribute.Name.Span, "%q is computed by the provider, and cannot be set", attribute.Name.Name), source)
+		f := c.fail(diag.ReadOnlyArgument, attribute.Name.Span, "%q is computed by the provider, and cannot be set", attribute.Name.Name)
+		if !value.IsNotNull() && value.Marks()&types.AfterApply == 0 && !c.isRequiredInput(expr) {
+			f.explain("This works only while the value is null.").demote()
+		}
+		restOn(f, source)
 		return
 	case value.DeepMarks()&types.Ephemeral != 0 && !arg.TakesEphemeral && !c.unstored:
 		f := c.fail(diag.ExposedSecret, expr.Range(), "%s would be stored, so it cannot take an ephemeral value", what)
@@ -69,6 +73,19 @@ func (c *Checker) value(attribute *syntax.Attribute, arg *spec.Arg, source *spec
 		c.fail(diag.Deprecated, attribute.Name.Span, "%s is deprecated", what).explain(arg.Deprecated).doubtName(source.Marks(), "")
 	}
 	c.assign(expr, value, arg.Type, what, source)
+}
+
+// isRequiredInput reports whether an expression is just a variable that has no default, which nobody sets to null.
+func (c *Checker) isRequiredInput(expr syntax.Expr) bool {
+	root, steps := Chain(unwrap(expr), nil)
+	name, ok := root.(*syntax.Name)
+	if !ok || name.Name != "var" || len(steps) != 1 {
+		return false
+	}
+	address, _ := AddressOf(name, steps)
+	decl := c.Module.Lookup(address)
+	c.unit.volatile = true
+	return decl != nil && c.head(decl).variable.Default == nil
 }
 
 // condition checks what must hold, and reports it if it is certain not to.

@@ -141,7 +141,10 @@ func (c *Checker) unknownArgument(name syntax.Ident, contents *spec.Body, isBloc
 
 // doubtUnknown tempers a name that another version of the provider or of Terraform may know.
 func (c *Checker) doubtUnknown(f *finding, contents *spec.Body, near string) {
-	f.meant = near
+	// Between major versions, providers turn blocks into arguments and back.
+	if f.meant = near; contents.Source.Marks()&types.Outdated != 0 && len(f.Fixes) == 0 {
+		near = ""
+	}
 	if contents.Source != nil {
 		f.explain(contents.Source.Note).doubtName(contents.Source.Marks(), near)
 	}

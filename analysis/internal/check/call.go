@@ -45,6 +45,9 @@ func (c *Checker) call(expr *syntax.Call) *types.Type {
 		c.failCall(expr, function, fault)
 		return failed
 	}
+	if function.Name == "one" || function.Name == "element" {
+		c.picks++
+	}
 	if !result.IsConstant() || !allConstant(args) {
 		c.risks++
 	}

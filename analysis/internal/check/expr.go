@@ -125,7 +125,9 @@ func (c *Checker) guard(condition *types.Type, wanted bool) {
 func (c *Checker) conditional(expr *syntax.Conditional) *types.Type {
 	condition := c.require(expr.Condition, types.AnyBool, subject{noun: "a condition"})
 	var then, otherwise, taken *types.Type
+	before := c.picks
 	c.branch(condition, true, func() { then = c.eval(expr.Then) })
+	between := c.picks
 	c.branch(condition, false, func() { otherwise = c.eval(expr.Else) })
 	if value, known := condition.AsBool(); known {
 		other := then
@@ -138,6 +140,11 @@ func (c *Checker) conditional(expr *syntax.Conditional) *types.Type {
 		}
 	}
 	result, ok := types.Choose(then, otherwise, taken)
+	if !ok && before < between && between < c.picks {
+		// Each result picks an instance. The one that is not taken usually has none, and then has no type either.
+		c.risks++
+		result, ok = types.Join(then, otherwise), true
+	}
 	if !ok {
 		c.fail(diag.InconsistentConditional, syntax.Span{Start: expr.Then.Range().Start, End: expr.End},
 			"the results of the conditional have no type in common: %s and %s", then.Brief(), otherwise.Brief()).

@@ -21,6 +21,8 @@ type frame struct {
 
 	// risks counts the operations so far that may fail, which tells try and can when one cannot.
 	risks int
+	// picks counts the reads so far of an instance or element that may not exist.
+	picks int
 	// fuel is how many more elements loops may type one by one.
 	fuel int
 }

@@ -125,6 +125,8 @@ func (c *Checker) equality(expr *syntax.Binary) *types.Type {
 		f := c.fail(diag.ConstantComparison, expr.Span, "%s never equals %s, so this is always %t", left.Brief(), right.Brief(), expr.Op == "!=")
 		if f.explain("Equality does not convert its operands."); deep&types.Inexact != 0 {
 			f.Severity = 0
+		} else {
+			known = true
 		}
 	default:
 		if a, ok := left.Value(); ok {

@@ -111,6 +111,9 @@ func declaresMost(m *module.Module, values *syntax.Body) bool {
 	return balance > 0 || counted == 0 && len(variables) > 0 && len(values.Blocks) == 0
 }
 
+// autoRank is the rank of *.auto.tfvars files, which load last and in name order.
+const autoRank = 3
+
 // loadRank orders the variables files that Terraform loads by itself. It is 0 for any other file.
 func loadRank(name string) int {
 	switch {
@@ -119,7 +122,7 @@ func loadRank(name string) int {
 	case name == "terraform.tfvars.json":
 		return 2
 	case strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".auto.tfvars") && source.KindOf(name).Role == source.Variables:
-		return 3
+		return autoRank
 	}
 	return 0
 }

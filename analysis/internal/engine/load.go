@@ -57,7 +57,7 @@ func (s *Snapshot) load(dir string, setting *Setting) (*loaded, *module.Module, 
 	if l.module == nil || l.signs != signs || !slices.Equal(l.files, files) || l.module.SchemasChanged(setting.Library) {
 		l.module = module.Build(dir, files, module.Environment{
 			Flavor: signs.flavor, Library: setting.Library, Catalog: &s.Workspace.catalog,
-			Locks: setting.locks, Constraints: setting.constraints, HasLockFile: signs.lockFile, Generated: signs.generated,
+			Locks: setting.locks, Constraints: setting.constraints, HasLockFile: signs.lockFile, Generated: signs.generated, Called: setting.called,
 		}, l.module)
 		l.files, l.signs, l.module.Templates = files, signs, templates
 	}

@@ -57,6 +57,10 @@ func (s *Snapshot) checkOtherFiles(ctx context.Context, dir string, names []stri
 	report.Diagnostics = append(report.Diagnostics, s.checkLockFile(dir)...)
 	for role := source.Variables; role <= source.SyntaxOnly; role++ {
 		for _, name := range Active(names, role, settings[0].Flavor) {
+			if loadRank(name) != autoRank && !s.View.Exists(filepath.Join(dir, name)) {
+				// A link to a file that each user writes for themselves. Terraform passes over it.
+				continue
+			}
 			parsed := s.Parse(filepath.Join(dir, name))
 			c, err := s.checkCompanion(ctx, parsed.File, nil)
 			if err != nil {

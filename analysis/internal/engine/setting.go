@@ -27,6 +27,7 @@ type Setting struct {
 	locks       map[schema.Address]string
 	constraints map[schema.Address][]string
 	installed   []installedModule
+	called      bool
 	// digest is equal for settings that mean the same, so that roots share their children's results.
 	digest uint64
 }
@@ -91,7 +92,7 @@ func (s *Snapshot) underRoot(setting Setting, root string) *Setting {
 
 func (setting Setting) sealed() *Setting {
 	// fmt prints maps in key order.
-	described := fmt.Sprintf("%d %t %p %v %v %v", setting.Flavor, setting.Strict, setting.Library, setting.locks, setting.constraints, setting.installed)
+	described := fmt.Sprintf("%d %t %t %p %v %v %v", setting.Flavor, setting.Strict, setting.called, setting.Library, setting.locks, setting.constraints, setting.installed)
 	setting.digest = maphash.String(seed, described)
 	return &setting
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // withNeighbours returns the setting with the version constraints of the module's callers and children,
-// or nil if they change no schema. With no lock file, they are all that says which provider will run.
+// or nil if they change nothing. With no lock file, they are all that says which provider will run.
 // Finding out means reading those modules, so it is done only for one that would otherwise be faulted.
 func (s *Snapshot) withNeighbours(dir string, setting *Setting, r *run, report *Report) *Setting {
 	faulted := slices.ContainsFunc(r.result.Diagnostics, func(d diag.Diagnostic) bool { return d.Severity <= diag.Warning })
@@ -26,11 +26,12 @@ func (s *Snapshot) withNeighbours(dir string, setting *Setting, r *run, report *
 	if index == nil {
 		index = project.Around(s.View, dir)
 	}
-	neighbours := slices.Concat(r.reads, index.Callers(dir))
+	callers := index.Callers(dir)
+	neighbours := slices.Concat(r.reads, callers)
 	neighbours = neighbours[:min(len(neighbours), limit.Neighbours)]
 	report.Reads = append(report.Reads, neighbours...)
 	narrowed := *setting
-	narrowed.constraints = map[schema.Address][]string{}
+	narrowed.constraints, narrowed.called = map[schema.Address][]string{}, r.result.Module.Root && len(callers) > 0
 	for _, neighbour := range neighbours {
 		_, other, err := s.load(neighbour, setting)
 		if err != nil {
@@ -44,7 +45,7 @@ func (s *Snapshot) withNeighbours(dir string, setting *Setting, r *run, report *
 			}
 		}
 	}
-	if len(narrowed.constraints) == 0 {
+	if len(narrowed.constraints) == 0 && !narrowed.called {
 		return nil
 	}
 	return narrowed.sealed()

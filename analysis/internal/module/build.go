@@ -27,6 +27,8 @@ type Environment struct {
 	Constraints map[schema.Address][]string
 
 	HasLockFile, Generated bool
+	// Called means that another module calls it, so a provider block is no sign of a root.
+	Called bool
 }
 
 var seed = maphash.MakeSeed()

@@ -27,6 +27,7 @@ func (m *Module) readSettings(files []*parse.Result, env Environment) {
 	for _, file := range files {
 		for _, block := range file.File.Body.Blocks {
 			m.implyProviders(block)
+			m.Root = m.Root || !env.Called && block.Type.Name == "provider" && hasSettings(block.Body)
 		}
 	}
 	m.Newer = requiresNewer(m.RequiredVersions)
@@ -232,7 +233,6 @@ func (m *Module) implyProviders(block *syntax.Block) {
 		if constraint := stringArgument(block.Body, "version"); IsConstraint(constraint) {
 			provider.Request.Constraints = append(provider.Request.Constraints, constraint)
 		}
-		m.Root = m.Root || hasSettings(block.Body)
 	}
 }
 
