@@ -43,6 +43,9 @@ func NewWorkspace(options Options) (*Workspace, error) {
 	return &Workspace{workspace}, nil
 }
 
+// SchemaErr reports the types in schema files that proved broken when first used, and were treated as absent.
+func (w *Workspace) SchemaErr() error { return w.engine.SchemaErr() }
+
 // Snapshot is one state of the files. It is immutable, and safe for concurrent use.
 type Snapshot struct{ engine *engine.Snapshot }
 

@@ -3,12 +3,18 @@ package analysis
 import (
 	"context"
 
+	"tfls/analysis/diag"
 	"tfls/analysis/internal/project"
 	"tfls/analysis/internal/project/config"
 )
 
 // ConfigFileName is the name of the file that configures tfls for its folder and those below.
 const ConfigFileName = config.FileName
+
+// ConfigDiagnostics returns the faults of the configuration file that governs a folder. Check reports them too.
+func (s *Snapshot) ConfigDiagnostics(dir string) []diag.Diagnostic {
+	return s.engine.ConfigDiagnostics(dir)
+}
 
 // Project is the folders that hold something to check, and which call which.
 // It keeps no text, and is immutable. Its paths are absolute, with links resolved.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tfls/cmd/tfls/internal/batch"
 	"tfls/cmd/tfls/internal/report"
 )
 
@@ -36,7 +37,7 @@ func main() {
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			fmt.Fprintln(stderr, "tfls:", report.Harmless(internalError(fault).Error()))
+			fmt.Fprintln(stderr, "tfls:", report.Harmless(batch.InternalError(fault).Error()))
 			status = exitCannotRun
 		}
 	}()
@@ -63,6 +64,7 @@ func newRootCommand() *cobra.Command {
 		Long: `tfls infers the type of every expression from provider schemas, with no terraform init.
 
 Exit status: 0 no errors, 1 errors, 2 could not run.`,
+		Version:       currentVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

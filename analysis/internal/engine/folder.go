@@ -10,6 +10,7 @@ import (
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse"
+	"tfls/analysis/internal/project/ignore"
 	"tfls/analysis/internal/source"
 	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
@@ -29,6 +30,9 @@ type parsedFile struct {
 	content source.Content
 	result  *parse.Result
 	seenBy  uint64 // the last snapshot to find it current
+
+	comments   *ignore.Comments
+	commentsOf string // the text that they were read from
 }
 
 // Parse returns a file parsed as its name says; a file of no known kind, as a template.

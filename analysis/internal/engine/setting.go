@@ -54,13 +54,6 @@ func (s *Snapshot) Settings(dir string) ([]*Setting, error) {
 	return settings, nil
 }
 
-// chosenSetting returns the part of a folder's setting that the user chooses.
-func (s *Snapshot) chosenSetting(_ string) (Setting, error) {
-	options := s.Workspace.Options
-	library, err := s.Workspace.Library(options.Schemas)
-	return Setting{Flavor: options.Flavor, Strict: options.Strict, Library: library}, err
-}
-
 // rootsOf returns the roots that a folder runs under: itself, those that call it, or else "".
 func (s *Snapshot) rootsOf(dir string) []string {
 	if s.View.Has(dir, lockFileName) || s.View.Exists(manifestPath(dir)) {

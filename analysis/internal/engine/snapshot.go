@@ -21,6 +21,7 @@ type Snapshot struct {
 	layout     *jinja.Layout
 	layoutOnce sync.Once
 	settings   sync.Map // folder → *Setting
+	choices    sync.Map // folder → func() *choices
 	acyclic    sync.Map // folder → true, once no chain of calls from it is known to loop
 }
 

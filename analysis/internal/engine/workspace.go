@@ -6,13 +6,11 @@ package engine
 
 import (
 	"container/list"
-	"strings"
 	"sync"
 	"sync/atomic"
 
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/spec"
-	"tfls/schema"
 )
 
 // Options are the user's choices for a whole workspace.
@@ -27,7 +25,7 @@ type Options struct {
 type Workspace struct {
 	Options   Options
 	catalog   spec.Catalog
-	libraries sync.Map // schema paths → func() (*schema.Library, error)
+	libraries sync.Map // schema paths → *library
 	serial    atomic.Uint64
 
 	mu      sync.Mutex // guards the rest
@@ -41,28 +39,6 @@ func NewWorkspace(options Options) (*Workspace, error) {
 	w := &Workspace{Options: options, folders: map[string]*list.Element{}}
 	_, err := w.Library(options.Schemas)
 	return w, err
-}
-
-// Library returns the schemas that are at hand when the given files are added.
-func (w *Workspace) Library(paths []string) (*schema.Library, error) {
-	key := strings.Join(paths, "\x00")
-	open, ok := w.libraries.Load(key)
-	if !ok {
-		open, _ = w.libraries.LoadOrStore(key, sync.OnceValues(func() (*schema.Library, error) {
-			return schema.Open(schema.Options{Paths: paths, CacheDir: w.Options.CacheDir})
-		}))
-	}
-	return open.(func() (*schema.Library, error))()
-}
-
-// SchemaPaths lists the paths that Library has been given.
-func (w *Workspace) SchemaPaths() (paths []string) {
-	for key := range w.libraries.Range {
-		if key != "" {
-			paths = append(paths, strings.Split(key.(string), "\x00")...)
-		}
-	}
-	return paths
 }
 
 func (w *Workspace) folder(dir string) *folder {

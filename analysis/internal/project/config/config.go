@@ -91,6 +91,20 @@ func (c *Config) Grade(diagnostics []diag.Diagnostic) []diag.Diagnostic {
 	return slices.DeleteFunc(diagnostics, func(d diag.Diagnostic) bool { return d.Severity == off })
 }
 
+// Silences reports whether a pattern singles out a file from its folder. Such a file is still
+// part of its module. A pattern for a whole folder only keeps the search out of it.
+func (c *Config) Silences(path string) bool {
+	if c.Exclude == nil {
+		return false
+	}
+	relative, err := filepath.Rel(filepath.Dir(c.Path), path)
+	if err != nil || !filepath.IsLocal(relative) {
+		return false
+	}
+	matches := func(path string) bool { return c.Exclude.MatchDetail(filepath.ToSlash(path)).Ignored }
+	return matches(relative) && !matches(filepath.Join(filepath.Dir(relative), "any"))
+}
+
 // fail records an error, and returns it for the caller to complete.
 func (c *Config) fail(at syntax.Node, format string, args ...any) *diag.Diagnostic {
 	d := diag.Config.At(c.Path, at.Range(), format, args...)

@@ -67,12 +67,17 @@ func (r *Report) WriteJSON(w io.Writer) error {
 		Diagnostics:   r.jsonDiagnostics(r.Diagnostics),
 		Notices:       r.jsonDiagnostics(r.Notices),
 		Failures:      r.Failures,
+		Stats:         r.jsonStats(),
 	}
 	out.Valid = out.ErrorCount == 0 && len(r.Failures) == 0
-	if s := r.Stats; s != nil {
-		out.Stats = &jsonStats{s.Files, s.References, s.Typed, s.Unknown}
-	}
 	return writeIndented(w, out)
+}
+
+func (r *Report) jsonStats() *jsonStats {
+	if r.Stats == nil {
+		return nil
+	}
+	return &jsonStats{r.Stats.Files, r.Stats.References, r.Stats.Typed, r.Stats.Unknown}
 }
 
 func writeIndented(w io.Writer, value any) error {

@@ -20,7 +20,6 @@ type Report struct {
 	// Failures say why the run is incomplete.
 	Failures []string
 	Stats    *analysis.Stats // nil unless asked for
-	Version  string
 
 	Text func(path string) string // the text that the spans refer to
 	Name func(path string) string // the path as it is shown

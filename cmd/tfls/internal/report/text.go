@@ -63,11 +63,7 @@ func (r *Report) WriteText(w io.Writer, options TextOptions) error {
 			p.folded(kind, total[kind]-shownOfFolded)
 		}
 	}
-	for _, notice := range r.Notices {
-		p.heading(notice)
-		p.detail(notice.Detail)
-		p.printf("\n")
-	}
+	p.notices(options.Fold)
 	if r.Stats != nil {
 		p.stats()
 	}
@@ -83,9 +79,18 @@ func (p printer) paint(color, text string) string {
 	return "\x1b[" + color + "m" + text + "\x1b[0m"
 }
 
+// name returns a path that is safe at the start of a line, where a CI runner takes "::" for a command.
+func (p printer) name(path string) string {
+	name := Line(p.Name(path))
+	if strings.HasPrefix(strings.TrimSpace(name), "::") {
+		return "./" + name
+	}
+	return name
+}
+
 func (p printer) place(at syntax.Location) string {
 	start := p.file(at.Path).position(at.Span.Start)
-	return fmt.Sprintf("%s:%d:%d", Line(p.Name(at.Path)), start.Line, start.Column)
+	return fmt.Sprintf("%s:%d:%d", p.name(at.Path), start.Line, start.Column)
 }
 
 // heading has the form that compilers use, so editors and terminals link it.
@@ -124,7 +129,7 @@ func (p printer) detail(text string) {
 }
 
 func (p printer) folded(kind repeat, hidden int) {
-	dir := Line(p.Name(kind.dir))
+	dir := p.name(kind.dir)
 	p.printf("%s: %s [%s]\n", dir, p.paint(bold, Plural(hidden, "more "+kind.severity.String())+" like these"), kind.code.Name)
 	advice := "Pass --no-fold to see them all."
 	if kind.severity == diag.Error && dir != "." && !strings.HasPrefix(dir, "..") && !filepath.IsAbs(dir) {
@@ -132,6 +137,22 @@ func (p printer) folded(kind repeat, hidden int) {
 	}
 	p.detail(advice)
 	p.printf("\n")
+}
+
+func (p printer) notices(fold bool) {
+	seen, hidden := map[*diag.Code]int{}, 0
+	for _, notice := range p.Notices {
+		if seen[notice.Code]++; fold && seen[notice.Code] > foldAbove {
+			hidden++
+			continue
+		}
+		p.heading(notice)
+		p.detail(notice.Detail)
+		p.printf("\n")
+	}
+	if hidden > 0 {
+		p.printf("%s like these. Pass --no-fold to see them all.\n\n", Plural(hidden, "more notice"))
+	}
 }
 
 func (p printer) stats() {

@@ -1,0 +1,115 @@
+// Package batch checks many folders at once, and merges their reports into one.
+package batch
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"tfls/analysis"
+	"tfls/analysis/diag"
+)
+
+// Checker checks one folder. An *analysis.Snapshot is one.
+type Checker interface {
+	Check(ctx context.Context, dir string) (*analysis.Report, error)
+}
+
+// Options adjusts Check.
+type Options struct {
+	// Least is the least serious severity to keep. Notices are always kept.
+	Least diag.Severity
+	// Done, if set, counts the folders that are finished.
+	Done *atomic.Int64
+}
+
+// Folder is the outcome for one folder. It keeps no tree, so a run's memory does not grow with its input.
+type Folder struct {
+	Dir         string
+	Diagnostics []diag.Diagnostic
+	Stats       analysis.Stats
+	Err         error
+}
+
+// Check checks folders on all cores. A failure in one, even a panic, does not stop the others.
+func Check(ctx context.Context, checker Checker, dirs []string, options Options) []Folder {
+	folders := make([]Folder, len(dirs))
+	each(len(dirs), func(i int) {
+		folders[i].Dir = dirs[i]
+		folders[i].Err = contain(func() error { return folders[i].check(ctx, checker, options.Least) })
+		if options.Done != nil {
+			options.Done.Add(1)
+		}
+	})
+	return folders
+}
+
+func (f *Folder) check(ctx context.Context, checker Checker, least diag.Severity) error {
+	report, err := checker.Check(ctx, f.Dir)
+	if err != nil {
+		return err
+	}
+	f.Stats = report.Stats
+	for _, d := range report.Diagnostics {
+		if d.Severity <= least || d.Severity == diag.Notice {
+			f.Diagnostics = append(f.Diagnostics, d)
+		}
+	}
+	return nil
+}
+
+// each hands out the indexes in order, since neighbouring folders tend to share the modules that they call.
+func each(n int, work func(i int)) {
+	var taken atomic.Int64
+	take := func() {
+		for i := int(taken.Add(1)); i <= n; i = int(taken.Add(1)) {
+			work(i - 1)
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
+		helpers.Go(take)
+	}
+	take()
+	helpers.Wait()
+}
+
+// Result is the outcome of a run. It does not depend on which core was faster.
+type Result struct {
+	Diagnostics []diag.Diagnostic // in order of place, each once
+	Notices     []diag.Diagnostic // each once, at the first place where it applies
+	Stats       analysis.Stats
+	Failures    []error
+}
+
+// Merge joins the folders' outcomes. The function gives the name under which a folder is shown.
+func Merge(folders []Folder, name func(dir string) string) Result {
+	result := Result{Stats: analysis.Stats{Unknown: map[string]int{}}}
+	noticed := map[string]bool{}
+	for _, f := range folders {
+		if f.Err != nil {
+			result.Failures = append(result.Failures, fmt.Errorf("cannot check %s: %w", name(f.Dir), f.Err))
+		}
+		for _, d := range f.Diagnostics {
+			if d.Severity != diag.Notice {
+				result.Diagnostics = append(result.Diagnostics, d)
+			} else if !noticed[d.Summary] {
+				noticed[d.Summary] = true
+				result.Notices = append(result.Notices, d)
+			}
+		}
+		result.Stats.Files += f.Stats.Files
+		result.Stats.References += f.Stats.References
+		result.Stats.Typed += f.Stats.Typed
+		for reason, count := range f.Stats.Unknown {
+			result.Stats.Unknown[reason] += count
+		}
+	}
+	// Of a diagnostic that two folders grade differently, the graver stays.
+	slices.SortStableFunc(result.Diagnostics, func(a, b diag.Diagnostic) int { return int(a.Severity) - int(b.Severity) })
+	result.Diagnostics = diag.Normalize(result.Diagnostics)
+	return result
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"strings"
+
+	"tfls/analysis"
+)
+
+// project is the folders that a command's paths select, ready to analyse.
+type project struct {
+	*analysis.Project
+	workspace *analysis.Workspace
+}
+
+// openProject fails if the paths hold nothing to check, so that a mistyped CI job cannot pass.
+func (f *workspaceFlags) openProject(ctx context.Context, args []string) (*project, error) {
+	collectLessOften()
+	paths, err := resolvePaths(args)
+	if err != nil {
+		return nil, err
+	}
+	workspace, err := f.workspace()
+	if err != nil {
+		return nil, err
+	}
+	names := make([]string, len(paths))
+	for i, path := range paths {
+		if names[i] = displayPath(path); filepath.Base(path) == analysis.ConfigFileName {
+			paths[i] = filepath.Dir(path) // it selects all that it governs
+		}
+	}
+	found, err := workspace.Snapshot(nil).FindProject(ctx, paths)
+	if err != nil {
+		return nil, err
+	}
+	if !holdsSource(found.Dirs()) {
+		return nil, errors.Join(append(found.Unreadable(), fmt.Errorf("no configuration files in %s", strings.Join(names, ", ")))...)
+	}
+	return &project{found, workspace}, nil
+}
+
+func holdsSource(dirs []string) bool {
+	for _, dir := range dirs {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if analysis.IsSource(entry.Name()) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// snapshot returns the files as they are now.
+func (p *project) snapshot() *analysis.Snapshot {
+	return p.workspace.Snapshot(nil).WithProject(p.Project)
+}
+
+// collectLessOften lets a small run end before its first garbage collection,
+// and trades some memory for time in a large one. GOGC overrules it.
+func collectLessOften() {
+	const untilFirst, afterwards = 1600, 200 // the first comes at 4 MB for each 100
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(untilFirst)
+		runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, afterwards)
+	}
+}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"tfls/analysis"
+	"tfls/cmd/tfls/internal/report"
+)
+
+func newSchemaListCommand() *cobra.Command {
+	var flags workspaceFlags
+	cmd := &cobra.Command{
+		Use:   "list [PATH...]",
+		Short: "Show which schema each provider gets, and why",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			p, err := flags.openProject(cmd.Context(), args)
+			if err != nil {
+				return err
+			}
+			snapshot := p.snapshot()
+			if err := checkConfigs(cmd, snapshot, p.Dirs()...); err != nil {
+				return err
+			}
+			return errors.Join(append(p.Unreadable(), listSchemas(cmd.OutOrStdout(), snapshot, p.Dirs()))...)
+		},
+	}
+	flags.addTo(cmd)
+	return cmd
+}
+
+func listSchemas(w io.Writer, snapshot *analysis.Snapshot, dirs []string) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	row := func(cells ...string) {
+		for i, cell := range cells {
+			cells[i] = strings.ReplaceAll(report.Line(cell), "\t", " ")
+		}
+		fmt.Fprintln(table, strings.Join(cells, "\t"))
+	}
+	row("MODULE", "PROVIDER", "SCHEMA", "FIT", "WHY")
+	for _, dir := range dirs {
+		for _, provider := range snapshot.Providers(dir) {
+			choice := provider.Choice
+			origin, fit := choice.Origin.String(), "-"
+			if choice.Provider != nil {
+				origin, fit = strings.TrimSpace(origin+" "+choice.Provider.Version), choice.Fit.String()
+			}
+			row(displayPath(dir), provider.Address.String(), origin, fit, choice.Reason)
+		}
+	}
+	return table.Flush()
+}
