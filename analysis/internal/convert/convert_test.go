@@ -66,6 +66,11 @@ func TestToJSON(t *testing.T) {
 			to: `{"resource": {"acme_x": {"r": {"//": "disk: why", "rules": "${[{ a = 1 }]}", "disk": [{"b": 2}]}}}}`, note: "resource.acme_x.disk",
 		},
 		{
+			name: "runs keep their order", file: "a.tftest.hcl",
+			from: "run \"b\" {\n command = plan\n providers = { aws = aws.x }\n plan_options { target = [a.b] }\n}\nrun \"a\" {}",
+			to:   `{"run": [{"b": {"command": "plan", "providers": {"aws": "aws.x"}, "plan_options": {"target": ["a.b"]}}}, {"a": {}}]}`,
+		},
+		{
 			name: "argument written as a block", from: "resource \"aws_vpc\" \"r\" {\n tags { a = 1 }\n}",
 			to: `{"resource": {"aws_vpc": {"r": {"tags": {"a": 1}}}}}`, note: "written as a block",
 		},
@@ -108,6 +113,19 @@ func TestToHCL(t *testing.T) {
 	}
 }
 
+func TestDynamicBlockWithoutSchema(t *testing.T) {
+	const nested = `{"resource": {"acme_x": {"r": {"a": {"b": [{"dynamic": {"c": {"for_each": [1], "content": {"d": "${c.value}"}}}}]}}}}}`
+	if errors := errorsIn(t, "main.tf.json", nested); len(errors) > 0 {
+		t.Errorf("the iterator is not in scope: %q", errors)
+	}
+	if errors := errorsIn(t, "main.tf.json", strings.Replace(nested, "c.value", "e.value", 1)); len(errors) != 1 {
+		t.Errorf("want one undeclared name, got %q", errors)
+	}
+	if text := converted(t, "main.tf.json", nested).Text; !strings.Contains(text, "  a {\n    b {\n      dynamic \"c\" {") {
+		t.Errorf("converted to\n%s", text)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for _, c := range []struct{ file, text, at, want string }{
 		{"main.tf", "locals {\n a = [\n}", "", ""},
@@ -134,7 +152,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestResultPaths(t *testing.T) {
-	for from, to := range map[string]string{"a.tf": "a.tf.json", "a.tofu": "a.tofu.json", "a.auto.tfvars": "a.auto.tfvars.json"} {
+	for from, to := range map[string]string{"a.tf": "a.tf.json", "a.tofu": "a.tofu.json", "a.auto.tfvars": "a.auto.tfvars.json", "a.tftest.hcl": "a.tftest.json"} {
 		there, back := filepath.Base(converted(t, from, "").Path), filepath.Base(converted(t, to, "{}").Path)
 		if there != to || back != from {
 			t.Errorf("%s goes to %s, and %s to %s", from, there, to, back)

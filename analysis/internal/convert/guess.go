@@ -24,7 +24,7 @@ func guessBlocks(body *syntax.Body, in scope) (found bool) {
 		if in.path == "" || !in.isUnknown(name) || in.guessed[in.path+name] {
 			continue
 		}
-		if looksLikeBlocks(value) || isBodyLike(value) && (uses[name] > 1 || holdsBodyKey(value)) {
+		if looksLikeBlocks(value) || isBodyLike(value) && (uses[name] > 1 || holdsComment(value)) {
 			in.guessed[in.path+name], found = true, true
 		}
 	}
@@ -35,9 +35,7 @@ func guessBlocks(body *syntax.Body, in scope) (found bool) {
 // guess for it, since older providers' lists of objects accept that form too.
 func looksLikeBlocks(expr syntax.Expr) bool {
 	tuple, ok := expr.(*syntax.Tuple)
-	return ok && len(tuple.Elements) > 0 && !slices.ContainsFunc(tuple.Elements, func(element syntax.Expr) bool {
-		return !isBodyLike(element) && (!looksLikeBlocks(element) || !holdsBodyKey(element))
-	})
+	return ok && len(tuple.Elements) > 0 && !slices.ContainsFunc(tuple.Elements, func(element syntax.Expr) bool { return !isBodyLike(element) })
 }
 
 func isBodyLike(expr syntax.Expr) bool {
@@ -48,15 +46,15 @@ func isBodyLike(expr syntax.Expr) bool {
 	})
 }
 
-// holdsBodyKey reports a comment or a dynamic block at any depth, which only bodies have.
-func holdsBodyKey(expr syntax.Expr) bool {
+// holdsComment reports a comment key at any depth, which only bodies have.
+func holdsComment(expr syntax.Expr) bool {
 	switch expr := expr.(type) {
 	case *syntax.Tuple:
-		return slices.ContainsFunc(expr.Elements, holdsBodyKey)
+		return slices.ContainsFunc(expr.Elements, holdsComment)
 	case *syntax.Object:
 		return slices.ContainsFunc(expr.Items, func(item syntax.Item) bool {
 			key, _ := syntax.StringOf(item.Key)
-			return key == commentKey || key == "dynamic" && isStructured(item.Value) || holdsBodyKey(item.Value)
+			return key == commentKey || holdsComment(item.Value)
 		})
 	}
 	return false

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -65,6 +66,17 @@ func TestPlansAreEqual(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestConvertedTestsStillPass(t *testing.T) {
+	dir := copyOf(t, "testdata/tested")
+	for _, toJSON := range []bool{true, false} {
+		convertTree(t, dir, toJSON)
+		initialize(t, dir)
+		if output := mustRun(t, dir, "test"); !strings.Contains(string(output), "3 passed") {
+			t.Errorf("to JSON %v:\n%s", toJSON, output)
+		}
 	}
 }
 

@@ -38,15 +38,17 @@ func (s scope) isUnknown(name string) bool {
 func (s scope) isSettings() bool { return s.body.Open && !s.body.Dynamic }
 
 func (s scope) use(name string) spec.Use {
+	// The checker passes over opaque values, but Terraform reads the named ones as addresses and evaluates the rest.
 	arg, _ := s.body.Arg(name)
-	if arg == nil {
-		arg = s.body.Rest
+	switch rest := s.body.Rest; {
+	case arg != nil && arg.Use == spec.Opaque:
+		return spec.Address
+	case arg != nil:
+		return arg.Use
+	case rest != nil && rest.Use != spec.Opaque:
+		return rest.Use
 	}
-	// The checker does not look into opaque settings, but Terraform evaluates them.
-	if arg == nil || arg.Use == spec.Opaque {
-		return spec.Value
-	}
-	return arg.Use
+	return spec.Value
 }
 
 func (s scope) Reading(name string) parse.Reading {
@@ -73,16 +75,15 @@ func (s scope) Inside(blockType string, labels []string, provider string) parse.
 
 func (s scope) inside(blockType, label, provider string) scope {
 	inner := s
+	inner.body = s.module.Inside(s.body, blockType, label, provider)
 	switch def := s.block(blockType); {
-	case def != nil || s.isDynamic(blockType):
-		inner.body = s.module.Inside(s.body, blockType, label, provider)
-		if def == nil || def.Provided {
-			blockType += "." + label
-		}
-	case !s.isSettings():
-		inner.body = spec.Unknown
+	case s.isDynamic(blockType):
+		inner.path += label + "."
+	case def != nil && def.Provided:
+		inner.path += blockType + "." + label + "."
+	case blockType != "content" || s.body.Args["iterator"] == nil:
+		inner.path += blockType + "."
 	}
-	inner.path += blockType + "."
 	return inner
 }
 

@@ -44,9 +44,15 @@ func (g guide) Inside(key string, labels []string, provider string) parse.Guide 
 }
 
 // Inside describes the body of a block within another, given the block's type, its
-// first label and its provider argument. A type that outer lacks is taken for `dynamic`.
+// first label and its provider argument.
 func (m *Module) Inside(outer *spec.Body, blockType, label, provider string) *spec.Body {
 	def, _ := outer.Block(blockType)
+	if def == nil && blockType != "dynamic" {
+		if outer.Open && !outer.Dynamic {
+			return outer // settings, whose nested blocks are read in the same way
+		}
+		return spec.Unknown
+	}
 	if def == nil {
 		content := spec.Unknown
 		if generated, _ := outer.Block(label); generated != nil {

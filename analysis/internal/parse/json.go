@@ -132,6 +132,9 @@ func (l *jsonLowerer) body(value *jsontree.Value, guide Guide, what string) *syn
 			continue
 		}
 		count, isBlock := guide.Labels(name.Name)
+		if count == UnknownKey && holdsDynamic(value) {
+			count, isBlock = 0, true
+		}
 		if isBlock && value.Kind != jsontree.Bad {
 			l.blocks(body, guide, blockHeader{blockType: name, missing: count, start: key.Start}, value)
 			continue
@@ -149,6 +152,33 @@ func (l *jsonLowerer) body(value *jsontree.Value, guide Guide, what string) *syn
 	}
 	l.diagnostics = append(l.diagnostics, duplicates(l.path, arguments)...)
 	return body
+}
+
+// holdsDynamic reports whether a value has a dynamic block in it. Without a schema, only
+// that shows the value to be a block, and only as one does it bring the iterator into scope.
+func holdsDynamic(value *jsontree.Value) bool {
+	for i := range value.Items {
+		if value.Kind == jsontree.Object && i%2 == 1 && value.Items[i-1].Raw == "dynamic" && hasKey(&value.Items[i], "for_each", 1) {
+			return true
+		}
+		if holdsDynamic(&value.Items[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasKey reports whether a key stands below a number of label levels.
+func hasKey(value *jsontree.Value, key string, labels int) bool {
+	for i := range value.Items {
+		switch item := &value.Items[i]; {
+		case value.Kind == jsontree.Array && hasKey(item, key, labels),
+			value.Kind == jsontree.Object && labels > 0 && hasKey(item, key, labels-1),
+			value.Kind == jsontree.Object && labels == 0 && i%2 == 0 && item.Raw == key:
+			return true
+		}
+	}
+	return false
 }
 
 // blockHeader is what the keys read so far say about the blocks below them.
