@@ -49,7 +49,7 @@ type server struct {
 	tasks   tasks
 
 	completed lastCompletion
-	said    sync.Map // messages that were shown
+	said      sync.Map // messages that were shown
 
 	configurer configurer
 	indexer    indexer

@@ -78,7 +78,7 @@ func writtenIn(body *syntax.Body, own syntax.Node) map[string]int {
 }
 
 func argumentOffer(name string, arg *spec.Arg) Offer {
-	listed := slices.Contains([]spec.Use{spec.DependsOn, spec.References, spec.OwnPaths, spec.Keywords}, arg.Use)
+	listed := slices.Contains([]spec.Use{spec.DependsOn, spec.References, spec.OwnPaths, spec.Keywords, spec.Failures}, arg.Use)
 	return Offer{Name: name, Kind: Argument, Type: arg.Type, Doc: arg.Doc, Required: arg.Required, Deprecated: arg.Deprecated != "", Listed: listed}
 }
 

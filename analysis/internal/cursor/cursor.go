@@ -29,7 +29,7 @@ const (
 type Cursor struct {
 	Place Place
 	// Word is the word at the cursor, which may be empty.
-	Word    syntax.Span
+	Word   syntax.Span
 	Offers []Offer
 	// Expected is the constraint on the value being written, or nil.
 	Expected *types.Type

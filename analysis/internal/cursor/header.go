@@ -36,7 +36,7 @@ func (p *probe) inHeader(block *syntax.Block) Cursor {
 		for _, name := range slices.Sorted(maps.Keys(def.Variants)) {
 			c.Offers = append(c.Offers, Offer{Name: name, Kind: Block, Needs: func() []Offer { return needs(def.Variants[name], 0) }})
 		}
-	case def.Provided && def.Section != schema.Config:
+	case def.Section != schema.Config:
 		c.Offers = p.resourceTypes(def, c.Word.Start < p.mark.Start)
 	case def.Provided, block.Type.Name == "mock_provider", block.Type.Name == "provider_meta":
 		c.Offers = p.providerNames()
@@ -77,7 +77,7 @@ func (p *probe) resourceTypes(def *spec.Block, begun bool) (offers []Offer) {
 		for _, name := range names {
 			offers = append(offers, Offer{
 				Name: name, Kind: ResourceType, Detail: detail, Labels: def.Labels[1:], Near: used[name], Remote: remote,
-				Needs: func() []Offer { return needsOfType(def, provider.Block(def.Section, name)) },
+				Needs: func() []Offer { return needsOfType(def, provider, name) },
 			})
 		}
 	}
@@ -99,8 +99,11 @@ func typePrefix(name string) string {
 	return prefix
 }
 
-func needsOfType(def *spec.Block, block *schema.Block) []Offer {
-	required := needsOfSchema(block, 0)
+func needsOfType(def *spec.Block, provider *schema.Provider, name string) []Offer {
+	if !def.Provided {
+		return needs(def.Body, 0)
+	}
+	required := needsOfSchema(provider.Block(def.Section, name), 0)
 	if def.Section == schema.Action && len(required) > 0 {
 		return []Offer{{Name: "config", Kind: Block, Needs: func() []Offer { return required }}}
 	}

@@ -1,6 +1,7 @@
 package cursor
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -31,7 +32,7 @@ func newProbe(ctx context.Context, snapshot *engine.Snapshot, path, text string,
 	p := &probe{ctx: ctx, snapshot: snapshot}
 	p.mark = syntax.Span{End: len(placeholder)}.Shift(offset + len(before))
 	p.inserted = syntax.Span{Start: offset, End: p.mark.End + len(after)}
-	altered := snapshot.WithText(path, text[:offset]+before+placeholder+after+text[offset:]).WithFocus(path, p.mark.Start+1)
+	altered := snapshot.Draft(path, text[:offset]+before+placeholder+after+text[offset:], p.mark.Start+1)
 	var err error
 	if p.Inspection, err = altered.Inspect(ctx, path, p.mark); err != nil {
 		return nil, err
@@ -100,7 +101,7 @@ func (p *probe) real(span syntax.Span) syntax.Span {
 }
 
 func (p *probe) classify() Cursor {
-	if len(p.path) == 0 || p.Module == nil || p.Role == source.SyntaxOnly {
+	if len(p.path) == 0 || p.Role == source.SyntaxOnly {
 		return Cursor{Word: p.mark}
 	}
 	var c Cursor
@@ -197,10 +198,7 @@ func (p *probe) decl() (found *module.Decl) {
 // contents says what the innermost body around the placeholder may hold. The checker
 // passes over some, such as locals and blocks that lack a label, so those follow from the tables.
 func (p *probe) contents() *spec.Body {
-	contents := spec.Unknown
-	if p.Role == source.Config {
-		contents = spec.Module
-	}
+	contents := cmp.Or(engine.Outline(p.Role), spec.Unknown)
 	for i, node := range p.path {
 		body, ok := node.(*syntax.Body)
 		switch {

@@ -1,6 +1,7 @@
 package cursor
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/funcs"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/source"
 	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
@@ -25,9 +27,15 @@ var (
 )
 
 // kindsFor returns the kinds of declaration that an argument may read.
-func kindsFor(arg *spec.Arg) []module.Kind {
-	if arg.Use == spec.Early || arg.Use == spec.Setting {
+func (p *probe) kindsFor(arg *spec.Arg, scope *check.Binding) []module.Kind {
+	switch {
+	case arg.Use == spec.Early, arg.Use == spec.Setting:
 		return early
+	case arg.Use == spec.Failures:
+		return []module.Kind{module.Variable, module.Resource, module.Data}
+	case p.Role != source.Config && scope.Lookup("output") == nil:
+		// A test sees the module's objects only where it sees its outputs.
+		return []module.Kind{module.Variable}
 	}
 	return readable
 }
@@ -51,14 +59,16 @@ func (p *probe) root(name *syntax.Name, arg *spec.Arg) Cursor {
 	if p.File.Template != nil {
 		c.Offers = append(c.Offers, p.templateVariables(scope)...)
 	} else {
-		c.Offers = append(c.Offers, p.declarations(nil, kindsFor(arg))...)
+		c.Offers = append(c.Offers, p.declarations(nil, p.kindsFor(arg, scope))...)
 		for _, global := range slices.Sorted(maps.Keys(check.Globals)) {
-			if global != "tofu" || p.Module.Flavor == spec.OpenTofu {
+			if arg.Use != spec.Failures && (global != "tofu" || p.Module.Flavor == spec.OpenTofu) {
 				c.Offers = append(c.Offers, qualified(global, check.Globals[global], false)...)
 			}
 		}
 	}
-	c.Offers = append(append(c.Offers, constants...), p.functions()...)
+	if arg.Use != spec.Failures {
+		c.Offers = append(append(c.Offers, constants...), p.functions()...)
+	}
 	return c
 }
 
@@ -76,7 +86,7 @@ func (p *probe) afterDot(access *syntax.GetAttr, arg *spec.Arg) Cursor {
 	scope := p.scope(access)
 	if words := wordsOf(access.Source); p.File.Template == nil && isPrefix(words) && scope.Lookup(words[0]) == nil && check.Globals[words[0]] == nil {
 		c := p.evaluated(Value, access.Name.Span, scope)
-		c.Offers = p.declarations(words, kindsFor(arg))
+		c.Offers = p.declarations(words, p.kindsFor(arg, scope))
 		return c
 	}
 	return p.member(access)
@@ -126,6 +136,33 @@ func (p *probe) declarations(words []string, kinds []module.Kind) (offers []Offe
 		} else if !listed[typeName] {
 			listed[typeName] = true
 			offers = append(offers, Offer{Name: typeName, Kind: ResourceType, Detail: decl.Kind.Noun()})
+		}
+	}
+	if p.Role == source.Test && slices.Contains(kinds, module.Variable) {
+		offers = addNew(offers, p.testVariables(prefix))
+	}
+	return offers
+}
+
+// testVariables lists the variables that a test file declares or sets, for itself or for the run at the cursor.
+func (p *probe) testVariables(prefix string) (offers []Offer) {
+	add := func(name string, value *types.Type) {
+		if name, ok := strings.CutPrefix("var."+name, prefix); ok {
+			offers = append(offers, Offer{Name: name, Kind: Variable, Type: cmp.Or(value, types.Any)})
+		}
+	}
+	blocks := p.File.Body.Blocks
+	if top := p.topBlock(); top != nil {
+		blocks = slices.Concat(top.Body.Blocks, blocks)
+	}
+	for _, block := range blocks {
+		switch {
+		case block.Type.Name == "variable" && len(block.Labels) == 1:
+			add(block.Label(0), nil)
+		case block.Type.Name == "variables" && !block.Covers(p.mark):
+			for _, attribute := range block.Body.Attributes {
+				add(attribute.Name.Name, p.Facts.Types[attribute.Value])
+			}
 		}
 	}
 	return offers

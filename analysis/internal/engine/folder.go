@@ -38,7 +38,7 @@ type parsedFile struct {
 // Parse returns a file parsed as its name says; a file of no known kind, as a template.
 // One that cannot be read has a diagnostic and an empty tree.
 func (s *Snapshot) Parse(path string) *parse.Result {
-	f := s.Workspace.folder(filepath.Dir(path))
+	f := s.folder(filepath.Dir(path))
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return s.parseAll(f, []string{filepath.Base(path)})[0]

@@ -38,7 +38,7 @@ func (s *Snapshot) load(dir string, setting *Setting) (*loaded, *module.Module, 
 		return nil, nil, err
 	}
 	inherited := s.inherited(dir, setting)
-	f := s.Workspace.folder(dir)
+	f := s.folder(dir)
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	l := f.modules[setting.digest]

@@ -18,6 +18,7 @@ type Snapshot struct {
 
 	id         uint64
 	focus      syntax.Location
+	drafts     map[string]*folder // private caches, in place of the workspace's
 	layout     *jinja.Layout
 	layoutOnce sync.Once
 	settings   sync.Map // folder → *Setting
@@ -35,7 +36,7 @@ func (s *Snapshot) WithIndex(index *project.Index) *Snapshot {
 	return &Snapshot{Workspace: s.Workspace, View: s.View, Index: index, id: s.Workspace.serial.Add(1)}
 }
 
-// WithText returns a snapshot in which one file has another text, as completion's placeholder needs.
+// WithText returns a snapshot in which one file has another text.
 func (s *Snapshot) WithText(path, text string) *Snapshot {
 	return &Snapshot{Workspace: s.Workspace, View: s.View.With(path, text), Index: s.Index, focus: s.focus, id: s.Workspace.serial.Add(1)}
 }

@@ -1,0 +1,63 @@
+package engine
+
+import (
+	"maps"
+	"path/filepath"
+
+	"tfls/analysis/syntax"
+)
+
+// Draft returns a snapshot for one query, in which a file has another text and is rendered at an offset
+// as by WithFocus. It starts from the cached work on the file's module, and leaves that as it was.
+func (s *Snapshot) Draft(path, text string, focus int) *Snapshot {
+	draft := s.WithText(path, text)
+	if s.Layout().IsTemplate(path) {
+		draft.focus = syntax.Location{Path: path, Span: syntax.Span{Start: focus, End: focus}}
+	}
+	own := filepath.Dir(path)
+	draft.drafts = map[string]*folder{}
+	for _, dir := range [...]string{s.leafOf(own), own} {
+		if draft.drafts[dir] != nil {
+			continue
+		}
+		shared := s.folder(dir)
+		if shared.isEmpty() {
+			// Otherwise every draft would parse the folder anew. The draft meets any error again.
+			_, _ = s.Module(dir)
+		}
+		draft.drafts[dir] = shared.clone()
+		if settings, err := s.Settings(dir); err == nil {
+			draft.settings.Store(dir, settings)
+		}
+	}
+	return draft
+}
+
+// folder returns the cache that the snapshot uses for a folder.
+func (s *Snapshot) folder(dir string) *folder {
+	if f := s.drafts[dir]; f != nil {
+		return f
+	}
+	return s.Workspace.folder(dir)
+}
+
+func (f *folder) isEmpty() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return len(f.modules) == 0
+}
+
+func (f *folder) clone() *folder {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	clone := &folder{dir: f.dir, files: make(map[string]*parsedFile, len(f.files)), modules: make(map[uint64]*loaded, len(f.modules))}
+	for name, file := range f.files {
+		clone.files[name] = new(*file)
+	}
+	for digest, l := range f.modules {
+		copied := *l
+		copied.folder, copied.instances = clone, maps.Clone(l.instances)
+		clone.modules[digest] = &copied
+	}
+	return clone
+}
