@@ -7,6 +7,7 @@ import (
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/action"
 	"tfls/analysis/internal/convert"
+	"tfls/analysis/internal/nickel"
 	"tfls/analysis/syntax"
 )
 
@@ -14,6 +15,7 @@ import (
 var actionProviders = []action.Provider{
 	action.QuickFixes,
 	convert.Actions,
+	nickel.Actions,
 	action.Suppressions,
 	action.Unwrap,
 	action.ExtractLocal,

@@ -59,6 +59,9 @@ func (c *Candidate) Type() string {
 // At lists what may be written at an offset of a file.
 func At(ctx context.Context, snapshot *analysis.Snapshot, path string, offset int) (*List, error) {
 	// A dialect with a syntax of its own answers here, with candidates of the same type.
+	if excerpt := snapshot.ExcerptAt(path, offset); excerpt != nil {
+		return inExcerpt(ctx, excerpt)
+	}
 	cursor, err := snapshot.CursorAt(ctx, path, offset)
 	if err != nil {
 		return nil, err

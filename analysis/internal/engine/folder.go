@@ -141,6 +141,8 @@ func Outline(role source.Role) *spec.Body { return outlines[role] }
 
 func parseByKind(path, text string, previous *parse.Result) *parse.Result {
 	switch kind := source.KindOf(filepath.Base(path)); {
+	case source.IsNickel(path):
+		return &parse.Result{File: &syntax.File{Path: path, Text: text, Body: &syntax.Body{}}}
 	case kind.Role == source.Other || kind.Role == source.Template:
 		return parse.Template(path, text)
 	case kind.JSON:

@@ -67,3 +67,6 @@ func IsOverride(name string) bool {
 	stem := strings.TrimSuffix(name, KindOf(name).Suffix)
 	return stem == "override" || strings.HasSuffix(stem, "_override")
 }
+
+// IsNickel reports whether a file is in Nickel. It has no role and no tree: only its strings are served.
+func IsNickel(path string) bool { return strings.HasSuffix(path, ".ncl") }
