@@ -21,8 +21,8 @@ type Variable struct {
 
 var untypedVariable = &Variable{Constraint: types.Any, Default: unknown, Nullable: true}
 
-// reservedNames cannot name a variable, because a module block takes them for itself.
-var reservedNames = []string{"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "provider", "_"}
+// ReservedNames cannot name a variable, because a module block takes them for itself.
+var ReservedNames = []string{"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "provider", "_"}
 
 func (v *Variable) asInput() *spec.Arg {
 	return &spec.Arg{
@@ -100,7 +100,7 @@ func (c *Checker) variableHead() {
 	if c.early != nil && c.early.defaults {
 		c.unit.value = v.valueFor(nil)
 	}
-	if c.file = c.decl.File; slices.Contains(reservedNames, c.decl.Name) {
+	if c.file = c.decl.File; slices.Contains(ReservedNames, c.decl.Name) {
 		c.report(diag.InvalidLabel, c.decl.NameAt().Span, "a variable cannot be named %q, which has a meaning of its own in a module block", c.decl.Name)
 	}
 }

@@ -169,7 +169,7 @@ func (h *host) Child(call, from, constraint string) (*check.Result, error) {
 func (h *host) child(call, from, constraint string) (dir string, r *run, err error) {
 	installed := true
 	if check.IsLocalSource(from) {
-		if dir = localDir(h.dir, from); h.snapshot.leadsTo(dir, h.dir, h.setting) {
+		if dir = LocalDir(h.dir, from); h.snapshot.leadsTo(dir, h.dir, h.setting) {
 			return dir, nil, check.ErrRecursive
 		}
 	} else if dir, installed = h.setting.installedDir(call, from, constraint); !installed {
@@ -186,7 +186,8 @@ func (h *host) child(call, from, constraint string) (dir string, r *run, err err
 	return dir, r, err
 }
 
-func localDir(caller, from string) string {
+// LocalDir returns the folder that a local module source names.
+func LocalDir(caller, from string) string {
 	return source.Resolve(filepath.Join(caller, filepath.FromSlash(strings.ReplaceAll(from, `\`, "/"))))
 }
 
@@ -250,7 +251,7 @@ func (s *Snapshot) leadsTo(from, to string, setting *Setting) bool {
 		clean := true
 		if _, m, err := s.load(dir, setting); err == nil {
 			for _, source := range localSources(m) {
-				clean = visit(localDir(dir, source)) && clean
+				clean = visit(LocalDir(dir, source)) && clean
 			}
 		}
 		if clean {

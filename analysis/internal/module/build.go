@@ -91,7 +91,7 @@ func (m *Module) addFile(file *syntax.File) {
 		case kind == Check:
 			m.addCheck(part, overriding)
 		default:
-			m.add(addressOf(kind, block), part, block.Digest, overriding)
+			m.add(AddressOf(kind, block), part, block.Digest, overriding)
 		}
 	}
 }
@@ -149,7 +149,8 @@ func isIdentifier(name string) bool {
 	return name != ""
 }
 
-func addressOf(kind Kind, block *syntax.Block) Address {
+// AddressOf returns the address of a block that declares something of a kind.
+func AddressOf(kind Kind, block *syntax.Block) Address {
 	switch {
 	case kind.HasType():
 		return Address{kind, block.Label(0), block.Label(1)}
@@ -183,10 +184,10 @@ func (m *Module) addLocals(part Part, overriding bool) {
 }
 
 func (m *Module) addCheck(part Part, overriding bool) {
-	check := m.add(addressOf(Check, part.Block), part, 0, overriding)
+	check := m.add(AddressOf(Check, part.Block), part, 0, overriding)
 	for _, nested := range part.Block.Body.Blocks {
 		if nested.Type.Name == "data" && len(nested.Labels) == 2 && !overriding {
-			m.add(addressOf(Data, nested), Part{File: part.File, Block: nested}, 0, false).Within = check
+			m.add(AddressOf(Data, nested), Part{File: part.File, Block: nested}, 0, false).Within = check
 		}
 	}
 }
