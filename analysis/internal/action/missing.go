@@ -1,6 +1,7 @@
 package action
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,7 +65,11 @@ func countBlocks(body *syntax.Body, name string) (count int) {
 func (s site) firstValue(name string, arg *spec.Arg) string {
 	switch arg.Use {
 	case spec.Condition:
-		return "true"
+		// Terraform refuses a condition that refers to nothing.
+		if top := s.topBlock(); top.Type.Name == "variable" {
+			return valueIn(s.File, "var."+top.Label(0)+" != null")
+		}
+		return valueIn(s.File, `terraform.workspace != ""`)
 	case spec.Repetition, spec.Keywords, spec.References:
 		return "[]"
 	case spec.Value:
@@ -175,7 +180,7 @@ func addMissingBlocks(s site, d diag.Diagnostic) []diag.Fix {
 }
 
 // requiredBlocks yields, in order, the types of nested block that must appear.
-func requiredBlocks(contents *spec.Body) func(yield func(string, *spec.Block) bool) {
+func requiredBlocks(contents *spec.Body) iter.Seq2[string, *spec.Block] {
 	return func(yield func(string, *spec.Block) bool) {
 		for part := contents; part != nil; part = part.Base {
 			for _, name := range part.Limited() {

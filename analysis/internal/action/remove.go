@@ -1,6 +1,7 @@
 package action
 
 import (
+	"iter"
 	"path/filepath"
 	"slices"
 
@@ -42,7 +43,7 @@ func removePart(part module.Part) []syntax.Edit {
 }
 
 // inputsOf yields where the module's tfvars files and its known callers set a variable.
-func (s site) inputsOf(name string) func(yield func(*syntax.File, *syntax.Attribute) bool) {
+func (s site) inputsOf(name string) iter.Seq2[*syntax.File, *syntax.Attribute] {
 	return func(yield func(*syntax.File, *syntax.Attribute) bool) {
 		dir := s.Module.Dir
 		for _, file := range s.filesIn(dir, source.Variables) {
