@@ -34,10 +34,10 @@ func TestTokens(t *testing.T) {
 		"‸output \"o\" {\n  value = var.\n# c\n":            "output:keyword o:variable.declaration value:property var:namespace.defaultLibrary # c:comment",
 		"-- a.tf.json --\n‸" + `{"output": {"o": {"value": "a\n${var.v}"}, "p": {"value": 1}}}`: "" +
 			"output:keyword o:variable.declaration value:property var:namespace.defaultLibrary v:variable p:variable.declaration value:property",
-		"-- a.tfvars --\n‸v = { k = \"//\" }":                  `v:property k:property "//":string`,
-		"-- a.tftpl --\n‸# %{ for h in hosts }${h}%{ endfor }": "for:keyword h:parameter.declaration in:keyword hosts:variable h:parameter endfor:keyword",
+		"-- a.tfvars --\n‸v = { k = \"//\" }":                                                 `v:property k:property "//":string`,
+		"-- a.tftpl --\n‸# %{ for h in hosts }${h}%{ endfor }":                                "for:keyword h:parameter.declaration in:keyword hosts:variable h:parameter endfor:keyword",
 		"-- a.tf.j2 --\n‸{% for n in 'ab' %}\noutput \"{{ n }}\" { value = 1 }\n{% endfor %}": "output:keyword value:property",
-		"-- Pulumi.yaml --\n‸name: a": "",
+		"-- Pulumi.yaml --\n‸name: a":                                                         "",
 	} {
 		snapshot, at, text := cursorFile(t, archive)
 		tokens, err := snapshot.Tokens(t.Context(), at.Path, syntax.Span{End: len(text)})
