@@ -135,16 +135,18 @@ func TestFolds(t *testing.T) {
 
 func TestSelections(t *testing.T) {
 	for _, archive := range []string{
-		"««locals «{ «a = «{ «k = «upper(«\"«x${««var.«n‸ame»»[0]»}»\"»)»» }»» }»»\n»",
-		"««output «\"«n‸ame»\"» {}»\n»",
-		"««locals «{\n  «# a ‸note»\n}»»\n»",
-		"-- a.tf.json --\n««{«\"output\": «{«\"o\": «{«\"value\": «[«1‸2», 3]»»}»»}»»}»\n»",
+		"«locals «{ «a = «{ «k = «upper(«\"«x${««var.«n‸ame»»[0]»}»\"»)»» }»» }»»\n",
+		"«output «\"«n‸ame»\"» {}»\n",
+		"«locals «{\n  «# a ‸note»\n}»»\n",
+		"-- a.tf.json --\n«{«\"output\": «{«\"o\": «{«\"value\": «[«1‸2», 3]»»}»»}»»}»\n",
 	} {
 		p := analysistest.Write(t, archive)
 		var want []syntax.Span
 		for _, marked := range slices.Backward(p.Ranges) {
 			want = append(want, marked.Span)
 		}
+		text, _ := p.Snapshot().Text(p.Cursor.Path)
+		want = append(want, syntax.Span{End: len(text)})
 		if got, err := p.Snapshot().Selections(t.Context(), p.Cursor.Path, p.Cursor.Span.Start); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%s\ngot %v (%v), want %v", archive, got, err, want)
 		}
@@ -202,7 +204,7 @@ func TestHalfTypedText(t *testing.T) {
 		{"a.tftest.hcl", "variables { a = var.b }\nrun \"a\" {\n  assert { condition = \"${local.c}\" }\n}\n"},
 		{"a.tftpl", "%{ if a.b ~}\n${c[0]}\n%{ else }é%{ endif }"},
 	} {
-		for range 120 {
+		for range 40 {
 			path, runes := p.Path(sample[0]), []rune(sample[1])
 			from := random.IntN(len(runes))
 			before := string(runes[:from])

@@ -3,12 +3,14 @@
 package format
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -17,7 +19,7 @@ import (
 )
 
 // TestEqualsTerraformFmt compares the cases and, if TFLS_TEST_CORPUS names a folder,
-// every valid .tf file in it: each as it is, and with its spacing scrambled.
+// every valid file in it that fmt reads: each as it is, and with its spacing scrambled.
 func TestEqualsTerraformFmt(t *testing.T) {
 	texts := corpus(t)
 	for name, c := range cases {
@@ -32,7 +34,7 @@ func TestEqualsTerraformFmt(t *testing.T) {
 			continue
 		}
 		for _, s := range []sample{{name: name, text: text}, {name: name + ", scrambled", text: scramble(text)}} {
-			s.path = filepath.Join(dir, fmt.Sprintf("%d.tf", len(samples)))
+			s.path = filepath.Join(dir, fmt.Sprint(len(samples))+cmp.Or(suffix.FindString(name), ".tf"))
 			if err := os.WriteFile(s.path, []byte(s.text), 0o644); err != nil {
 				t.Fatal(err)
 			}
@@ -56,13 +58,15 @@ func TestEqualsTerraformFmt(t *testing.T) {
 	t.Logf("compared %d texts, of which %d needed edits", len(samples), changed)
 }
 
+var suffix = regexp.MustCompile(`\.(tf|tfvars|tftest\.hcl|tfmock\.hcl)$`)
+
 func corpus(t *testing.T) map[string]string {
 	texts, root := map[string]string{}, os.Getenv("TFLS_TEST_CORPUS")
 	if root == "" {
 		return texts
 	}
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() || filepath.Ext(path) != ".tf" {
+		if err != nil || !entry.Type().IsRegular() || !suffix.MatchString(path) {
 			return err
 		}
 		text, err := os.ReadFile(path)
