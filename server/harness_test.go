@@ -19,6 +19,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"tfls/analysis"
+	"tfls/analysis/analysistest"
 	"tfls/analysis/syntax"
 	"tfls/server/internal/fileuri"
 	"tfls/server/internal/position"
@@ -26,7 +27,7 @@ import (
 )
 
 // patience ends a test that hangs.
-const patience = 60 * time.Second
+const patience = 20 * time.Second
 
 // editor is a client that talks JSON-RPC to a server in this process. A panic in the server fails the test.
 type editor struct {
@@ -121,39 +122,21 @@ func connect(t testing.TB, archive string) *editor {
 		for _, log := range received[protocol.LogMessageParams](e, protocol.MethodWindowLogMessage) {
 			if strings.HasPrefix(log.Message, rpc.PanicPrefix) {
 				t.Error(log.Message)
+				break
 			}
 		}
 	})
 	return e
 }
 
-func (e *editor) writeArchive(text string) {
-	e.dir = resolveFolder(e.t.TempDir())
-	archive := txtar.Parse([]byte(text))
-	if len(archive.Files) == 0 {
-		archive.Files = []txtar.File{{Name: "main.tf", Data: []byte(text)}}
-	}
-	for _, file := range archive.Files {
-		var clean strings.Builder
-		var unclosed []int
-		for _, r := range string(file.Data) {
-			here := syntax.Location{Path: e.path(file.Name), Span: syntax.Span{Start: clean.Len(), End: clean.Len()}}
-			switch r {
-			case '‸':
-				e.cursor = here
-			case '«':
-				unclosed, e.ranges = append(unclosed, len(e.ranges)), append(e.ranges, here)
-			case '»':
-				e.ranges[unclosed[len(unclosed)-1]].Span.End, unclosed = clean.Len(), unclosed[:len(unclosed)-1]
-			default:
-				clean.WriteRune(r)
-			}
-		}
-		e.write(file.Name, clean.String())
-	}
-	first := e.path(archive.Files[0].Name)
-	if len(e.ranges) > 0 {
+func (e *editor) writeArchive(archive string) {
+	p := analysistest.Write(e.t, archive)
+	e.dir, e.cursor, e.ranges = p.Dir, p.Cursor, p.Ranges
+	first := "main.tf"
+	if files := txtar.Parse([]byte(archive)).Files; len(e.ranges) > 0 {
 		first = e.ranges[0].Path
+	} else if len(files) > 0 {
+		first = files[0].Name
 	}
 	e.file = e.name(cmp.Or(e.cursor.Path, first))
 }
@@ -421,4 +404,57 @@ func (e *editor) published() map[string][]protocol.Diagnostic {
 		}
 	}
 	return shown
+}
+
+// expectCodes waits for the server, and checks all that the editor shows, hints aside, as sorted "FILE CODE".
+func (e *editor) expectCodes(want ...string) {
+	e.t.Helper()
+	if got := e.codes(); !slices.Equal(got, want) {
+		e.t.Fatalf("got %q, want %q", got, want)
+	}
+}
+
+func (e *editor) codes() (codes []string) {
+	for name, diagnostics := range e.published() {
+		for _, d := range diagnostics {
+			if d.Severity != protocol.DiagnosticSeverityHint {
+				codes = append(codes, fmt.Sprint(name, " ", d.Code))
+			}
+		}
+	}
+	slices.Sort(codes)
+	return codes
+}
+
+// eventually waits for what the server does on the system's word, which settle cannot see coming.
+func (e *editor) eventually(what string, holds func() bool) {
+	e.t.Helper()
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			e.t.Fatalf("still waiting until %s", what)
+		}
+	}
+}
+
+// report tells the server of changes on disk, as a client that watches does.
+func (e *editor) report(names ...string) {
+	params := &protocol.DidChangeWatchedFilesParams{}
+	for _, name := range names {
+		params.Changes = append(params.Changes, protocol.FileEvent{URI: e.uri(name), Type: protocol.FileChangeTypeChanged})
+	}
+	e.conn.Notify(protocol.MethodWorkspaceDidChangeWatchedFiles, params)
+}
+
+func (e *editor) save(name string) {
+	e.write(name, e.text(name))
+	e.conn.Notify(protocol.MethodTextDocumentDidSave, &protocol.DidSaveTextDocumentParams{TextDocument: e.document(name)})
+}
+
+// messages waits for the server, and returns what it has put before the user.
+func (e *editor) messages() (texts []string) {
+	e.settle()
+	for _, params := range received[protocol.ShowMessageParams](e, protocol.MethodWindowShowMessage) {
+		texts = append(texts, params.Message)
+	}
+	return texts
 }
