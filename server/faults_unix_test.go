@@ -44,10 +44,11 @@ provider "registry.terraform.io/hashicorp/acme" { version = "1.0.0" }
 -- .terraform/providers/registry.terraform.io/hashicorp/acme/1.0.0/os_arch/terraform-provider --
 `
 
-// standIn puts a terraform on PATH that runs a script for `providers schema`. The file holds its process id once it has run.
+// standIn puts a terraform on PATH that runs a script for `providers schema`. The file holds its process id once it has run,
+// and, as the spaces fill the pipe, once its output is being read.
 func standIn(t *testing.T, script string) (pidFile string) {
 	bin := t.TempDir()
-	text := "#!/bin/sh\ncase $1 in\nversion) echo '{\"terraform_version\":\"1.15.5\"}';;\nproviders) echo $$ >\"${0%/*}/pid\"; " + script + ";;\nesac\n"
+	text := "#!/bin/sh\ncase $1 in\nversion) echo '{\"terraform_version\":\"1.15.5\"}';;\nproviders) printf '%99999s'; echo $$ >\"${0%/*}/pid\"; " + script + ";;\nesac\n"
 	if err := os.WriteFile(filepath.Join(bin, "terraform"), []byte(text), 0o755); err != nil {
 		t.Fatal(err)
 	}

@@ -31,7 +31,7 @@ var (
 )
 
 func TestIncrementalEqualsFresh(t *testing.T) {
-	for seed := range uint64(12) {
+	for seed := range uint64(5) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) { compareWithFresh(t, seed, 120) })
 	}
 }

@@ -28,7 +28,7 @@ const settingsSection = "tfls"
 type settings struct {
 	Flavor      string   `json:"flavor"`
 	Dialect     string   `json:"dialect"`
-	Strict      *bool    `json:"strict"`
+	Strict      bool     `json:"strict"`
 	Schemas     []string `json:"schemas"`
 	SyncSchemas string   `json:"syncSchemas"`
 	Diagnostics string   `json:"diagnostics"`
@@ -170,9 +170,7 @@ func (t *settings) over(options analysis.Options, folders []folder) analysis.Opt
 	case "opentofu":
 		options.Flavor = analysis.OpenTofu
 	}
-	if t.Strict != nil {
-		options.Strict = *t.Strict
-	}
+	options.Strict = options.Strict || t.Strict
 	options.Schemas = slices.Clone(options.Schemas)
 	for _, path := range t.Schemas {
 		options.Schemas = append(options.Schemas, absolute(path, folders))

@@ -28,12 +28,10 @@ func TestSettingsAtInitialization(t *testing.T) {
 }
 
 func TestSettingsChangeLive(t *testing.T) {
-	e := open(t, "variable \"s\" { type = string }\noutput \"o\" { value = max(\"1${var.s}\") }\n")
+	e := open(t, "variable \"s\" { type = string }\nresource \"random_pet\" \"p\" { length = \"1${var.s}\" }\n")
 	e.expectCodes()
 	e.configure(map[string]any{"tfls": map[string]any{"strict": true}})
-	if len(e.codes()) != 1 {
-		t.Fatal(e.codes())
-	}
+	e.expectCodes("main.tf implicit-conversion")
 	e.configure(map[string]any{"tfls": map[string]any{}})
 	e.expectCodes()
 }

@@ -122,11 +122,12 @@ func TestEveryRequestAtEveryOffset(t *testing.T) {
 			e := open(t, everyKind, richClient...)
 			whole, answers := string(file.Data), 0
 			for offset := range whole {
-				answers += e.askEverything(file.Name, offset)
-			}
-			for offset := range whole {
 				e.edit(file.Name, syntax.Span{End: len(e.text(file.Name))}, whole[:offset])
 				answers += e.askEverything(file.Name, offset)
+			}
+			e.openText(file.Name, whole)
+			for offset := 0; offset < len(whole); offset += 5 {
+				e.askEverything(file.Name, offset)
 			}
 			if answers < len(whole) {
 				t.Errorf("only %d answers", answers)

@@ -56,7 +56,7 @@ func (c *Checker) outputs() *types.Type {
 				field.About = &types.About{Description: c.textArgument("description"), Deprecated: c.textArgument("deprecated") != "", Computed: true}
 			})
 		}
-		field.Type = c.heads[decl.Index].value
+		field.Type = c.head(decl).value
 		fields = append(fields, field)
 	}
 	if c.Module.Partial {

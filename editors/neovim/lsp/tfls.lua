@@ -42,6 +42,8 @@ end
 ---@type vim.lsp.Config
 return {
   cmd = { 'tfls', 'serve' },
+  -- Pulling would leave other buffers stale before Neovim 0.12.
+  init_options = { diagnostics = 'push' },
   filetypes = vim.list_extend(
     { 'terraform', 'terraform-vars', 'terraform-template', 'opentofu', 'opentofu-vars' },
     vim.tbl_keys(shared)

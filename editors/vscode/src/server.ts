@@ -92,7 +92,8 @@ export class Server {
       documentSelector: selector([...ownFiles, ...guestFiles]),
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
-      initializationOptions: settings,
+      // Pulling would show nothing for the closed files of a module.
+      initializationOptions: () => ({ ...settings(), diagnostics: "push" }),
       initializationFailedHandler: () => false,
       synchronize: { configurationSection: "tfls" },
       middleware: {

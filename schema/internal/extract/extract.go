@@ -92,6 +92,9 @@ func (w workspace) run(ctx context.Context, program string) (*tfjson.ProviderSch
 // failed keeps the start of the program's output: a crash can print megabytes.
 func failed(command string, err error) error {
 	const limit = 2000
+	if errors.Is(err, context.Canceled) { // terraform-exec's own error may then panic when printed
+		return context.Canceled
+	}
 	text := strings.TrimSpace(err.Error())
 	if len(text) > limit {
 		text = strings.ToValidUTF8(text[:limit], "") + "..."
