@@ -104,22 +104,32 @@ func lineEnd(text string, offset int) int {
 // interpolationAt returns the expression of the Terraform interpolation around an offset.
 // One that is not closed ends with its string or its line.
 func (l literal) interpolationAt(text string, offset int) (syntax.Span, bool) {
-	start, depth := 0, 0
-	for at := l.content.Start; at < l.content.End && (at < offset || depth > 0); at++ {
-		switch rest := text[at:l.content.End]; {
-		case depth == 0 && strings.HasPrefix(rest, "$${"):
+	escapedQuote := `\"`
+	if l.percents == 0 {
+		escapedQuote = `\\\"`
+	}
+	start := 0
+	var open []byte // Terraform's own braces and quotes
+	for at := l.content.Start; at < l.content.End && (at < offset || len(open) > 0); at++ {
+		rest, inCode := text[at:l.content.End], len(open) > 0 && open[len(open)-1] == '{'
+		switch {
+		case strings.HasPrefix(rest, "$${"):
 			at += 2
-		case depth == 0 && strings.HasPrefix(rest, "${"):
-			at++
-			start, depth = at+1, 1
-		case depth > 0 && rest[0] == '{':
-			depth++
-		case depth > 0 && rest[0] == '}':
-			if depth--; depth == 0 && at >= offset {
+		case strings.HasPrefix(rest, "${"):
+			if at++; len(open) == 0 {
+				start = at + 1
+			}
+			open = append(open, '{')
+		case strings.HasPrefix(rest, escapedQuote):
+			at += len(escapedQuote) - 1
+		case inCode && (rest[0] == '{' || rest[0] == '"'):
+			open = append(open, rest[0])
+		case inCode && rest[0] == '}', len(open) > 0 && rest[0] == '"':
+			if open = open[:len(open)-1]; len(open) == 0 && at >= offset {
 				return syntax.Span{Start: start, End: at}, start <= offset
 			}
 		}
 	}
 	span := syntax.Span{Start: start, End: min(l.content.End, lineEnd(text, offset))}
-	return span, depth > 0 && span.Touches(offset)
+	return span, len(open) > 0 && span.Touches(offset)
 }
