@@ -81,8 +81,10 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 		if err := c.applyFixes(cmd, p); err != nil {
 			return err
 		}
-		snapshot = p.snapshot()
-		result = c.check(cmd, p, snapshot)
+		if !c.diff {
+			snapshot = p.snapshot()
+			result = c.check(cmd, p, snapshot)
+		}
 	}
 	if c.diff {
 		out = cmd.ErrOrStderr()
@@ -116,7 +118,9 @@ func (c *checkCommand) check(cmd *cobra.Command, p *project, snapshot *analysis.
 }
 
 func (c *checkCommand) applyFixes(cmd *cobra.Command, p *project) error {
-	fixes, err := batch.Fix(cmd.Context(), p.workspace, p.Project)
+	fixes, err := batch.Fix(cmd.Context(), p.Dirs(), func(texts map[string]string) batch.Fixer {
+		return p.workspace.Snapshot(texts).WithProject(p.Project)
+	})
 	if err != nil {
 		return err
 	}

@@ -46,6 +46,8 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	root.InitDefaultCompletionCmd(args...) // only now, since it keeps the writer
+	refuseUnknownSubcommands(root)
 	switch err := root.ExecuteContext(ctx); {
 	case err == nil:
 		return exitClean
@@ -75,6 +77,16 @@ Exit status: 0 no errors, 1 errors, 2 could not run.`,
 		root.AddCommand(newCommand())
 	}
 	return root
+}
+
+// refuseUnknownSubcommands mends groups such as `schema`, where cobra answers a misspelt word with help and success.
+func refuseUnknownSubcommands(root *cobra.Command) {
+	for _, group := range root.Commands() {
+		if !group.Runnable() {
+			group.Args = cobra.NoArgs
+			group.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+		}
+	}
 }
 
 // interruptible returns a context that a signal ends, for work that must clean up after itself.

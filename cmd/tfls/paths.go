@@ -31,6 +31,13 @@ func resolvePath(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if info.IsDir() || info.Mode().IsRegular() { // opening a pipe may never end
+		file, err := os.Open(path)
+		if err != nil {
+			return "", err
+		}
+		file.Close()
+	}
 	name := ""
 	if !info.IsDir() {
 		path, name = filepath.Split(path) // a linked file belongs to the module that holds the link

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 
 	"tfls/analysis"
 	"tfls/analysis/diag"
+	"tfls/analysis/types"
 	"tfls/cmd/tfls/internal/report"
 )
 
@@ -17,6 +19,15 @@ func init() { commands = append(commands, newTypeCommand) }
 
 // longestType bounds a printed type, which can be far larger than its source.
 const longestType = 20_000
+
+var whyUnknown = map[types.Reason]string{
+	types.Untyped:      "the value is declared as any, or with no type",
+	types.Dynamic:      "it depends on values that only a run has",
+	types.NoSchema:     "the provider has no schema; see `tfls schema list`",
+	types.NotInstalled: "the module is not installed; run `terraform get`",
+	types.Failed:       "something that it reads has an error; see `tfls check`",
+	types.TooLarge:     "it is too large to follow",
+}
 
 func newTypeCommand() *cobra.Command {
 	var flags workspaceFlags
@@ -78,6 +89,9 @@ func printType(cmd *cobra.Command, snapshot *analysis.Snapshot, dir, expression 
 	}
 	if r.Count(diag.Error) > 0 {
 		return errFindings
+	}
+	if inferred.Kind() == types.Unknown {
+		fmt.Fprintf(cmd.ErrOrStderr(), "The type is unknown: %s.\n", cmp.Or(whyUnknown[inferred.Reason()], inferred.Reason().String()))
 	}
 	_, err = fmt.Fprintln(cmd.OutOrStdout(), report.Harmless(inferred.Pretty(longestType)))
 	return err

@@ -43,7 +43,7 @@ func schemaNotices(m *module.Module) (notices []diag.Diagnostic) {
 		}
 		address, use := provider.Request.Address, provider.FirstUse
 		notice := code.At(use.File.Path, use.Block.Labels[0].Span, lack, address.Namespace+"/"+address.Name)
-		notice.Detail = provider.Choice.Reason
+		notice.Detail = provider.Choice.Reason + " For the exact one, run `terraform init` and `tfls schema sync`, or pass --schema."
 		notices = append(notices, notice)
 	}
 	return notices

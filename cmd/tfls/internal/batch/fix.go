@@ -21,93 +21,115 @@ type Fixes struct {
 	Count   int
 }
 
-// fixer keeps the texts that it edits in memory, so that a fix is only ever applied to the text that it was made for.
-type fixer struct {
-	workspace *analysis.Workspace
-	project   *analysis.Project
-	original  map[string]string
-	current   map[string]string
-	count     int
+// Fixer finds fixes in one state of the files. An *analysis.Snapshot is one.
+type Fixer interface {
+	Checker
+	SafeFixes(ctx context.Context, diagnostics []diag.Diagnostic) []diag.Fix
+	Text(path string) (string, bool)
 }
 
-// Fix works out the safe fixes of a project's folders. It writes nothing.
-func Fix(ctx context.Context, workspace *analysis.Workspace, project *analysis.Project) (Fixes, error) {
-	f := fixer{workspace: workspace, project: project, original: map[string]string{}, current: map[string]string{}}
-	dirs := project.Dirs()
-	for round := 0; len(dirs) > 0 && round < maxRounds; round++ {
+var _ Fixer = (*analysis.Snapshot)(nil)
+
+// drafts holds files in memory while they are edited, so that a fix only ever meets the text that it was made for.
+type drafts struct {
+	original, current map[string]string
+	parsed            map[string]bool // the folders that have been free of syntax errors
+	count             int
+}
+
+// Fix works out the safe fixes of the folders, and writes nothing. The function lays texts over the disk.
+func Fix(ctx context.Context, dirs []string, over func(texts map[string]string) Fixer) (Fixes, error) {
+	d := drafts{original: map[string]string{}, current: map[string]string{}, parsed: map[string]bool{}}
+	for round := 0; len(dirs) > 0; round++ {
+		if round == maxRounds {
+			return Fixes{}, fmt.Errorf("the fixes in %s do not come to an end, so nothing was changed", dirs[0])
+		}
 		var err error
-		if dirs, err = f.round(ctx, dirs); err != nil {
+		if dirs, err = d.round(ctx, over(maps.Clone(d.current)), dirs); err != nil {
 			return Fixes{}, err
 		}
 	}
-	fixes := Fixes{Count: f.count}
-	for _, path := range slices.Sorted(maps.Keys(f.current)) {
-		if f.current[path] != f.original[path] {
-			fixes.Changes = append(fixes.Changes, rewrite.Change{Path: path, Before: f.original[path], After: f.current[path]})
+	fixes := Fixes{Count: d.count}
+	for _, path := range slices.Sorted(maps.Keys(d.current)) {
+		if d.current[path] != d.original[path] {
+			fixes.Changes = append(fixes.Changes, rewrite.Change{Path: path, Before: d.original[path], After: d.current[path]})
 		}
 	}
 	return fixes, ctx.Err()
 }
 
-// round applies one set of fixes, and returns the folders that may have more.
-func (f *fixer) round(ctx context.Context, dirs []string) (again []string, err error) {
-	snapshot := f.workspace.Snapshot(maps.Clone(f.current)).WithProject(f.project)
-	found := make([][]diag.Fix, len(dirs))
-	failures := make([]error, len(dirs))
-	each(len(dirs), func(i int) {
-		failures[i] = contain(func() error {
-			// The check that follows the fixes reports a folder that cannot be read.
-			if report, err := snapshot.Check(ctx, dirs[i]); err == nil {
-				found[i] = snapshot.SafeFixes(ctx, report.Diagnostics)
-			}
-			return nil
-		})
-	})
-	edits := map[string][]syntax.Edit{}
-	// Folders may share a template. One folder edits it in a round, so no edits collide.
-	editor := map[string]string{}
-	for i, dir := range dirs {
-		if failures[i] != nil {
-			return nil, fmt.Errorf("cannot fix %s: %w", dir, failures[i])
+// proposal is what one folder asks for in a round.
+type proposal struct {
+	fixes  []diag.Fix
+	parses bool
+	err    error
+}
+
+func propose(ctx context.Context, fixer Fixer, dir string) (p proposal) {
+	p.err = contain(func() error {
+		report, err := fixer.Check(ctx, dir)
+		if err == nil {
+			p.fixes = fixer.SafeFixes(ctx, report.Diagnostics)
+			p.parses = !slices.ContainsFunc(report.Diagnostics, func(d diag.Diagnostic) bool { return d.Code == diag.Syntax })
 		}
-		if len(found[i]) > 0 {
+		return err
+	})
+	return p
+}
+
+// round applies one set of fixes, and returns the folders that may have more.
+func (d *drafts) round(ctx context.Context, fixer Fixer, dirs []string) (again []string, err error) {
+	proposals := make([]proposal, len(dirs))
+	each(len(dirs), func(i int) { proposals[i] = propose(ctx, fixer, dirs[i]) })
+	edits := map[string][]syntax.Edit{}
+	editors := map[string]string{}
+	for i, p := range proposals {
+		dir := dirs[i]
+		if p.err != nil {
+			return nil, fmt.Errorf("cannot fix %s: %w", dir, p.err)
+		}
+		if d.parsed[dir] && !p.parses {
+			return nil, fmt.Errorf("a fix would leave a syntax error in %s, so nothing was changed (this is a bug in tfls)", dir)
+		}
+		if d.parsed[dir] = p.parses; len(p.fixes) > 0 {
 			again = append(again, dir)
 		}
-		for _, fix := range found[i] {
-			ready := true
-			for _, edit := range fix.Edits {
-				if _, held := f.current[edit.Path]; !held {
-					if err := f.hold(snapshot, edit.Path); err != nil {
-						return nil, err
-					}
-					editor[edit.Path] = "" // nobody: it may have changed since the check read it
+		for _, fix := range p.fixes {
+			if ready, err := d.claim(fixer, fix, dir, editors); err != nil {
+				return nil, err
+			} else if ready {
+				d.count++
+				for _, edit := range fix.Edits {
+					edits[edit.Path] = append(edits[edit.Path], edit)
 				}
-				if other, taken := editor[edit.Path]; taken && other != dir {
-					ready = false
-				}
-			}
-			if !ready {
-				continue
-			}
-			f.count++
-			for _, edit := range fix.Edits {
-				editor[edit.Path], edits[edit.Path] = dir, append(edits[edit.Path], edit)
 			}
 		}
 	}
 	for path := range edits {
-		if f.current[path], err = rewrite.Edited(f.current[path], edits[path]); err != nil {
+		if d.current[path], err = rewrite.Edited(d.current[path], edits[path]); err != nil {
 			return nil, err
 		}
 	}
 	return again, nil
 }
 
-func (f *fixer) hold(snapshot *analysis.Snapshot, path string) error {
-	text, ok := snapshot.Text(path)
-	if !ok {
-		return fmt.Errorf("cannot fix %s: it can no longer be read", path)
+// claim reports whether a folder may edit a fix's files in this round. Folders may share a file, so
+// each file has one editor. One that is not held yet has none: it may have changed since the check read it.
+func (d *drafts) claim(fixer Fixer, fix diag.Fix, dir string, editors map[string]string) (ready bool, err error) {
+	const nobody = ""
+	ready = true
+	for _, edit := range fix.Edits {
+		if _, held := d.current[edit.Path]; !held {
+			text, ok := fixer.Text(edit.Path)
+			if !ok {
+				return false, fmt.Errorf("cannot fix %s: it cannot be read", edit.Path)
+			}
+			d.original[edit.Path], d.current[edit.Path], editors[edit.Path] = text, text, nobody
+		}
+		if _, taken := editors[edit.Path]; !taken {
+			editors[edit.Path] = dir
+		}
+		ready = ready && editors[edit.Path] == dir
 	}
-	f.original[path], f.current[path] = text, text
-	return nil
+	return ready, nil
 }
