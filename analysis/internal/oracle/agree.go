@@ -13,7 +13,7 @@ import (
 	"tfls/analysis/types"
 )
 
-// Agree returns an error unless the type describes the value, which must be known. Marks are not compared.
+// Agree returns an error unless the type describes the value. Its marks and unknown parts are not compared.
 func Agree(t *types.Type, value cty.Value) error {
 	value, _ = value.UnmarkDeep()
 	return agree(t, value)
@@ -22,6 +22,8 @@ func Agree(t *types.Type, value cty.Value) error {
 func agree(t *types.Type, value cty.Value) error {
 	differs := func(how string) error { return fmt.Errorf("%s %s, but the value is %#v", t, how, value) }
 	switch ty, kind := value.Type(), t.Kind(); {
+	case !value.IsKnown():
+		return nil
 	case value.IsNull() && t.IsNotNull():
 		return differs("is never null")
 	case value.IsNull():
