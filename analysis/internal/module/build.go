@@ -155,12 +155,13 @@ func AddressOf(kind Kind, block *syntax.Block) Address {
 	case kind.HasType():
 		return Address{kind, block.Label(0), block.Label(1)}
 	case kind == ProviderConfig:
-		return Address{kind, block.Label(0), stringArgument(block.Body, "alias")}
+		return Address{kind, block.Label(0), StringArgument(block.Body, "alias")}
 	}
 	return Address{Kind: kind, Name: block.Label(0)}
 }
 
-func stringArgument(body *syntax.Body, name string) string {
+// StringArgument returns the value of an argument that is a constant string, or "".
+func StringArgument(body *syntax.Body, name string) string {
 	if attribute := body.Attribute(name); attribute != nil {
 		text, _ := syntax.StringOf(attribute.Value)
 		return text

@@ -55,7 +55,7 @@ func (m *Module) SchemasChanged(library *schema.Library) bool {
 }
 
 func (m *Module) readTerraformBlock(file *syntax.File, body *syntax.Body) {
-	if constraint := stringArgument(body, "required_version"); constraint != "" {
+	if constraint := StringArgument(body, "required_version"); constraint != "" {
 		if overrideRank(file) > 0 {
 			m.RequiredVersions = nil
 		}
@@ -230,7 +230,7 @@ func (m *Module) implyProviders(block *syntax.Block) {
 		}
 	case kind == ProviderConfig:
 		provider := m.provider(block.Label(0))
-		if constraint := stringArgument(block.Body, "version"); IsConstraint(constraint) {
+		if constraint := StringArgument(block.Body, "version"); IsConstraint(constraint) {
 			provider.Request.Constraints = append(provider.Request.Constraints, constraint)
 		}
 	}

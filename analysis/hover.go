@@ -1,0 +1,15 @@
+package analysis
+
+import (
+	"context"
+
+	"tfls/analysis/internal/hover"
+)
+
+// Hover describes what is written at a span.
+type Hover = hover.Hover
+
+// Hover describes what is at an offset, or returns nil. It never holds a sensitive value.
+func (s *Snapshot) Hover(ctx context.Context, path string, offset int) (*Hover, error) {
+	return hover.At(ctx, s.engine, path, offset)
+}

@@ -1,0 +1,19 @@
+package analysis
+
+import (
+	"context"
+
+	"tfls/analysis/internal/rename"
+	"tfls/analysis/syntax"
+)
+
+// PrepareRename returns the name at an offset. The error says why it cannot be renamed.
+func (s *Snapshot) PrepareRename(ctx context.Context, path string, offset int) (syntax.Ident, error) {
+	return rename.Prepare(ctx, s.engine, path, offset)
+}
+
+// Rename returns the edits that rename what is at an offset, in order of place. The error says why it refuses.
+// Without a project, it finds only the callers in the folders above a module.
+func (s *Snapshot) Rename(ctx context.Context, path string, offset int, name string) ([]syntax.Edit, error) {
+	return rename.Rename(ctx, s.engine, path, offset, name)
+}
