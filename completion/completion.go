@@ -132,6 +132,12 @@ func (s *site) candidate(offer *analysis.Offer, fit Fit) Candidate {
 	if c.Required {
 		c.Detail += ", required"
 	}
+	if offer.Guess {
+		c.Detail += ", guessed"
+	}
+	if offer.Describe != nil {
+		c.Doc, c.Deprecated = offer.Describe()
+	}
 	s.write(offer).fill(&c)
 	return c
 }

@@ -22,7 +22,7 @@ import (
 )
 
 var (
-	studySeed  = flag.Uint64("seed", 1, "seed of the study's samples; the ranking was tuned on 2")
+	studySeed  = flag.Uint64("seed", 1, "seed of the study's samples; tune on another than the one reported")
 	showMisses = flag.Bool("misses", false, "list the references that are not offered")
 )
 
@@ -146,7 +146,7 @@ func (t *tally) add(rank int, guessed bool) {
 
 func (t tally) String() string {
 	percent := func(n int) float64 { return 100 * float64(n) / float64(t.all) }
-	return fmt.Sprintf("%4d references: offered %.1f%% (%.1f%% with no known type), among the first five %.1f%%, first %.1f%%",
+	return fmt.Sprintf("%4d references: offered %.1f%% (%.1f%% as a guess), among the first five %.1f%%, first %.1f%%",
 		t.all, percent(t.offered), percent(t.guessed), percent(t.firstFive), percent(t.first))
 }
 
@@ -175,7 +175,7 @@ func TestStudy(t *testing.T) {
 				t.Fatal(err)
 			}
 			rank := slices.IndexFunc(list.Candidates, func(candidate completion.Candidate) bool { return candidate.Label == c.name })
-			guessed := rank >= 0 && strings.HasPrefix(list.Candidates[rank].Doc, "Read elsewhere")
+			guessed := rank >= 0 && strings.HasSuffix(list.Candidates[rank].Detail, "guessed")
 			if raw.add(rank, guessed); !judge.isDeclared(c) {
 				continue
 			}

@@ -8,8 +8,8 @@ import (
 	"tfls/analysis"
 )
 
-// The weights of the evidence for a name, tuned with the corpus study.
-var (
+// The weights of the evidence for a name. The corpus study scores any change to them.
+const (
 	sameNameWeight   = 3.0 // it is the argument's or key's own name
 	sameEndingWeight = 2.0 // it ends as that does, like id for vpc_id
 	ownWordsWeight   = 3.0 // times the share of its words that are in that name

@@ -41,6 +41,7 @@ func TestReferences(t *testing.T) {
 		{inResource("for_each = var.rules\n  ami = each.value.‸"), "= port peers"},
 		{inResource("count = 2\n  ami = ‸"), "count.index -each.key -aws_instance.web"},
 		{inResource("count = ‸"), "-count.index"},
+		{inResource("tags =\n  ami = ‸"), "var.region -count.index -each.key"},
 		{inResource("provisioner \"local-exec\" {\n command = self.‸\n}"), "private_ip"},
 		{inResource("dynamic \"ebs_block_device\" {\n for_each = var.rules\n iterator = it\n content {\n dynamic \"x\" {\n for_each = it.value.peers\n content { a = x.value.‸ }\n}\n}\n}"), "= cidr"},
 		{"variable \"v\" {\n validation {\n condition = length(var.‸\n}\n}", "v"},
@@ -53,6 +54,9 @@ func TestUnknownValuesOfferWhatTheCodeSuggests(t *testing.T) {
 	offers(t, [][2]string{
 		{"variable \"v\" { default = { a = { b = 1 } } }\n" + inLocal("var.v.a.‸"), "= b"},
 		{"module \"m\" { source = \"a/b/c\" }\n" + inLocal("[module.m.seen, module.m.‸]"), "= seen"},
+		{inLocal(`[for s in jsondecode(var.region) : [s.host, s.‸]]`), "= host port tls"},
+		{inLocal(`jsondecode(var.region).tls.‸`), "= cert"},
+		{inLocal(`jsondecode(var.region).other.‸`), "="},
 	})
 }
 
@@ -174,6 +178,8 @@ func TestOtherFiles(t *testing.T) {
 		{"-- a.tftest.hcl --\nrun \"a\" {\n module { source = \"./modules/net\" }\n}\nrun \"b\" {\n variables {\n region = run.a.summary.‸\n}\n}", "= cidr"},
 		{"-- a.tftest.hcl --\nrun \"a\" {\n expect_failures = [‸]\n}", "var.size -upper"},
 		{"-- a.tftest.hcl --\noverride_data {\n target = data.‸\n}", "= aws_region"},
+		{"-- a.tftest.hcl --\nmock_provider \"aws\" { alias = \"fake\" }\nrun \"a\" {\n providers = { aws = aws.‸ }\n}", "= fake"},
+		{"-- a.tftest.hcl --\nrun \"a\" {\n plan_options {\n target = [‸]\n}\n}", "aws_vpc.main"},
 		{"-- a.tfmock.hcl --\nmock_resource \"aws_vp‸\"", "^aws_vpc"},
 		{"-- t/a.tftpl --\n${‸}" + rendering, "server n upper -var.region"},
 		{"-- t/a.tftpl --\nhost ${server.‸" + rendering, "= host port tls"},

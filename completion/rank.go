@@ -51,6 +51,7 @@ func (s *site) standing(offer *analysis.Offer) (score float64) {
 		{offer.Kind == analysis.OfferKey, 10},
 		{offer.Kind == analysis.OfferElementAttribute, -5},
 		{offer.Meta, -5},
+		{offer.Guess, -2},
 		{offer.Near, 4},
 		{s.typed != "" && strings.HasPrefix(offer.Name, s.typed), 4},
 		{offer.Kind == analysis.OfferConstant && offer.Type != nil && s.Expected != nil, 4},

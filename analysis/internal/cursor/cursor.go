@@ -91,12 +91,16 @@ type Offer struct {
 	Parameters string
 	// Needs, if set, lists what a new block or call must hold. It may decode a schema or read a folder.
 	Needs func() []Offer
+	// Describe, if set, gives Doc and Deprecated, at the cost of decoding a schema.
+	Describe func() (doc string, deprecated bool)
 
 	Required, Deprecated bool
 	// Repeated marks a resource or module with count or for_each.
 	Repeated bool
 	// Listed marks an argument that takes a list which is written out, such as depends_on.
 	Listed bool
+	// Guess marks an attribute that the value's type does not promise.
+	Guess bool
 	// Meta marks Terraform's own arguments and blocks among a provider's or module's.
 	Meta bool
 	// Near marks what a construct around the cursor binds, and Remote what the module does not use yet.

@@ -179,5 +179,16 @@ func (p *probe) expectedAt(steps int) *types.Type {
 
 // evaluated returns a cursor in an expression that has the bindings around it.
 func (p *probe) evaluated(place Place, word syntax.Span, scope *check.Binding) Cursor {
-	return Cursor{Place: place, Word: word, Expected: p.expected(), Counted: scope.Lookup("count") != nil, Keyed: scope.Lookup("each") != nil}
+	return Cursor{Place: place, Word: word, Expected: p.expected(), Counted: p.has(scope, "count"), Keyed: p.has(scope, "each")}
+}
+
+var repeaters = map[string]string{"count": "count", "each": "for_each"}
+
+// has reports whether a name is bound. The checker binds count and each in any block that does not parse, to be safe.
+func (p *probe) has(scope *check.Binding, name string) bool {
+	binding := scope.Lookup(name)
+	if top := p.topBlock(); binding != nil && binding.At.Path == "" && repeaters[name] != "" && top != nil && top.Body.Partial {
+		return top.Body.Attribute(repeaters[name]) != nil
+	}
+	return binding != nil
 }

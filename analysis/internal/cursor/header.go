@@ -1,6 +1,7 @@
 package cursor
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -78,6 +79,10 @@ func (p *probe) resourceTypes(def *spec.Block, begun bool) (offers []Offer) {
 			offers = append(offers, Offer{
 				Name: name, Kind: ResourceType, Detail: detail, Labels: def.Labels[1:], Near: used[name], Remote: remote,
 				Needs: func() []Offer { return needsOfType(def, provider, name) },
+				Describe: func() (string, bool) {
+					block := cmp.Or(provider.Block(def.Section, name), &schema.Block{})
+					return block.Description, block.Deprecated
+				},
 			})
 		}
 	}

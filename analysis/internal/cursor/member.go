@@ -1,9 +1,6 @@
 package cursor
 
 import (
-	"slices"
-	"strings"
-
 	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
@@ -25,7 +22,7 @@ func (p *probe) member(access *syntax.GetAttr) Cursor {
 		}
 	}
 	if isOpen {
-		c.Offers = addNew(addNew(c.Offers, p.keysOfDefault(access.Source)), p.readElsewhere(access))
+		c.Offers = addNew(c.Offers, p.guesses(access, c.Source))
 	}
 	return c
 }
@@ -77,64 +74,6 @@ func (p *probe) referent(expr syntax.Expr) (*module.Decl, []syntax.Expr) {
 	}
 	address, taken := check.AddressOf(name, steps)
 	return p.Module.Lookup(address), steps[taken:]
-}
-
-// keysOfDefault lists the keys in a variable's default, which its value most likely has too.
-func (p *probe) keysOfDefault(expr syntax.Expr) []Offer {
-	decl, steps := p.referent(expr)
-	if decl == nil || decl.Kind != module.Variable {
-		return nil
-	}
-	variable := p.Checker.Variable(decl)
-	if variable.Default == nil || variable.Sensitive || variable.Ephemeral {
-		return nil
-	}
-	value := variable.Default
-	for _, step := range steps {
-		if attr, ok := step.(*syntax.GetAttr); ok {
-			value, _ = types.Attr(value, attr.Name.Name)
-		} else {
-			value = value.Elem()
-		}
-		if value == nil {
-			return nil
-		}
-	}
-	return fieldsOf(value, Attribute)
-}
-
-// readElsewhere lists what other code reads from the same expression, for a value whose type does not say.
-func (p *probe) readElsewhere(access *syntax.GetAttr) (offers []Offer) {
-	if root, _ := check.Chain(access, nil); !isReference(root) {
-		return nil
-	}
-	text := p.textOf(access.Source)
-	search := func(file *syntax.File, within syntax.Node) {
-		syntax.Walk(within, func(node syntax.Node) bool {
-			if other, ok := node.(*syntax.GetAttr); ok && other != access && other.Name.Name != "" {
-				if span := other.Source.Range(); span.Start < span.End && file.Text[span.Start:span.End] == text {
-					offers = append(offers, Offer{Name: other.Name.Name, Kind: Attribute, Type: types.Any, Doc: "Read elsewhere; no type declares it."})
-				}
-			}
-			return true
-		})
-	}
-	switch decl, _ := p.referent(access.Source); {
-	case decl != nil:
-		for _, file := range p.Module.Files {
-			search(file, file.Body)
-		}
-	case p.topBlock() != nil:
-		search(p.File, p.topBlock())
-	default:
-		search(p.File, p.path[0])
-	}
-	return slices.DeleteFunc(offers, func(offer Offer) bool { return strings.Contains(offer.Name, placeholder) })
-}
-
-func isReference(root syntax.Expr) bool {
-	_, ok := root.(*syntax.Name)
-	return ok
 }
 
 // child returns the result of the module that a call names, or nil.

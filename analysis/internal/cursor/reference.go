@@ -49,7 +49,7 @@ func (p *probe) root(name *syntax.Name, arg *spec.Arg) Cursor {
 	}
 	for binding := scope; binding != nil; binding = binding.Outer {
 		switch {
-		case scope.Lookup(binding.Name) != binding:
+		case scope.Lookup(binding.Name) != binding, !p.has(scope, binding.Name):
 		case binding.At.Path == "" && binding.Name != "self":
 			c.Offers = append(c.Offers, qualified(binding.Name, binding.Type, true)...)
 		default:

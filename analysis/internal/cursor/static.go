@@ -55,11 +55,37 @@ func (p *probe) inStatic(expr syntax.Expr, arg *spec.Arg) (c Cursor, isStatic bo
 		c.Offers = p.unlisted(nil, p.ownAttributes())
 	case spec.ProviderRef, spec.ProviderMap:
 		c.Offers = p.configurations(expr, wordsOf(before))
-	case spec.Iterator, spec.Requirement, spec.Opaque:
+	case spec.Opaque:
+		c.Offers = p.runOption(before)
+	case spec.Iterator, spec.Requirement:
 	default:
 		return c, false
 	}
 	return c, true
+}
+
+// runOption lists what the arguments of a test's run can name, which the checker does not look at.
+func (p *probe) runOption(before syntax.Expr) (offers []Offer) {
+	if p.Role != source.Test {
+		return nil
+	}
+	if innermost[*syntax.Attribute](p).Name.Name != "providers" {
+		return p.targets(before)
+	}
+	for _, block := range p.File.Body.Blocks {
+		if block.Type.Name != "provider" && block.Type.Name != "mock_provider" {
+			continue
+		}
+		name := block.Label(0)
+		if attribute := block.Body.Attribute("alias"); attribute != nil {
+			alias, _ := syntax.StringOf(attribute.Value)
+			name += "." + alias
+		}
+		if name, ok := strings.CutPrefix(name, strings.Join(append(wordsOf(before), ""), ".")); ok {
+			offers = append(offers, Offer{Name: name, Kind: Provider})
+		}
+	}
+	return offers
 }
 
 func (p *probe) triggerKind() module.Kind {

@@ -1,0 +1,32 @@
+package engine
+
+import (
+	"path/filepath"
+	"testing"
+
+	"tfls/analysis/internal/module"
+)
+
+func TestDraftLeavesTheCachesAlone(t *testing.T) {
+	dir := t.TempDir()
+	workspace, err := NewWorkspace(Options{CacheDir: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(dir, "main.tf")
+	snapshot := workspace.Snapshot(map[string]string{path: "locals {\n  saved = 1\n}\n"})
+	moduleOf := func(s *Snapshot) *module.Module {
+		m, err := s.Module(dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return m
+	}
+	before := moduleOf(snapshot)
+	if moduleOf(snapshot.Draft(path, "locals {\n  drafted = 1\n}\n", 0)).Lookup(module.Address{Kind: module.Local, Name: "drafted"}) == nil {
+		t.Error("the draft does not have its own text")
+	}
+	if moduleOf(snapshot) != before {
+		t.Error("the module was built again after a draft")
+	}
+}
