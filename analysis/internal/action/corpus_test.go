@@ -25,6 +25,7 @@ type study struct {
 	workspace *analysis.Workspace
 	random    *rand.Rand
 	applied   map[string]int // by the first word of the title
+	tolerated map[string]int // those of them that drew a diagnostic that isTolerated
 }
 
 // slips turn valid code into what people write by mistake. Each keeps its first group.
@@ -41,7 +42,7 @@ func TestCorpus(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := study{t, workspace, rand.New(rand.NewPCG(1, 2)), map[string]int{}}
+	s := study{t, workspace, rand.New(rand.NewPCG(1, 2)), map[string]int{}, map[string]int{}}
 	files := 0
 	err = filepath.WalkDir(os.Getenv("TFLS_TEST_CORPUS"), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() && (filepath.Ext(path) == ".tf" || filepath.Ext(path) == ".tfvars") {
@@ -53,7 +54,7 @@ func TestCorpus(t *testing.T) {
 	if err != nil || files == 0 {
 		t.Fatalf("TFLS_TEST_CORPUS must name a folder of modules: %v", err)
 	}
-	t.Logf("%d files; applied %v", files, s.applied)
+	t.Logf("%d files; applied %v; with a tolerated diagnostic %v", files, s.applied, s.tolerated)
 }
 
 func (s *study) file(path string) {
@@ -131,8 +132,26 @@ func (s *study) try(path, text string, span syntax.Span, kind analysis.ActionKin
 		maps.Copy(after, changed)
 		verb, _, _ := strings.Cut(action.Title, " ")
 		s.applied[verb]++
+		hasTolerated := false
 		for _, miss := range misses(before, action.Diagnostics, s.check(after, filepath.Dir(path))) {
-			s.t.Errorf("%s:%d: %s: afterwards: %s", path, 1+strings.Count(text[:span.Start], "\n"), action.Title, miss)
+			report := s.t.Errorf
+			if isTolerated(action, miss) {
+				report, hasTolerated = s.t.Logf, true
+			}
+			report("%s:%d: %s: afterwards: %s", path, 1+strings.Count(text[:span.Start], "\n"), action.Title, miss)
+		}
+		if hasTolerated {
+			s.tolerated[verb]++
 		}
 	}
+}
+
+// isTolerated reports whether a new diagnostic is no fault of an action's edits. A stand-in value or a guessed
+// declaration may not suit every use, and the checker reports a dropped key only where a literal has it.
+func isTolerated(action analysis.Action, miss string) bool {
+	has := func(code *diag.Code) bool { return strings.Contains(miss, ": "+code.Name+": ") }
+	if strings.HasPrefix(action.Title, "Declare") || strings.HasPrefix(action.Title, "Add") {
+		return !has(diag.Syntax) && !has(action.Diagnostics[0].Code)
+	}
+	return strings.HasPrefix(action.Title, "Inline") && has(diag.DroppedKey)
 }

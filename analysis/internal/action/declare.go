@@ -33,7 +33,27 @@ func declareReferenced(s site, _ diag.Diagnostic) []diag.Fix {
 	if s.Role != source.Config || source.IsOverride(filepath.Base(s.File.Path)) {
 		return nil
 	}
-	return offer("Declare "+address.String(), tidy(s.File, s.addLocal(member{address.Name, emptyValue(s.File, wanted.constraint())})))
+	return offer("Declare "+address.String(), tidy(s.File, s.addFirstValue(address.Name, wanted.constraint())))
+}
+
+// addFirstValue adds a local with an empty value. Where its uses name no type, as merge
+// and for_each do not, it takes the kind of value that leaves the module with the fewest findings.
+func (s site) addFirstValue(name string, want *types.Type) (best []syntax.Edit) {
+	if want.Kind() != types.Unknown {
+		return s.addLocal(member{name, emptyValue(s.File, want)})
+	}
+	fewest := 0
+	for _, value := range [...]string{`""`, "{}", "[]"} {
+		edits := s.addLocal(member{name, value})
+		report, err := s.snapshot.WithText(s.File.Path, apply(s.File.Text, 0, edits)).Check(s.ctx, filepath.Dir(s.File.Path))
+		if err != nil {
+			return nil
+		}
+		if best == nil || len(report.Diagnostics) < fewest {
+			best, fewest = edits, len(report.Diagnostics)
+		}
+	}
+	return best
 }
 
 // declareGiven declares the variable that a tfvars file or a call to a local module sets.

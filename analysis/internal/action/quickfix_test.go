@@ -86,6 +86,7 @@ resource "random_pet" "b" {
 		{`Declare variable "n" as number`, "-- main.tf.json --\n" + `{"variable": {"m": {}⟦→, "n": { "type": "number" }⟧}, "resource": {"random_pet": {"a": {"length": "${var.‸n}"}}}}` + "\n"},
 		{`Declare variable "zones" as list(string) in main.tf`, "-- main.tf --\nlocals {}\n⟦→\nvariable \"zones\" {\n  type = list(string)\n}\n⟧-- terraform.tfvars --\n‸zones = [\"a\"]\n"},
 		{`Declare variable "size" as number in app/main.tf`, "-- main.tf --\nmodule \"app\" {\n  source = \"./app\"\n  ‸size = 1\n}\n-- app/main.tf --\nlocals {}\n⟦→\nvariable \"size\" {\n  type = number\n}\n⟧"},
+		{"Declare local.all", "⟦→locals {\n  all = {}\n}\n\n⟧" + pet("for_each = local.‸all")},
 		{"Declare local.n", "⟦→locals {\n  n = 0\n}\n\n⟧# A pet.\nresource \"random_pet\" \"a\" {\n  length = local.‸n\n}\n"},
 	})
 }
