@@ -150,6 +150,9 @@ func (s *study) try(path, text string, span syntax.Span, kind analysis.ActionKin
 // declaration may not suit every use, and the checker reports a dropped key only where a literal has it.
 func isTolerated(action analysis.Action, miss string) bool {
 	has := func(code *diag.Code) bool { return strings.Contains(miss, ": "+code.Name+": ") }
+	if strings.HasPrefix(action.Title, "Change") {
+		return !has(diag.Syntax) // a wrong name hides the faults below it
+	}
 	if strings.HasPrefix(action.Title, "Declare") || strings.HasPrefix(action.Title, "Add") {
 		return !has(diag.Syntax) && !has(action.Diagnostics[0].Code)
 	}

@@ -22,6 +22,18 @@ func declareReferenced(s site, _ diag.Diagnostic) []diag.Fix {
 	if s.Module == nil || address.Kind != module.Variable && address.Kind != module.Local {
 		return nil
 	}
+	// A validation must name its own variable, so that is what was meant.
+	if top := s.topBlock(); top != nil && top.Type.Name == "variable" && address.Kind == module.Variable {
+		own := module.Address{Kind: module.Variable, Name: top.Label(0)}
+		attribute, _ := nearest[*syntax.Attribute](s)
+		isOwn := func(node syntax.Node) bool {
+			step, ok := node.(*syntax.GetAttr)
+			return ok && s.Facts.References[step] == own
+		}
+		if attribute.Name.Name == "condition" && !contains(attribute, isOwn) {
+			return offer("Change to "+strconv.Quote(own.Name), s.write(own.String()))
+		}
+	}
 	var wanted demand
 	uses, _ := s.uses(address)
 	for _, use := range uses {

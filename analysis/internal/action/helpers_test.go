@@ -109,7 +109,10 @@ func applied(snapshot *analysis.Snapshot, edits []syntax.Edit) (map[string]strin
 
 // misses returns the fixed diagnostics that are still there, and those that are new. A new declaration may be unused.
 func misses(before, fixed, after []diag.Diagnostic) (misses []string) {
-	key := func(d diag.Diagnostic) string { return d.Path + ": " + d.Code.Name + ": " + d.Summary }
+	key := func(d diag.Diagnostic) string {
+		summary, _, _ := strings.Cut(d.Summary, "; did you mean")
+		return d.Path + ": " + d.Code.Name + ": " + summary
+	}
 	allowed := map[string]int{}
 	for _, d := range before {
 		allowed[key(d)]++

@@ -87,6 +87,7 @@ resource "random_pet" "b" {
 		{`Declare variable "zones" as list(string) in main.tf`, "-- main.tf --\nlocals {}\n⟦→\nvariable \"zones\" {\n  type = list(string)\n}\n⟧-- terraform.tfvars --\n‸zones = [\"a\"]\n"},
 		{`Declare variable "size" as number in app/main.tf`, "-- main.tf --\nmodule \"app\" {\n  source = \"./app\"\n  ‸size = 1\n}\n-- app/main.tf --\nlocals {}\n⟦→\nvariable \"size\" {\n  type = number\n}\n⟧"},
 		{"Declare local.all", "⟦→locals {\n  all = {}\n}\n\n⟧" + pet("for_each = local.‸all")},
+		{`Change to "size"`, "variable \"size\" {\n  validation {\n    condition     = ⟦var.‸n→var.size⟧ > 0\n    error_message = \"No.\"\n  }\n}\n"},
 		{"Declare local.n", "⟦→locals {\n  n = 0\n}\n\n⟧# A pet.\nresource \"random_pet\" \"a\" {\n  length = local.‸n\n}\n"},
 	})
 }
