@@ -71,6 +71,11 @@ func TestToJSON(t *testing.T) {
 			to:   `{"run": [{"b": {"command": "plan", "providers": {"aws": "aws.x"}, "plan_options": {"target": ["a.b"]}}}, {"a": {}}]}`,
 		},
 		{
+			name: "encryption", file: "main.tofu",
+			from: "terraform {\n encryption {\n method \"aes_gcm\" \"m\" { keys = key_provider.pbkdf2.k }\n state { method = method.aes_gcm.m }\n }\n}",
+			to:   `{"terraform": {"encryption": {"method": {"aes_gcm": {"m": {"keys": "${key_provider.pbkdf2.k}"}}}, "state": {"method": "method.aes_gcm.m"}}}}`,
+		},
+		{
 			name: "argument written as a block", from: "resource \"aws_vpc\" \"r\" {\n tags { a = 1 }\n}",
 			to: `{"resource": {"aws_vpc": {"r": {"tags": {"a": 1}}}}}`, note: "written as a block",
 		},

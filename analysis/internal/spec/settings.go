@@ -38,17 +38,24 @@ func settingsWith(blockType string) *Body {
 }
 
 var (
-	encrypted  = &Block{Body: opaqueWith(blocks{"fallback": {Body: opaque}})}
+	encrypted  = &Block{Body: usesMethod(blocks{"fallback": {Body: usesMethod(nil)}})}
 	encryption = opaqueWith(blocks{
 		"key_provider": {Labels: typeAndName, Body: opaque},
 		"method":       {Labels: typeAndName, Body: opaque},
 		"state":        encrypted,
 		"plan":         encrypted,
 		"remote_state_data_sources": {Body: opaqueWith(blocks{
-			"default":                  {Body: opaque},
-			"remote_state_data_source": {Labels: []string{"name"}, Body: opaque},
+			"default":                  {Body: usesMethod(nil)},
+			"remote_state_data_source": {Labels: []string{"name"}, Body: usesMethod(nil)},
 		})},
 	})
 )
 
 func opaqueWith(nested blocks) *Body { return &Body{Rest: opaque.Rest, Open: true, Blocks: nested} }
+
+// usesMethod names the one setting of encryption that is an address, which JSON writes bare.
+func usesMethod(nested blocks) *Body {
+	body := opaqueWith(nested)
+	body.Args = args{"method": {Type: anything, Use: Opaque, Doc: "The method block to encrypt with."}}
+	return body
+}
