@@ -21,7 +21,7 @@ type project struct {
 
 // openProject fails if the paths hold nothing to check, so that a mistyped CI job cannot pass.
 func (f *workspaceFlags) openProject(ctx context.Context, args []string) (*project, error) {
-	collectLessOften()
+	collectLessOften(1600, 200)
 	paths, err := resolvePaths(args)
 	if err != nil {
 		return nil, err
@@ -65,8 +65,8 @@ func (p *project) snapshot() *analysis.Snapshot {
 
 // collectLessOften lets a small run end before its first garbage collection,
 // and trades some memory for time in a large one. GOGC overrules it.
-func collectLessOften() {
-	const untilFirst, afterwards = 1600, 200 // the first comes at 4 MB for each 100
+// Both are percentages as in GOGC; the first collection comes at 4 MB for each 100.
+func collectLessOften(untilFirst, afterwards int) {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(untilFirst)
 		runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, afterwards)

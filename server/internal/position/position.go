@@ -54,6 +54,14 @@ func newMapper(text string, start int, encoding Encoding) *Mapper {
 // lineStarts follows the protocol, in which a lone \r ends a line too.
 func lineStarts(text string, start int) []int {
 	starts := append(make([]int, 0, strings.Count(text, "\n")+1), start)
+	if !strings.Contains(text, "\r") { // several times faster, and this runs on each keystroke
+		for line := range strings.Lines(text[start:]) {
+			if start += len(line); strings.HasSuffix(line, "\n") {
+				starts = append(starts, start)
+			}
+		}
+		return starts
+	}
 	for i := start; i < len(text); i++ {
 		if c := text[i]; c == '\n' || c == '\r' && !strings.HasPrefix(text[i+1:], "\n") {
 			starts = append(starts, i+1)
