@@ -11,15 +11,36 @@ import (
 )
 
 // Format returns the edits, in order, that lay a file out as `terraform fmt` does.
-// There are none for broken text, JSON and templates.
+// There are none for broken text, JSON, template files, and Jinja that has tags.
 func (s *Snapshot) Format(path string) []syntax.Edit {
 	kind := source.KindOf(filepath.Base(path))
-	if kind.Role == source.Other || kind.Role == source.Template || kind.JSON || kind.Jinja || s.engine.Layout().IsTemplate(path) {
+	if kind.Role == source.Other || kind.Role == source.Template || kind.JSON {
 		return nil
 	}
 	text, _ := s.Text(path)
+	if hasTags(text) && s.engine.Layout().IsTemplate(path) {
+		return nil
+	}
 	edits, _ := format.Edits(path, text)
+	// Closing up spaces must not make a tag.
+	if s.engine.Layout().IsTemplate(path) && hasTags(applied(text, edits)) {
+		return nil
+	}
 	return edits
+}
+
+func hasTags(text string) bool {
+	return strings.Contains(text, "{{") || strings.Contains(text, "{%") || strings.Contains(text, "{#")
+}
+
+func applied(text string, edits []syntax.Edit) string {
+	var result strings.Builder
+	end := 0
+	for _, edit := range edits {
+		result.WriteString(text[end:edit.Span.Start] + edit.Text)
+		end = edit.Span.End
+	}
+	return result.String() + text[end:]
 }
 
 // FormatRange returns those edits of Format that lie within the lines of a span.

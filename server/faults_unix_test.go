@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"go.lsp.dev/protocol"
+
+	"tfls/schema"
 )
 
 func TestOddFilesDoNotHang(t *testing.T) {
@@ -78,6 +80,17 @@ func TestSyncCommand(t *testing.T) {
 	if len(received[struct{}](e, methodSchemasChanged)) != 1 || len(received[progressParams](e, protocol.MethodProgress)) < 3 {
 		t.Error("the client must hear of the progress and of the change")
 	}
+}
+
+func TestSyncInATerminalIsNoticed(t *testing.T) {
+	standIn(t, "echo '"+acmeSchema+"'")
+	e := open(t, installedAcme)
+	e.expectCodes("main.tf no-schema")
+	library, err := e.server.cache()
+	e.must(err)
+	_, err = library.Sync(t.Context(), e.dir, schema.SyncOptions{})
+	e.must(err)
+	e.awaitCodes("main.tf unknown-argument")
 }
 
 func TestProvidersRunOnlyOnTheUsersWord(t *testing.T) {

@@ -28,6 +28,8 @@ func TestFormattingLeavesAlone(t *testing.T) {
 		"broken text":   "locals {\na=\n}\n",
 		"JSON":          "-- main.tf.json --\n{\"locals\":{\"a\":1}}\n",
 		"a template":    "-- a.tftpl --\na=1\n",
+		"Jinjaform":     "-- main.tf --\nlocals {\na=\"{{ x }}\"\n}\n-- .jinjaformrc --\n",
+		"a new tag":     "-- main.tf.j2 --\nlocals {\na=\"x${ {b=1}.b }\"\n}\n",
 		"Jinja":         "-- main.tf.j2 --\nlocals {\na=\"${ {{ x }} }\"\nb=1\n}\n",
 		"an alien file": "-- notes.txt --\na=1\n",
 	} {
@@ -35,5 +37,13 @@ func TestFormattingLeavesAlone(t *testing.T) {
 		if edits := call[[]protocol.TextEdit](e, protocol.MethodTextDocumentFormatting, &protocol.DocumentFormattingParams{TextDocument: e.document(e.file)}); len(edits) > 0 {
 			t.Errorf("%s: %v", name, edits)
 		}
+	}
+}
+
+func TestJinjaWithoutTagsIsFormatted(t *testing.T) {
+	e := open(t, "-- main.tf --\nlocals {\na=1\n}\n-- .jinjaformrc --\n")
+	edits := call[[]protocol.TextEdit](e, protocol.MethodTextDocumentFormatting, &protocol.DocumentFormattingParams{TextDocument: e.document("main.tf")})
+	if got := e.apply("main.tf", edits); got != "locals {\n  a = 1\n}\n" {
+		t.Error(got)
 	}
 }

@@ -440,7 +440,7 @@ func (e *editor) eventually(what string, holds func() bool) {
 func (e *editor) report(names ...string) {
 	params := &protocol.DidChangeWatchedFilesParams{}
 	for _, name := range names {
-		params.Changes = append(params.Changes, protocol.FileEvent{URI: e.uri(name), Type: protocol.FileChangeTypeChanged})
+		params.Changes = append(params.Changes, protocol.FileEvent{URI: e.uri(name), Type: protocol.FileChangeTypeCreated})
 	}
 	e.conn.Notify(protocol.MethodWorkspaceDidChangeWatchedFiles, params)
 }

@@ -49,7 +49,8 @@ func (s *server) askClientToWatch() {
 func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesParams) error {
 	var paths []string
 	for _, change := range params.Changes {
-		if path, ok := fileuri.Native().Path(string(change.URI)); ok && !isNoise(path) {
+		// Some systems call a folder changed whenever a file in it is.
+		if path, ok := fileuri.Native().Path(string(change.URI)); ok && !isNoise(path) && (change.Type != protocol.FileChangeTypeChanged || !isFolder(path)) {
 			paths = append(paths, resolveFile(path))
 		}
 	}
@@ -62,6 +63,11 @@ func isNoise(path string) bool {
 	name := filepath.Base(path)
 	return strings.Contains(filepath.ToSlash(path)+"/", "/.git/") || strings.HasPrefix(name, ".#") || strings.HasSuffix(name, "~") ||
 		strings.HasPrefix(name, ".") && strings.HasPrefix(filepath.Ext(name), ".sw")
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 // diskChanged does as much again as the change of some files or folders calls for.
@@ -151,7 +157,7 @@ func (s *server) watchFolders() {
 func (st *state) foldersToWatch(reads []string) []string {
 	folders := slices.DeleteFunc(slices.Clone(reads), isUnsaved)
 	for _, path := range st.schemaPaths() {
-		if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		if !isFolder(path) {
 			path = filepath.Dir(path)
 		}
 		folders = append(folders, path)
