@@ -16,7 +16,7 @@ variable "a" {}
 output "o" { value = var.a }
 `
 
-const callerAndChild = `
+const childWithOutput = `
 -- main.tf --
 module "child" { source = "./child" }
 output "o" { value = module.child.name }
@@ -39,7 +39,7 @@ func TestEditUpdatesTheWholeModule(t *testing.T) {
 }
 
 func TestEditOfChildUpdatesOpenCaller(t *testing.T) {
-	e := open(t, callerAndChild)
+	e := open(t, childWithOutput)
 	e.replace("child/main.tf", "name", "id")
 	e.expectCodes("main.tf unknown-attribute")
 	e.close("child/main.tf") // unsaved

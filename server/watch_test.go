@@ -26,7 +26,7 @@ func TestClientIsAskedToWatch(t *testing.T) {
 }
 
 func TestOwnWatcher(t *testing.T) {
-	e := open(t, callerAndChild, capability(clientWatches, false))
+	e := open(t, childWithOutput, capability(clientWatches, false))
 	e.expectCodes()
 	e.write("child/main.tf", "")
 	e.awaitCodes("main.tf unknown-attribute")
