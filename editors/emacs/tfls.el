@@ -209,7 +209,7 @@ It is off if Nickel's own server is installed, which tfls would displace."
   "Return the plist SETTINGS with `tfls-sync-policy' as its sync setting."
   (append (list :syncSchemas tfls-sync-policy)
           (cl-loop for (key value) on (and (plistp settings) settings) by #'cddr
-                   when (memq key '(:flavor :strict :schemas :dialect :inlayHints))
+                   when (memq key '(:flavor :strict :schemas :dialect :inlayHints :diagnostics))
                    append (list key value))))
 
 (cl-defmethod eglot-handle-request :around
@@ -246,11 +246,11 @@ It is off if Nickel's own server is installed, which tfls would displace."
   (interactive)
   (let ((schemas (plist-get (jsonrpc-request (tfls--current-server) :tfls/schemas
                                              `(:textDocument (:uri ,(tfls--uri))))
-                            :schemas)))
+                            :providers)))
     (message "%s" (if (seq-empty-p schemas)
                       "This module uses no provider"
                     (mapconcat (lambda (schema)
-                                 (format "%s: %s" (plist-get schema :provider) (plist-get schema :detail)))
+                                 (format "%s: %s" (plist-get schema :name) (plist-get schema :reason)))
                                schemas "\n")))))
 
 (defun tfls-sync-schemas ()
@@ -259,7 +259,6 @@ It is off if Nickel's own server is installed, which tfls would displace."
   (jsonrpc-async-request
    (tfls--current-server) :workspace/executeCommand
    `(:command "tfls.syncSchemas" :arguments [,(tfls--uri)])
-   :timeout nil
    :error-fn (lambda (failure) (message "tfls: %s" (plist-get failure :message)))))
 
 (defun tfls--start ()

@@ -33,8 +33,8 @@ local function show_schemas(client, bufnr)
       return vim.notify('tfls: ' .. err.message, vim.log.levels.ERROR)
     end
     local lines = vim.tbl_map(function(schema)
-      return schema.provider .. ': ' .. schema.detail
-    end, result.schemas)
+      return schema.name .. ': ' .. schema.reason
+    end, result.providers)
     vim.notify(#lines > 0 and table.concat(lines, '\n') or 'tfls: this module uses no provider')
   end, bufnr)
 end

@@ -1,9 +1,9 @@
 /** One entry of the server's answer to tfls/schemas. */
 export interface Schema {
-  provider: string;
-  version?: string;
+  name: string;
+  version: string;
   exact: boolean;
-  detail: string;
+  reason: string;
 }
 
 const namesShown = 2;
@@ -12,7 +12,7 @@ const namesShown = 2;
 export function summarize(schemas: Schema[]): string {
   const names = [...schemas]
     .sort((a, b) => Number(a.exact) - Number(b.exact))
-    .map(({ provider, version }) => `${provider.split("/").at(-1)} ${version ?? ""}`.trim());
+    .map(({ name, version }) => `${name} ${version}`.trim());
   const more = names.length > namesShown ? ` +${names.length - namesShown}` : "";
   const icon = schemas.every(({ exact }) => exact) ? "$(check)" : "$(warning)";
   return `${icon} tfls${names.length > 0 ? ": " : ""}${names.slice(0, namesShown).join(", ")}${more}`;

@@ -34,9 +34,9 @@ export class Status implements vscode.Disposable {
     }
     const schemas = await this.schemas();
     const items: (vscode.QuickPickItem & { command?: string })[] = [
-      ...schemas.map(({ provider, exact, detail }) => ({
-        label: `${exact ? "$(check)" : "$(warning)"} ${provider}`,
-        description: detail,
+      ...schemas.map(({ name, exact, reason }) => ({
+        label: `${exact ? "$(check)" : "$(warning)"} ${name}`,
+        detail: reason,
       })),
       { label: "", kind: vscode.QuickPickItemKind.Separator },
       { label: "$(sync) Sync Schemas", description: "runs the installed providers", command: "tfls.sync" },
@@ -57,7 +57,8 @@ export class Status implements vscode.Disposable {
       return [];
     }
     try {
-      return (await client.sendRequest<{ schemas: Schema[] }>("tfls/schemas", { textDocument: { uri } })).schemas;
+      const answer = await client.sendRequest<{ providers?: Schema[] }>("tfls/schemas", { textDocument: { uri } });
+      return answer.providers ?? [];
     } catch (error) {
       client.error("Cannot list the schemas.", error);
       return [];
@@ -73,7 +74,7 @@ export class Status implements vscode.Disposable {
     const { failure, running } = this.server;
     this.item.backgroundColor = failure ? new vscode.ThemeColor("statusBarItem.errorBackground") : undefined;
     this.item.text = failure ? "$(error) tfls" : running ? summarize(schemas) : "$(loading~spin) tfls";
-    this.item.tooltip = failure ?? schemas.map(({ provider, detail }) => `${provider}: ${detail}`).join("\n");
+    this.item.tooltip = failure ?? schemas.map(({ name, reason }) => `${name}: ${reason}`).join("\n");
     if (this.activeDocument()) {
       this.item.show();
     } else {

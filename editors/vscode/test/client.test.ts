@@ -18,19 +18,16 @@ test("a program that cannot serve is explained", async () => {
   await assert.rejects(probe(process.execPath), /terraform-ls-rs/);
 });
 
-test("the server gets what the user set, and never syncs in Restricted Mode", () => {
-  const set: Record<string, unknown> = { strict: false, syncSchemas: "always" };
-  const configuration = {
-    get: (name: string) => set[name] ?? "default",
-    inspect: (name: string) => ({ globalValue: set[name] }),
-  };
-  assert.deepEqual(settingsForServer(configuration, true), set);
-  assert.deepEqual(settingsForServer(configuration, false), { strict: false, syncSchemas: "never" });
+test("the server never syncs in Restricted Mode", () => {
+  const set = { strict: true, syncSchemas: "always" };
+  const sent = (trusted: boolean) => JSON.stringify(settingsForServer(new Map(Object.entries(set)), trusted));
+  assert.equal(sent(true), JSON.stringify(set));
+  assert.equal(sent(false), JSON.stringify({ strict: true, syncSchemas: "never" }));
 });
 
 test("the status names first the providers that need a sync", () => {
-  const aws = { provider: "hashicorp/aws", version: "6.46.0", exact: true, detail: "" };
-  const hcloud = { provider: "hetznercloud/hcloud", exact: false, detail: "" };
+  const aws = { name: "aws", version: "6.46.0", exact: true, reason: "" };
+  const hcloud = { name: "hcloud", version: "", exact: false, reason: "" };
   assert.equal(summarize([]), "$(check) tfls");
   assert.equal(summarize([aws]), "$(check) tfls: aws 6.46.0");
   assert.equal(summarize([aws, aws, hcloud]), "$(warning) tfls: hcloud, aws 6.46.0 +1");
