@@ -99,7 +99,7 @@ function steps.complete(after, typed, label)
   go_to(after .. typed, #after + #typed)
   local encoding = client().offset_encoding
   local params = vim.lsp.util.make_position_params(0, encoding)
-  local response = assert(client():request_sync('textDocument/completion', params, patience, 0))
+  local response = assert(client():request_sync('textDocument/completion', params, patience, vim.fn.bufnr()))
   local item = vim.iter(assert(response.result, vim.inspect(response.err)).items):find(function(item)
     return item.label == label
   end)

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { openWorkbench, userSettings } from "./workbench.mjs";
+import { logs, openWorkbench, userSettings } from "./workbench.mjs";
 
 const patience = 180_000;
 const briefly = { timeout: 10_000 };
@@ -180,7 +180,7 @@ try {
   failed = true;
   const picture = path.join(tmpdir(), `tfls-vscode-${process.pid}.png`);
   await page.screenshot({ path: picture });
-  console.error(error, `\nThe window looked like ${picture}`);
+  console.error(`${logs()}\n${error.message}\nThe window looked like ${picture}`);
 }
 await browser.close();
 process.exit(failed ? 1 : 0);

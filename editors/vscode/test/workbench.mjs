@@ -20,13 +20,19 @@ const settings = {
   "workbench.startupEditor": "none",
 };
 
+function which(program) {
+  return execFileSync("sh", ["-c", `command -v ${program}`], { encoding: "utf8" }).trim();
+}
+
 async function startCodeServer(extensions, trusted) {
   const flags = [
     ...["--user-data-dir", data, "--extensions-dir", extensions, "--auth", "none", "--bind-addr", "127.0.0.1:0"],
     ...["--disable-telemetry", "--disable-update-check", "--disable-proxy"],
     ...(trusted ? ["--disable-workspace-trust"] : []),
   ];
-  const env = { ...process.env, EXTENSIONS_GALLERY: "{}" };
+  // code-server runs the first node on PATH, and its extension host fails on any older than the one beside it.
+  const PATH = `${path.dirname(which("code-server"))}:${process.env.PATH}`;
+  const env = { ...process.env, PATH, EXTENSIONS_GALLERY: "{}" };
   // The test that runs this script ends the whole process group afterwards.
   const server = spawn("code-server", flags, { env, stdio: ["ignore", "pipe", "inherit"] });
   for await (const line of createInterface({ input: server.stdout })) {
@@ -45,7 +51,7 @@ export async function openWorkbench({ extensions, trusted, patience }) {
   const [address, browser] = await Promise.all([
     startCodeServer(extensions, trusted),
     chromium.launch({
-      executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+      executablePath: which("chromium"),
       // Nothing but code-server is to be reached.
       args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-gpu"],
       timeout: patience,
@@ -57,4 +63,11 @@ export async function openWorkbench({ extensions, trusted, patience }) {
   await page.goto(`${address}?folder=${encodeURIComponent(process.cwd())}`);
   await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
   return { browser, page };
+}
+
+/** Returns what the extension host and tfls have logged. */
+export function logs() {
+  const folder = path.join(data, "logs");
+  const names = fs.readdirSync(folder, { recursive: true }).filter((name) => /(exthost|tfls)\.log$/.test(name));
+  return names.map((name) => `${name}:\n${fs.readFileSync(path.join(folder, name), "utf8")}`).join("\n");
 }
