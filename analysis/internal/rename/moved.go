@@ -26,7 +26,7 @@ func (r *renaming) move() ([]change, error) {
 		return r.moveBack(earlier)
 	}
 	if decl.File.Dialect == syntax.JSON {
-		return []change{{movedInJSON(decl, from, to), -1}}, nil
+		return []change{aside(movedInJSON(decl, from, to))}, nil
 	}
 	if decl.Body.Partial && !strings.HasSuffix(decl.File.Text[:decl.Block.End], "}") {
 		return nil, fmt.Errorf("close the block of %s first", r.title())
@@ -38,7 +38,7 @@ func (r *renaming) move() ([]change, error) {
 		end += len(line)
 	}
 	block := fmt.Sprintf("\n\nmoved {\n  from = %s\n  to   = %s\n}", from, to)
-	return []change{{insertion(decl.File.Path, end, strings.ReplaceAll(block, "\n", newline(text))), -1}}, nil
+	return []change{aside(insertion(decl.File.Path, end, strings.ReplaceAll(block, "\n", newline(text))))}, nil
 }
 
 // knowsMoved reports whether the constraints allow a release that has moved blocks.
@@ -63,8 +63,8 @@ func (r *renaming) moveBack(earlier []mention.Mention) ([]change, error) {
 	if len(earlier) == 1 && len(history) == 1 && r.isWhole(origin, "from") && r.isWhole(history[0], "to") &&
 		history[0].Path == origin.Path && history[0].Within == origin.Within {
 		return []change{
-			{syntax.Edit{Location: origin.Location, Text: r.target.Name}, -1},
-			{syntax.Edit{Location: history[0].Location, Text: r.name}, -1},
+			aside(syntax.Edit{Location: origin.Location, Text: r.target.Name}),
+			aside(syntax.Edit{Location: history[0].Location, Text: r.name}),
 		}, nil
 	}
 	return nil, fmt.Errorf("%s is an earlier address: see the %s block at %s", r.renamed().Address, origin.Within.Title, r.place(origin.Location))

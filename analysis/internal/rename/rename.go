@@ -33,11 +33,14 @@ type renaming struct {
 	found  *mention.Found
 }
 
-// change is an edit. Name is where in its text the new name stands for the target, or -1.
 type change struct {
 	syntax.Edit
-	name int
+	name     int  // where in its text the new name stands for the target, or -1
+	declares bool // it introduces a target that is known by its place
 }
+
+// aside is a change that is no mention of the target.
+func aside(edit syntax.Edit) change { return change{Edit: edit, name: -1} }
 
 var errNoName = errors.New("only a variable, local value, output, resource, data source, module, provider alias or loop variable can be renamed")
 
@@ -163,7 +166,7 @@ func (r *renaming) respell(m mention.Mention) change {
 			return r.addIterator(file, block.Body)
 		}
 	}
-	return change{Edit: syntax.Edit{Location: m.Location, Text: r.name}}
+	return change{Edit: syntax.Edit{Location: m.Location, Text: r.name}, declares: m.Location == r.target.At}
 }
 
 func (r *renaming) addIterator(file *mention.File, body *syntax.Body) change {
@@ -176,7 +179,7 @@ func (r *renaming) addIterator(file *mention.File, body *syntax.Body) change {
 		}
 		at, before, after = first.Start, "iterator = ", newline(file.Text)+indentAt(file.Text, first.Start)
 	}
-	return change{insertion(file.Path, at, before+r.name+after), len(before)}
+	return change{Edit: insertion(file.Path, at, before+r.name+after), name: len(before), declares: true}
 }
 
 func insertion(path string, at int, text string) syntax.Edit {

@@ -13,7 +13,7 @@ import (
 // verify makes the changes in a snapshot of its own, and looks for the renamed target there.
 // That finds a name that an inner one would hide, and one that would take over another's uses.
 func (r *renaming) verify(changes []change) error {
-	snapshot := r.Snapshot
+	snapshot, target := r.Snapshot, r.renamed()
 	var places []syntax.Location
 	for rest := changes; len(rest) > 0; {
 		path := rest[0].Path
@@ -25,17 +25,16 @@ func (r *renaming) verify(changes []change) error {
 			if start := text.Len() + c.name; c.name >= 0 {
 				places = append(places, syntax.Location{Path: path, Span: syntax.Span{Start: start, End: start + len(r.name)}})
 			}
+			if c.declares {
+				target.At = places[len(places)-1]
+			}
 			text.WriteString(c.Text)
 			copied = c.Span.End
 		}
 		snapshot = snapshot.WithText(path, text.String()+old[copied:])
 	}
-	after := &renaming{Project: mention.NewProject(r.ctx, snapshot), name: r.name, target: r.renamed()}
+	after := &renaming{Project: mention.NewProject(r.ctx, snapshot), name: r.name, target: target}
 	after.file = after.Open(r.file.Path)
-	if r.target.Sort != mention.Declaration {
-		declares := slices.IndexFunc(r.found.Mentions, func(m mention.Mention) bool { return m.Location == r.target.At })
-		after.target.At = places[max(0, declares)]
-	}
 	after.found = after.Find(after.file, after.target)
 	if err := after.compare(places); err != nil {
 		return err
