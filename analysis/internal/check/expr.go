@@ -72,7 +72,12 @@ func (c *Checker) object(expr *syntax.Object) *types.Type {
 		}
 		value := c.eval(item.Value)
 		if known {
-			fields = append(fields, types.Field{Name: name, Type: value, Site: c.siteOf(item.Key.Range())})
+			field := types.Field{Name: name, Type: value}
+			// A computed name is written nowhere.
+			if _, written := item.Key.(*syntax.Literal); written {
+				field.Site = c.siteOf(item.Key.Range())
+			}
+			fields = append(fields, field)
 			continue
 		}
 		// A computed key may replace any before it.

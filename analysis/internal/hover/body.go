@@ -82,17 +82,19 @@ func (q *query) argument(attribute *syntax.Attribute) *Hover {
 	if arg == nil {
 		// Without a schema, all that is known is the type of what it is given.
 		if value := q.facts.Types[attribute.Value]; value != nil && value.Kind() != types.Unknown {
-			hover := typed(name, value, false)
+			hover := typed(name, value.Widen(), q.isSecret())
 			hover.Span = attribute.Name.Span
 			return hover
 		}
 		return nil
 	}
 	shown := arg.Type
-	if value := q.facts.Types[attribute.Value]; shown == types.Any && (value != nil || arg.Use != spec.Value) {
+	if value := q.facts.Types[attribute.Value]; shown == types.Any && value != nil {
 		shown = value
+	} else if shown == types.Any && arg.Use != spec.Value {
+		shown = nil // it is read as syntax, and has no type
 	}
-	hover := typed(name, shown, false)
+	hover := typed(name, shown, q.isSecret())
 	hover.Span, hover.Doc = attribute.Name.Span, arg.Doc
 	hover.flag(arg.Required, "required")
 	hover.flag(!arg.Required && !arg.ReadOnly, "optional")

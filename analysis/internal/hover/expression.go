@@ -46,7 +46,7 @@ func (q *query) expression(expr syntax.Expr) *Hover {
 	if value == nil || value.Kind() == types.Unknown && value.Reason() == types.Failed {
 		return nil
 	}
-	hover := typed(title, value, !q.isSecret())
+	hover := typed(title, value, q.isSecret())
 	hover.Span = span
 	return hover
 }
@@ -56,9 +56,9 @@ func (q *query) call(call *syntax.Call) *Hover {
 	if value == nil || function == nil && value.Kind() == types.Unknown {
 		return nil
 	}
-	hover := typed("type", value, false)
+	hover := typed(call.Name.Name, value, q.isSecret())
 	if function != nil {
-		hover = typed(function.Signature()+"\nresult", value, !q.isSecret())
+		hover = typed(function.Signature()+"\nresult", value, q.isSecret())
 		hover.Doc = function.Doc
 	}
 	hover.Span = call.Name.Span
@@ -84,7 +84,7 @@ func (q *query) template() *Hover {
 	if _, plain := syntax.StringOf(template); plain {
 		return nil
 	}
-	hover := typed("template", q.facts.Types[template], !q.isSecret())
+	hover := typed("template", q.facts.Types[template], q.isSecret())
 	hover.Span = template.Span
 	hover.note(ruleOf(template))
 	return hover

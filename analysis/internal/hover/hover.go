@@ -10,8 +10,6 @@ import (
 	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/mention"
-	"tfls/analysis/internal/module"
-	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -94,14 +92,18 @@ func (q *query) describe() *Hover {
 	return nil
 }
 
-// typed spells a title with a type and, unless the value is to be withheld, any constant value.
-func typed(title string, t *types.Type, withValue bool) *Hover {
+// typed spells a title with a type and, unless it may be secret, any constant value.
+func typed(title string, t *types.Type, secret bool) *Hover {
 	hover := &Hover{Signature: title}
 	if t == nil {
 		return hover
 	}
-	hover.Signature += ": " + t.Pretty(attributesShown)
-	if value, ok := t.ValueText(valueBytesShown); ok && withValue {
+	if hasSecretNames(t, secret) {
+		hover.Signature += ": (sensitive)"
+	} else {
+		hover.Signature += ": " + t.Pretty(attributesShown)
+	}
+	if value, ok := t.ValueText(valueBytesShown); ok && !secret {
 		hover.Signature += " = " + value
 	}
 	hover.flag(t.Marks()&types.Sensitive != 0, "sensitive")
@@ -130,46 +132,6 @@ func (h *Hover) note(sentence string) {
 	if sentence != "" && !slices.Contains(h.Notes, sentence) {
 		h.Notes = append(h.Notes, sentence)
 	}
-}
-
-// isSecret reports whether the cursor is in a value that becomes sensitive only where it goes,
-// such as a provider's password or a sensitive variable's default. Its type has no mark yet.
-func (q *query) isSecret() bool {
-	return slices.ContainsFunc(q.nodes, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.Attribute:
-			arg := q.facts.Args[node]
-			return arg != nil && (arg.Sensitive || arg.TakesEphemeral && arg.Type != types.Any && arg != spec.Assertion.Args[node.Name.Name]) ||
-				q.setsSecret(node)
-		case *syntax.Block:
-			return mayBeTrue(node.Body, "sensitive") || mayBeTrue(node.Body, "ephemeral")
-		case *syntax.Call:
-			return node.Name.Name == "sensitive"
-		}
-		return false
-	})
-}
-
-func (q *query) setsSecret(attribute *syntax.Attribute) bool {
-	m := q.At(q.file, attribute.Name.Start)
-	if m == nil || m.Target.Kind != module.Variable {
-		return false
-	}
-	decl := q.Lookup(m.Target)
-	return decl != nil && (mayBeTrue(decl.Body, "sensitive") || mayBeTrue(decl.Body, "ephemeral"))
-}
-
-func mayBeTrue(body *syntax.Body, name string) bool {
-	attribute := body.Attribute(name)
-	if attribute == nil {
-		return false
-	}
-	literal, ok := attribute.Value.(*syntax.Literal)
-	if !ok {
-		return true
-	}
-	value, known := types.FromValue(literal.Value).AsBool()
-	return value || !known
 }
 
 // title returns the source of an expression if that is short, or else the fallback.

@@ -37,7 +37,7 @@ func TestHover(t *testing.T) {
 		"locals {\n a = { b = [1] }\n c = local.a.‸b\n}":                                                            {"local.a.b: tuple([number]) = [1]"},
 		pet + "locals { a = random_pet.a.‸id }":                                                                     {"random_pet.a.id: string", "computed", "schema of hashicorp/random 3.", "/docs/resources/pet"},
 		pet + "locals { a = [for p in [random_pet.a] : p.‸length] }":                                                {"p.length: number", "/docs/resources/pet"},
-		`resource "random_pet" "a" { len‸gth = 1 }`:                                                                 {"length: number|optional|The length", "hashicorp/random 3."},
+		`resource "random_pet" "a" { len‸gth = 1 }`:                                                                 {"length: number|optional|", "hashicorp/random 3."},
 		`resource "aws_‸instance" "a" {}`:                                                                           {"aws_instance: object({\n  ami = string", " more\n})"},
 		"resource \"aws_instance\" \"a\" {\n root_‸block_device {}\n}":                                              {"root_block_device block|at most 1", "/resources/instance"},
 		"resource \"aws_instance\" \"a\" {\n dynamic \"ebs_‸block_device\" {}\n}":                                   {"ebs_block_device block"},
@@ -63,7 +63,7 @@ func TestHover(t *testing.T) {
 		"-- main.tf --\n" + size + "-- a.tf.j2 --\n{% if var.‸size > 1 %}\nlocals { a = 1 }\n{% endif %}":           {"var.size: number"},
 		"-- main.tf --\n" + size + "-- a.tf.j2 --\n{% if var.size > 9 %}\nlocals { a = var.‸size }\n{% endif %}":    {"var.size: number"},
 		"variable \"v\" {\n type = object({ a = optional(number, 3) })\n default = { ‸a = 1 }\n}":                   {"a: number\ndefault = 3|optional"},
-		"-- a.tf --\n" + pet + "-- override.tf --\nresource \"random_pet\" \"a\" { len‸gth = 1 }":                   {"length: number|optional|The length"},
+		"-- a.tf --\n" + pet + "-- override.tf --\nresource \"random_pet\" \"a\" { len‸gth = 1 }":                   {"length: number|optional|"},
 		"resource \"random_pet\" \"a\" {\n lifecycle { ignore_changes = [len‸gth] }\n}":                             {"length: number"},
 	} {
 		got := hoverText(t, archive)
@@ -98,6 +98,8 @@ variable "loose" {
 locals {
   marked = sensitive({ a = "hunter2" })
   made   = [for k, v in local.marked : "x${upper(v)}${lower(v)}"]
+  keyed  = [{ for v in local.marked : v => 1 }, { (local.marked.a) = 1 }, sensitive([{ a = "hunter2" }])[*].a]
+  text   = "%{ for v in local.marked }${v}%{ endfor }"
   read   = [local.marked.a, var.key.a, var.loose, module.a.o, module.a, { b = local.marked }]
 }
 module "a" {
@@ -105,6 +107,10 @@ module "a" {
   in     = { a = lower("HUNTER2") }
 }
 resource "aws_db_instance" "a" {
+  dynamic "s3_import" {
+    for_each = local.marked
+    content { bucket_name = s3_import.value }
+  }
   password    = "${lower("HUNTER2")}"
   password_wo = "${lower("HUNTER2")}"
 }

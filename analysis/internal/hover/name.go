@@ -41,7 +41,7 @@ func (q *query) mention(m *mention.Mention) *Hover {
 	if value == nil {
 		return nil
 	}
-	hover := typed(m.Target.Name, value, !q.isSecret())
+	hover := typed(m.Target.Name, value, q.isSecret())
 	if m.Target.Sort == mention.Implicit {
 		hover.Doc = implicitDocs[m.Target.Name]
 	}
@@ -67,7 +67,7 @@ func (q *query) declaration(m *mention.Mention, value *types.Type) *Hover {
 	if decl.Kind == module.Output && m.Expr != nil {
 		title = q.title(m.Expr, title)
 	}
-	hover := typed(title, cmp.Or(value, checker.TypeOf(decl)), !q.isSecret())
+	hover := typed(title, cmp.Or(value, checker.TypeOf(decl)), q.isSecret())
 	switch {
 	case decl.Kind == module.Output:
 		hover.Doc, hover.Plain = module.StringArgument(decl.Body, "description"), true
@@ -94,7 +94,7 @@ func variable(decl *module.Decl, v *check.Variable) *Hover {
 	hover.flag(v.Ephemeral, "ephemeral")
 	hover.flag(!v.Nullable, "not nullable")
 	hover.deprecate(v.Deprecated)
-	if !mayBeTrue(decl.Body, "sensitive") && !mayBeTrue(decl.Body, "ephemeral") && !decl.Body.Partial {
+	if !declaresSecret(decl.Body) && !decl.Body.Partial {
 		hover.showDefault(v.Default)
 	}
 	return hover
@@ -153,7 +153,7 @@ func (q *query) member(m *mention.Mention, value *types.Type) *Hover {
 		return nil
 	}
 	secret := q.isSecret()
-	hover := typed(title, value, !secret)
+	hover := typed(title, value, secret)
 	if m.Target.Sort == mention.Unplaced && m.Base.Sort != mention.Loop {
 		hover.Doc = implicitDocs[title]
 	}

@@ -66,7 +66,7 @@ func isOpenTofu(host string, flavor spec.Flavor) bool {
 
 var (
 	registrySource = regexp.MustCompile(`^(?:([\w-]+(?:\.[\w-]+)+)/)?([\w-]+/[\w-]+/[a-z0-9]+)(?://(.*))?$`)
-	forgeSource    = regexp.MustCompile(`^(?:git::)?(?:(?:https|ssh)://)?(?:[^@/]*@)?(github\.com|gitlab\.com|bitbucket\.org)[:/]([\w.-]+(?:/[\w.-]+)+?)(?:\.git)?(?://|\?|$)`)
+	forgeSource    = regexp.MustCompile(`^(?:git::)?(?:(?:https|ssh)://)?(?:[^@/]*@)?(github\.com|gitlab\.com|bitbucket\.org)[:/]([\w.-]+(?:/[\w.-]+?)+?)(?:\.git)?(?://|\?|$)`)
 	exactVersion   = regexp.MustCompile(`^=?\s*v?(\d+\.\d+\.\d+[\w.-]*)$`)
 )
 
