@@ -11,5 +11,8 @@ type Hover = hover.Hover
 
 // Hover describes what is at an offset, or returns nil. It never holds a sensitive value.
 func (s *Snapshot) Hover(ctx context.Context, path string, offset int) (*Hover, error) {
+	if excerpt := s.ExcerptAt(path, offset); excerpt != nil {
+		return excerpt.hover(ctx)
+	}
 	return hover.At(ctx, s.engine, path, offset)
 }

@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"context"
+
 	"tfls/analysis/internal/nickel"
 	"tfls/analysis/syntax"
 )
@@ -29,4 +31,16 @@ func (s *Snapshot) ExcerptAt(path string, offset int) *Excerpt {
 func (e *Excerpt) Original(span syntax.Span) (syntax.Span, bool) {
 	span = span.Shift(-e.shift)
 	return span, e.span.Covers(span)
+}
+
+func (e *Excerpt) hover(ctx context.Context) (*Hover, error) {
+	found, err := e.Snapshot.Hover(ctx, e.Path, e.Offset)
+	if found == nil {
+		return nil, err
+	}
+	var inside bool
+	if found.Span, inside = e.Original(found.Span); !inside {
+		return nil, err
+	}
+	return found, err
 }

@@ -63,6 +63,27 @@ func TestNickelCompletesOnlyInInterpolationsBesideAnExport(t *testing.T) {
 	}
 }
 
+func TestNickelHover(t *testing.T) {
+	for _, c := range []struct{ text, word, want string }{
+		{`{ a = "😀 ${random_integer.port.res‸ult}" }`, "result", "number"},
+		{"{ a = m%\"\n  ${1 + resource.random_integer.port.i‸d}\n\"% }", "id", "string"},
+		{text: `{ a = "random_integer.port.res‸ult" }`},
+		{text: `{ a = config.resource.random_integer.port.res‸ult }`},
+		{text: `{ a = "%{n} ${random_integer.port.res‸ult}" }`},
+	} {
+		e := openNickel(t, c.text)
+		got := call[*protocol.Hover](e, protocol.MethodTextDocumentHover, protocol.HoverParams{TextDocumentPositionParams: e.at()})
+		if (got == nil) != (c.want == "") {
+			t.Errorf("%s has the hover %v", c.text, got)
+		} else if got != nil {
+			signature, _, _ := strings.Cut(got.Contents.(*protocol.MarkupContent).Value, "\n")
+			if word := e.textAt(e.file, *got.Range); !strings.HasSuffix(word, c.word) || !strings.Contains(signature, c.want) {
+				t.Errorf("%s has %q on %q", c.text, signature, word)
+			}
+		}
+	}
+}
+
 func TestNickelComputedReference(t *testing.T) {
 	const (
 		imports  = "let Schema = import \"./tf-ncl-schema.ncl\" in\n"
