@@ -31,9 +31,10 @@ func newSite(cursor *analysis.Cursor, text string, offset int) *site {
 	s.after, _, _ = strings.Cut(text[word.End:], "\n")
 	s.after = strings.TrimSuffix(s.after, "\r")
 	for i := 0; i < len(s.before); i++ {
-		if s.before[i] == '\\' {
+		switch s.before[i] {
+		case '\\':
 			i++
-		} else if s.before[i] == '"' {
+		case '"':
 			s.quoted = !s.quoted
 		}
 	}
