@@ -11,13 +11,15 @@ const (
 	unmatched
 )
 
+func isSeparator(r rune) bool { return r == '_' || r == '.' || r == '-' || r == ':' || r == '/' }
+
 func matchOf(name, typed string) match {
 	name, typed = strings.ToLower(name), strings.ToLower(typed)
 	for rest := name; ; {
 		if strings.HasPrefix(rest, typed) {
 			return leading
 		}
-		i := strings.IndexAny(rest, "._-:/")
+		i := strings.IndexFunc(rest, isSeparator)
 		if i < 0 {
 			break
 		}

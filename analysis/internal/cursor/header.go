@@ -38,7 +38,7 @@ func (p *probe) inHeader(block *syntax.Block) Cursor {
 			c.Offers = append(c.Offers, Offer{Name: name, Kind: Block, Needs: func() []Offer { return needs(def.Variants[name], 0) }})
 		}
 	case def.Section != schema.Config:
-		c.Offers = p.resourceTypes(def, c.Word.Start < p.mark.Start)
+		c.Offers = p.resourceTypes(def, p.File.Text[c.Word.Start:p.mark.Start])
 	case def.Provided, block.Type.Name == "mock_provider", block.Type.Name == "provider_meta":
 		c.Offers = p.providerNames()
 	case block.Type.Name == "module" && c.Header != nil:
@@ -59,9 +59,9 @@ func generable(contents *spec.Body) (offers []Offer) {
 	return offers
 }
 
-// resourceTypes lists the types of the module's providers. Those of the other
-// built-in ones follow once something is typed, or if the module has no provider.
-func (p *probe) resourceTypes(def *spec.Block, begun bool) (offers []Offer) {
+// resourceTypes lists the types of the module's providers. Those of another
+// built-in one follow once its name is being typed, or if the module has no provider.
+func (p *probe) resourceTypes(def *spec.Block, typed string) (offers []Offer) {
 	used := map[string]bool{}
 	for _, decl := range p.Module.Decls {
 		used[decl.Type] = true
@@ -91,8 +91,9 @@ func (p *probe) resourceTypes(def *spec.Block, begun bool) (offers []Offer) {
 			add(provider.Choice.Provider, false)
 		}
 	}
-	if begun || len(offers) == 0 {
-		for _, provider := range schema.BuiltInProviders() {
+	hasNone := len(offers) == 0
+	for _, provider := range schema.BuiltInProviders() {
+		if hasNone || typed != "" && strings.HasPrefix(provider.Address.Name, typePrefix(typed)) {
 			add(provider, true)
 		}
 	}
