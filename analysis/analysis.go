@@ -114,15 +114,16 @@ type Provider struct {
 	Choice  schema.Choice
 }
 
-// Providers lists the providers of a folder's module by name.
+// Providers lists the providers of a folder's module by name. One comes more than once
+// if the roots that call the module give it different schemas.
 func (s *Snapshot) Providers(dir string) (providers []Provider) {
-	m, err := s.engine.Module(dir)
-	if err != nil {
-		return nil
+	for _, m := range s.engine.Modules(dir) {
+		for name, provider := range m.Providers {
+			if !slices.ContainsFunc(providers, func(p Provider) bool { return p.Name == name && p.Choice.Reason == provider.Choice.Reason }) {
+				providers = append(providers, Provider{name, provider.Request.Address, provider.Choice})
+			}
+		}
 	}
-	for name, provider := range m.Providers {
-		providers = append(providers, Provider{name, provider.Request.Address, provider.Choice})
-	}
-	slices.SortFunc(providers, func(a, b Provider) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortStableFunc(providers, func(a, b Provider) int { return cmp.Compare(a.Name, b.Name) })
 	return providers
 }

@@ -129,6 +129,18 @@ func (s *Snapshot) Module(dir string) (*module.Module, error) {
 	return m, err
 }
 
+// Modules returns a folder's module under each of its settings. It is empty if the folder cannot be read.
+func (s *Snapshot) Modules(dir string) (modules []*module.Module) {
+	dir = s.leafOf(dir)
+	settings, _ := s.Settings(dir)
+	for _, setting := range settings {
+		if _, m, err := s.load(dir, setting); err == nil {
+			modules = append(modules, m)
+		}
+	}
+	return modules
+}
+
 // Checker returns a checker of a folder's module for one query. It types only what it is
 // asked about, and takes whatever still holds from the module's last check.
 func (s *Snapshot) Checker(ctx context.Context, dir string) (*check.Checker, error) {
