@@ -35,11 +35,11 @@
   "Whether visiting a file starts tfls.  If nil, start it with \\[eglot]."
   :type 'boolean)
 
-(defcustom tfls-sync-policy "prompt"
-  "When tfls may run a project's installed providers to read their schemas.
+(defcustom tfls-sync-automatically nil
+  "Whether tfls runs a project's installed providers, unasked, for their schemas.
 It replaces `:syncSchemas' in `eglot-workspace-configuration', which a
 project can set without asking you."
-  :type '(choice (const "never") (const "prompt") (const "always"))
+  :type 'boolean
   :risky t)
 
 (defcustom tfls-serve-pulumi t
@@ -206,8 +206,8 @@ It is off if Nickel's own server is installed, which tfls would displace."
   (list 'tfls-server tfls-program "serve"))
 
 (defun tfls--with-sync-policy (settings)
-  "Return the plist SETTINGS with `tfls-sync-policy' as its sync setting."
-  (append (list :syncSchemas tfls-sync-policy)
+  "Return the plist SETTINGS with the user's choice as its sync setting."
+  (append (list :syncSchemas (if tfls-sync-automatically "always" "never"))
           (cl-loop for (key value) on (and (plistp settings) settings) by #'cddr
                    when (memq key '(:flavor :strict :schemas :dialect :inlayHints :diagnostics))
                    append (list key value))))

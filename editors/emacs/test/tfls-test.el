@@ -34,6 +34,6 @@
 
 (ert-deftest tfls-takes-no-sync-policy-from-a-project ()
   (should (equal (tfls--with-sync-policy '(:strict t :syncSchemas "always"))
-                 '(:syncSchemas "prompt" :strict t))))
+                 '(:syncSchemas "never" :strict t))))
 
 ;;; tfls-test.el ends here

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { guestFiles, ownFiles, selector } from "./files";
 import { offerToDisableTerraformLs } from "./hashicorp";
+import { showReferences, showReferencesCommand } from "./lenses";
 import { Server, syncCommand } from "./server";
 import { Status } from "./status";
 
@@ -49,6 +50,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand("tfls.sync", () => sync(tfls)),
     vscode.commands.registerCommand("tfls.showSchemas", () => status.showSchemas()),
     vscode.commands.registerCommand("tfls.showLog", () => log.show()),
+    vscode.commands.registerCommand(showReferencesCommand, showReferences),
     vscode.workspace.onDidOpenTextDocument(startFor),
     vscode.workspace.onDidGrantWorkspaceTrust(restartIfStarted),
     vscode.workspace.onDidChangeConfiguration(

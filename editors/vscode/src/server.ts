@@ -10,6 +10,7 @@ import {
   type StaticFeature,
 } from "vscode-languageclient/node";
 import { guestFiles, ownFiles, selector } from "./files";
+import { clickableLenses } from "./lenses";
 import { chooseProgram, probe } from "./program";
 import { settingsForServer } from "./settings";
 
@@ -80,6 +81,7 @@ export class Server {
       return this.fail(`${(error as Error).message} Set tfls.path to the program's full path.`);
     }
     this.client = new Client("tfls", "tfls", { command, args: ["serve"] }, this.options());
+    this.client.registerFeature(clickableLenses);
     this.client.onDidChangeState(() => this.changed.fire());
     this.client.onNotification("tfls/schemasChanged", () => this.changed.fire());
     await this.client.start().catch(() => this.fail("The tfls server could not start. Its log says why."));

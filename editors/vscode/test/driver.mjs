@@ -164,6 +164,10 @@ const steps = {
     await row(".notifications-center", text).waitFor();
   },
   press: (button) => page.getByRole("button", { name: button }).click(),
+  async lens(title, reference) {
+    await retry(() => editor.locator(".codelens-decoration a", { hasText: title }).click(briefly));
+    await row(".reference-zone-widget", reference).waitFor();
+  },
   log: (text) => page.locator(".output-view .view-line", { hasText: text }).first().waitFor(),
   setting: (name, value) =>
     retry(() => assert.equal(JSON.stringify(JSON.parse(fs.readFileSync(userSettings, "utf8"))[name]), value)),
