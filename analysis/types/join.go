@@ -1,6 +1,7 @@
 package types
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -143,6 +144,7 @@ func joinMappings(next, a, b *Type, steps *budget) {
 			field.Optional, field.Type = true, join(field.Type, b.Rest(), steps)
 		} else {
 			field.Optional, field.Type = field.Optional || other.Optional, join(field.Type, other.Type, steps)
+			field.About = cmp.Or(field.About, other.About)
 		}
 		next.fields = append(next.fields, field)
 	}

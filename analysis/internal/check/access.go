@@ -168,6 +168,8 @@ func (c *Checker) failRead(source *types.Type, name syntax.Ident, from syntax.Ex
 		if have.Marks()&types.Sensitive == 0 || f.declared {
 			near = f.Suggest(name, have.FieldNames())
 		}
+		// One of several shapes may be declared, and the name a slip for one of its attributes.
+		f.declared = f.declared || near != "" && have.Field(near).About != nil
 		if label := have.Label(); label != nil {
 			f.explain(label.Schema)
 		}

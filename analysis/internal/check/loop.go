@@ -109,7 +109,10 @@ func (c *Checker) collection(expr syntax.Expr) *types.Type {
 }
 
 // produced is what one pass of a for expression yields.
-type produced struct{ key, value *types.Type }
+type produced struct {
+	key, value *types.Type
+	optional   bool // the filter may drop it
+}
 
 func (c *Checker) forExpr(expr *syntax.For) *types.Type {
 	collection := c.collection(expr.Collection)
@@ -119,15 +122,16 @@ func (c *Checker) forExpr(expr *syntax.For) *types.Type {
 	exact := c.iterate(collection, maxForElements, func(entry types.Entry) {
 		c.bind(expr.KeyVar, entry.Key)
 		c.bind(expr.ValueVar, entry.Value)
+		var result produced
 		kept := !c.isSkipped(collection)
 		if expr.Filter != nil {
 			filter := c.require(expr.Filter, types.AnyBool, subject{noun: "a filter"})
 			value, known := filter.AsBool()
-			kept, filtered = kept && (value || !known), filtered || kept && !known
+			kept, result.optional = kept && (value || !known), !known
+			filtered = filtered || kept && !known
 			marks |= filter.Marks() & carried
 			c.guard(filter, true)
 		}
-		var result produced
 		if expr.Key != nil {
 			result.key = c.require(expr.Key, types.AnyString, subject{noun: "an object's key"})
 		}
@@ -135,10 +139,10 @@ func (c *Checker) forExpr(expr *syntax.For) *types.Type {
 			results = append(results, result)
 		}
 	})
-	exact = exact && !filtered
 	if expr.Key != nil {
-		return c.forObject(expr, results, exact).Mark(marks)
+		return c.forObject(expr, results, exact && (!filtered || !expr.Group && haveDistinctKeys(results))).Mark(marks)
 	}
+	exact = exact && !filtered
 	values := make([]*types.Type, len(results))
 	for i, result := range results {
 		values[i] = result.value
@@ -147,6 +151,15 @@ func (c *Checker) forExpr(expr *syntax.For) *types.Type {
 		return types.TupleOf(values...).Mark(marks)
 	}
 	return types.CollectionOf(types.Seq, types.Join(values...)).NotNull().Mark(marks)
+}
+
+func haveDistinctKeys(results []produced) bool {
+	seen := make(map[string]bool, len(results))
+	for _, result := range results {
+		name, _ := result.key.AsString()
+		seen[name] = true
+	}
+	return len(seen) == len(results)
 }
 
 func (c *Checker) forObject(expr *syntax.For, results []produced, exact bool) *types.Type {
@@ -171,7 +184,7 @@ func (c *Checker) forObject(expr *syntax.For, results []produced, exact bool) *t
 	for _, result := range results {
 		name, _ := result.key.AsString()
 		if groups[name] = append(groups[name], result.value); len(groups[name]) == 1 {
-			fields = append(fields, types.Field{Name: name, Type: result.value})
+			fields = append(fields, types.Field{Name: name, Type: result.value, Optional: result.optional})
 		} else if !expr.Group {
 			c.failByValue(diag.DuplicateKey, expr.Key.Range(), "two elements give the same key, %s", result.key.Describe()).
 				explain("Put ... after the value to group them.").Severity = diag.Error

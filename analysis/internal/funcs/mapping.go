@@ -18,6 +18,10 @@ func merge(c call) (*types.Type, *Fault) {
 			afterNull = true
 			continue
 		}
+		if i > 0 && args[i-1].Kind() == types.Null && arg.Kind() == types.Set {
+			// Nor in a set of strings, whose elements become keys.
+			return types.UnknownBecause(types.Dynamic), nil
+		}
 		afterNull = afterNull || !arg.IsNotNull()
 		next := overlayChoices(merged, arg, arg.IsNotNull() && i < len(c.args))
 		if next == nil {

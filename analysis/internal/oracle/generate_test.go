@@ -59,7 +59,7 @@ var (
 	}
 	loops = []string{
 		`(@)[*].a`, `(@)[*].c[0]`, `[for v in @ : v]`, `[for v in @ : v.a]`, `[for k, v in @ : k]`, `[for v in @ : v + 1]`, `[for v in @ : "a${v}"]`,
-		`{ for k, v in @ : k => v }`, `{ for k, v in @ : "a" => v... }`, `[for v in @ : [v, %s] if var.b]`, `[for v in @ : v if v != null]`,
+		`{ for k, v in @ : k => v }`, `{ for k, v in @ : k => v if var.b }`, `{ for k, v in @ : "a" => v... }`, `[for v in @ : [v, %s] if var.b]`, `[for v in @ : v if v != null]`,
 		`"%%{for v in @}${v}%%{endfor}"`, `merge(@...)`,
 	}
 )
