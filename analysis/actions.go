@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"path/filepath"
+	"slices"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/action"
@@ -42,16 +43,19 @@ func ActionKinds() []ActionKind {
 
 // Actions lists what can be done at a cursor or selection: of all kinds, or only of the given ones and those below them.
 func (s *Snapshot) Actions(ctx context.Context, path string, span syntax.Span, only ...ActionKind) ([]Action, error) {
-	report, err := s.Check(ctx, filepath.Dir(path))
-	if err != nil {
-		return nil, err
-	}
 	request := &action.Request{Snapshot: s.engine, Location: syntax.Location{Path: path, Span: span}, Only: only}
-	for _, d := range report.Diagnostics {
-		if d.Path == path {
-			request.Diagnostics = append(request.Diagnostics, d)
+	for _, dir := range slices.Compact(append([]string{filepath.Dir(path)}, s.ReportingFolders(path)...)) {
+		report, err := s.Check(ctx, dir)
+		if err != nil {
+			return nil, err
+		}
+		for _, d := range report.Diagnostics {
+			if d.Path == path {
+				request.Diagnostics = append(request.Diagnostics, d)
+			}
 		}
 	}
+	request.Diagnostics = diag.Normalize(request.Diagnostics)
 	return action.List(ctx, request, actionProviders), ctx.Err()
 }
 

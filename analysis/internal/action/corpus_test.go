@@ -101,13 +101,14 @@ func (s *study) check(texts map[string]string, dir string) []diag.Diagnostic {
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	return report.Diagnostics
+	// A notice about a schema comes and goes with the findings that rest on it.
+	return slices.DeleteFunc(report.Diagnostics, func(d diag.Diagnostic) bool { return d.Severity == diag.Notice })
 }
 
 // fix tries the quick fixes of one of a text's diagnostics.
 func (s *study) fix(path, text string, except []*diag.Code) {
 	found := slices.DeleteFunc(s.check(map[string]string{path: text}, filepath.Dir(path)), func(d diag.Diagnostic) bool {
-		return d.Path != path || d.Severity == diag.Notice || slices.Contains(except, d.Code)
+		return d.Path != path || slices.Contains(except, d.Code)
 	})
 	if len(found) > 0 {
 		s.try(path, text, found[s.random.IntN(len(found))].Span, "quickfix")

@@ -77,8 +77,7 @@ func (s site) canExtract() bool {
 	if expr == nil || s.Facts.Types[expr] == nil || !s.isEvaluated() || isSplatPart(expr) || contains(expr, is[*syntax.Bad]) {
 		return false
 	}
-	// A variable's validation must name the variable itself.
-	if s.topBlock().Type.Name == "variable" || s.position() == atKey && is[*syntax.Literal](expr) {
+	if slices.ContainsFunc(s.path, s.forbidsLocals) || s.position() == atKey && is[*syntax.Literal](expr) {
 		return false
 	}
 	switch expr.(type) {
@@ -90,6 +89,23 @@ func (s site) canExtract() bool {
 		}
 	}
 	return !contains(expr, s.needsThisPlace) && !contains(expr, s.mayNeedGuard())
+}
+
+// forbidsLocals reports whether a node around the site keeps a local from standing there.
+func (s site) forbidsLocals(node syntax.Node) bool {
+	// What runs at destroy time may refer only to its own resource.
+	mayRunAtDestroy := func(block *syntax.Block) bool {
+		return block.Type.Name == "provisioner" && block.Body.Attribute("when") != nil
+	}
+	switch node := node.(type) {
+	case *syntax.Block:
+		// A variable's validation must name the variable itself.
+		return node == s.topBlock() && slices.Contains([]string{"variable", "terraform", "removed"}, node.Type.Name) ||
+			mayRunAtDestroy(node) || node.Type.Name == "connection" && slices.ContainsFunc(s.topBlock().Body.Blocks, mayRunAtDestroy)
+	case *syntax.Call:
+		return node.Name.Name == "convert" && len(node.Args) == 2 && node.Args[1].Range().Covers(s.span())
+	}
+	return false
 }
 
 // needsThisPlace reports whether a node names something that is in scope only here.
@@ -138,7 +154,7 @@ func (s site) mayNeedGuard() func(syntax.Node) bool {
 		case *syntax.GetAttr:
 			// A prefix such as `var` has no type, and a resource is never null.
 			from := s.Facts.Types[node.Source]
-			return (guarded || repeated) && from != nil && !(from.IsNotNull() && from.Field(node.Name.Name) != nil)
+			return (guarded || repeated) && from != nil && (!from.IsNotNull() || from.Field(node.Name.Name) == nil)
 		case *syntax.Call:
 			return guarded || repeated && (node.Name.Name == "element" || strings.Contains(node.Name.Name, "file"))
 		case *syntax.Template, *syntax.Binary, *syntax.Unary, *syntax.For, *syntax.Splat, *syntax.Conditional:

@@ -7,6 +7,7 @@ import (
 
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/source"
+	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 )
 
@@ -76,6 +77,12 @@ func (s site) inline(value site) []syntax.Edit {
 	// templatestring takes only a reference as its template.
 	call, _ := s.parent().(*syntax.Call)
 	if !s.isEvaluated() || contains(value.node(), isCaptured) || call != nil && call.Name.Name == "templatestring" && call.Args[0] == s.expr() {
+		return nil
+	}
+	// Terraform refuses a condition that refers to nothing.
+	attribute, _ := nearest[*syntax.Attribute](s)
+	isOtherName := func(node syntax.Node) bool { return is[*syntax.Name](node) && !s.span().Covers(node.Range()) }
+	if arg := s.Facts.Args[attribute]; arg != nil && arg.Use == spec.Condition && !contains(attribute, isOtherName) && !contains(value.node(), is[*syntax.Name]) {
 		return nil
 	}
 	if contains(value.node(), isHeredoc) && !is[*syntax.Attribute](s.parent()) {

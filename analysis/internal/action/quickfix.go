@@ -70,10 +70,11 @@ func (s site) isCuredBy(fix diag.Fix, d diag.Diagnostic) bool {
 		scope = attribute.Span
 	}
 	before, ok := s.findings(s.snapshot, scope)
-	if !ok {
+	target := finding{d.Code, d.Summary}
+	if !ok || before[target] == 0 {
 		return false
 	}
-	before[finding{d.Code, d.Summary}]--
+	before[target]--
 	text := apply(s.File.Text, 0, fix.Edits)
 	scope.End += len(text) - len(s.File.Text)
 	after, ok := s.findings(s.snapshot.WithText(s.File.Path, text), scope)

@@ -18,6 +18,14 @@ func TestFixesThatDiagnosticsCarry(t *testing.T) {
 	})
 }
 
+func TestFixesInFilesOfASubfolder(t *testing.T) {
+	run(t, []testCase{
+		{"Put it in a list", "-- main.tf --\n" + inputs + "-- envs/prod.tfvars --\nlist = ⟦\"‸a\"→[\"a\"]⟧\n"},
+		{"Add the index [0]", "-- main.tf --\n" + counted + "-- tests/a.tftest.hcl --\n" +
+			"run \"a\" {\n  assert {\n    condition     = random_pet.a⟦→[0]⟧.‸id != \"\"\n    error_message = \"Empty.\"\n  }\n}\n"},
+	})
+}
+
 func TestAddMissing(t *testing.T) {
 	run(t, []testCase{
 		{"Add the 2 missing arguments", "resource \"random_‸integer\" \"a\" {⟦→\n  max = 0\n  min = 0\n⟧}\n"},
@@ -216,7 +224,7 @@ resource "random_pet" "a" {
   depends_on = [⟦"random_pet.b"→random_pet.b⟧]
 }
 resource "random_pet" "b" {
-  lenght    = 1
+  lengt     = 1
   prefix    = var.set
   separator = "${var.absent}"
 }

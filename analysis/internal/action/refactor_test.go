@@ -41,6 +41,8 @@ func TestExtractLocal(t *testing.T) {
 		{"Extract", inputs + output("try(«var.list[0]», null)")},
 		{"Extract", inputs + output("var.n != null ? «var.n + 1» : 0")},
 		{"Extract", inputs + output("var.users«[*].name»")},
+		{"Extract", pet("provisioner \"local-exec\" {\n when = destroy\n command = «\"a\"»\n }")},
+		{"Extract", output("convert([], «list(string)»)")},
 		{"Extract", output("{ «a» = 1 }")},
 		{"Extract", pet("count = 2\n  length = «count.index»")},
 		{"Extract", counted + pet("count = var.n\n  prefix = «random_pet.a[0].id»")},
@@ -65,6 +67,7 @@ func TestInlineLocal(t *testing.T) {
 	})
 	refuse(t, []testCase{
 		{"Inline", "locals {\n  ‸a = uuid()\n}\n" + output("[local.a, local.a]")},
+		{"Inline", "locals {\n  ‸a = true\n}\ncheck \"c\" {\n  assert {\n    condition = local.a\n    error_message = \"\"\n  }\n}\n"},
 		{"Inline", "locals {\n  ‸a = [local.a]\n}\n" + output("local.a")},
 		{"Inline", pet("") + "locals {\n  ‸a = random_pet.b.id\n}\n" + output("[for random_pet in [1] : local.a]")},
 		{"Inline", "locals {\n  ‸a = \"x\"\n}\n" + output("templatestring(local.a, {})")},
