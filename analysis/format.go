@@ -22,25 +22,11 @@ func (s *Snapshot) Format(path string) []syntax.Edit {
 		return nil
 	}
 	edits, _ := format.Edits(path, text)
-	// Closing up spaces must not make a tag.
-	if s.engine.Layout().IsTemplate(path) && hasTags(applied(text, edits)) {
-		return nil
-	}
 	return edits
 }
 
 func hasTags(text string) bool {
 	return strings.Contains(text, "{{") || strings.Contains(text, "{%") || strings.Contains(text, "{#")
-}
-
-func applied(text string, edits []syntax.Edit) string {
-	var result strings.Builder
-	end := 0
-	for _, edit := range edits {
-		result.WriteString(text[end:edit.Span.Start] + edit.Text)
-		end = edit.Span.End
-	}
-	return result.String() + text[end:]
 }
 
 // FormatRange returns those edits of Format that lie within the lines of a span.

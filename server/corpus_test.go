@@ -41,6 +41,10 @@ func (e *editor) probe() func(value string) {
 	}
 }
 
+func TestEveryRequestAtEveryOffset(t *testing.T) {
+	askInTruncatedFiles(t, 1, func(string, int) bool { return true })
+}
+
 func TestEveryRequestInTruncatedRealFiles(t *testing.T) {
 	e, random := openVPC(t), rand.New(rand.NewPCG(1, 0))
 	for _, name := range []string{"main.tf", "variables.tf", "outputs.tf", "examples/complete/main.tf"} {

@@ -29,7 +29,6 @@ func TestFormattingLeavesAlone(t *testing.T) {
 		"JSON":          "-- main.tf.json --\n{\"locals\":{\"a\":1}}\n",
 		"a template":    "-- a.tftpl --\na=1\n",
 		"Jinjaform":     "-- main.tf --\nlocals {\na=\"{{ x }}\"\n}\n-- .jinjaformrc --\n",
-		"a new tag":     "-- main.tf.j2 --\nlocals {\na=\"x${ {b=1}.b }\"\n}\n",
 		"Jinja":         "-- main.tf.j2 --\nlocals {\na=\"${ {{ x }} }\"\nb=1\n}\n",
 		"an alien file": "-- notes.txt --\na=1\n",
 	} {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -115,19 +116,30 @@ var richClient = []option{
 	capability("textDocument.rename.prepareSupport", true),
 }
 
-func TestEveryRequestAtEveryOffset(t *testing.T) {
+// The corpus tests try every offset. This quicker one skips the inside of words and of indentation.
+func TestEveryRequestBetweenTokens(t *testing.T) {
+	inside := regexp.MustCompile(`^(\w\w|\s )`)
+	askInTruncatedFiles(t, 11, func(text string, offset int) bool { return offset == 0 || !inside.MatchString(text[offset-1:]) })
+}
+
+// askInTruncatedFiles asks at the end of each wanted truncation, and then at each stride of the whole file.
+func askInTruncatedFiles(t *testing.T, stride int, isWanted func(text string, offset int) bool) {
 	for _, file := range txtar.Parse([]byte(everyKind)).Files {
 		t.Run(file.Name, func(t *testing.T) {
 			t.Parallel()
 			e := open(t, everyKind, richClient...)
 			whole, answers := string(file.Data), 0
 			for offset := range whole {
-				e.edit(file.Name, syntax.Span{End: len(e.text(file.Name))}, whole[:offset])
-				answers += e.askEverything(file.Name, offset)
+				if isWanted(whole, offset) {
+					e.edit(file.Name, syntax.Span{End: len(e.text(file.Name))}, whole[:offset])
+					answers += e.askEverything(file.Name, offset)
+				}
 			}
 			e.openText(file.Name, whole)
-			for offset := 0; offset < len(whole); offset += 5 {
-				e.askEverything(file.Name, offset)
+			for offset := range whole {
+				if offset%stride == 0 {
+					e.askEverything(file.Name, offset)
+				}
 			}
 			if answers < len(whole) {
 				t.Errorf("only %d answers", answers)
