@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tfls/analysis/internal/format"
+	"tfls/analysis/internal/legacy"
 	"tfls/analysis/internal/source"
 	"tfls/analysis/syntax"
 )
@@ -20,6 +21,9 @@ func (s *Snapshot) Format(path string) []syntax.Edit {
 	text, _ := s.Text(path)
 	if hasTags(text) && s.engine.Layout().IsTemplate(path) {
 		return nil
+	}
+	if (kind.Role == source.Config || kind.Role == source.Variables) && s.engine.IsLegacy(filepath.Dir(path)) {
+		return legacy.Format(path, text)
 	}
 	edits, _ := format.Edits(path, text)
 	return edits

@@ -164,6 +164,9 @@ func (t *settings) read(raw json.RawMessage) (faults []error) {
 
 // over lays the settings over the options of the command line.
 func (t *settings) over(options analysis.Options, folders []folder) analysis.Options {
+	if dialect := analysis.DialectNamed(t.Dialect); dialect != analysis.AutoDialect {
+		options.Dialect = dialect
+	}
 	switch t.Flavor {
 	case "terraform":
 		options.Flavor = analysis.Terraform

@@ -16,8 +16,8 @@ var (
 		Name: "legacy-meaning", Severity: Warning, Title: "This meant something else in Terraform 0.11",
 		Explanation: "The text is valid before and after 0.12, but gives another value. Only tfls upgrade reports it, where it cannot keep the old value itself.",
 	})
-	NeedsNewerTerraform = declare(Code{
-		Name: "needs-newer-terraform", Severity: Error, Title: "Terraform 0.11 does not accept this",
+	NotInLegacy = declare(Code{
+		Name: "not-in-0-11", Severity: Error, Title: "Terraform 0.11 does not accept this",
 		Explanation: "The module is judged by the rules of 0.11, because required_version rules out 0.12 or the dialect is set. " +
 			"There, every expression stands inside \"${...}\".",
 		Example: "terraform {\n  required_version = \"< 0.12\"\n}\noutput \"folder\" {\n  value = path.module\n}\n",

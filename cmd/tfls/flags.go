@@ -15,20 +15,22 @@ import (
 // workspaceFlags are the flags of every command that analyses a configuration.
 type workspaceFlags struct {
 	flavor  string
+	dialect string
 	schemas []string
 	strict  bool
 }
 
 var flavors = map[string]analysis.Flavor{"terraform": analysis.Terraform, "opentofu": analysis.OpenTofu}
 
-// addTo declares --flavor and --schema.
+// addTo declares --flavor, --dialect and --schema.
 func (f *workspaceFlags) addTo(cmd *cobra.Command) {
 	addChoice(cmd, &f.flavor, "flavor", "the tool that runs the configuration, if the files do not tell", "terraform", "opentofu")
+	addChoice(cmd, &f.dialect, "dialect", "the language to judge by; auto follows required_version", "auto", "0.11", "modern")
 	cmd.Flags().StringArrayVar(&f.schemas, "schema", nil, "trust the provider schemas in the file or folder at `PATH` (repeatable)")
 }
 
 func (f *workspaceFlags) options() (analysis.Options, error) {
-	options := analysis.Options{Flavor: flavors[f.flavor], Strict: f.strict, CacheDir: schema.DefaultCacheDir()}
+	options := analysis.Options{Flavor: flavors[f.flavor], Dialect: analysis.DialectNamed(f.dialect), Strict: f.strict, CacheDir: schema.DefaultCacheDir()}
 	for _, path := range f.schemas {
 		absolute, err := filepath.Abs(path)
 		if err != nil {

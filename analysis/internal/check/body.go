@@ -110,8 +110,10 @@ func (c *Checker) attribute(attribute *syntax.Attribute, body *syntax.Body, cont
 // peekInto types an expression that Terraform would never evaluate, for what it refers to.
 func (c *Checker) peekInto(expr syntax.Expr) {
 	mark := len(c.unit.findings)
-	c.eval(expr)
-	c.unit.findings = c.unit.findings[:mark]
+	// In a 0.11 module the argument may well be right, and only today's schema lack it.
+	if c.eval(expr); !c.Module.Legacy {
+		c.unit.findings = c.unit.findings[:mark]
+	}
 }
 
 func (c *Checker) belongsToHead(attribute *syntax.Attribute, body *syntax.Body, arg *spec.Arg) bool {
@@ -204,7 +206,7 @@ func (c *Checker) opaque(block *syntax.Block, outer *spec.Body) {
 	if outer.Open && outer.Rest != nil {
 		contents = &spec.Body{Rest: outer.Rest, Open: true, Dynamic: outer.Dynamic}
 	}
-	if c.content(block.Body, contents, block.Type.Span); !outer.Open {
+	if c.content(block.Body, contents, block.Type.Span); !outer.Open && !c.Module.Legacy {
 		c.unit.findings = c.unit.findings[:mark]
 	}
 }

@@ -20,6 +20,11 @@ func (c *Checker) eval(expr syntax.Expr) *types.Type {
 }
 
 func (c *Checker) infer(expr syntax.Expr) *types.Type {
+	if c.Module.Legacy {
+		if value := c.inferLegacy(expr); value != nil {
+			return value
+		}
+	}
 	switch expr := expr.(type) {
 	case *syntax.Literal:
 		return types.FromValue(expr.Value)

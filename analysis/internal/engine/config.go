@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -65,6 +66,7 @@ func (s *Snapshot) choose(file *config.Config) *choices {
 	if flavor, set := flavorNames[file.Flavor]; set && options.Flavor == spec.AnyFlavor {
 		c.setting.Flavor = flavor
 	}
+	c.setting.Dialect = cmp.Or(options.Dialect, spec.DialectNamed(file.Dialect))
 	c.setting.Library, c.err = s.libraryOf(file)
 	return c
 }

@@ -29,7 +29,8 @@ type folder struct {
 type parsedFile struct {
 	content source.Content
 	result  *parse.Result
-	seenBy  uint64 // the last snapshot to find it current
+	legacy  *parse.Result // the text as Terraform 0.11 reads it, made on demand
+	seenBy  uint64        // the last snapshot to find it current
 
 	comments   *ignore.Comments
 	commentsOf string // the text that they were read from
@@ -38,10 +39,11 @@ type parsedFile struct {
 // Parse returns a file parsed as its name says; a file of no known kind, as a template.
 // One that cannot be read has a diagnostic and an empty tree.
 func (s *Snapshot) Parse(path string) *parse.Result {
-	f := s.folder(filepath.Dir(path))
+	f, role := s.folder(filepath.Dir(path)), source.KindOf(filepath.Base(path)).Role
+	isLegacy := (role == source.Config || role == source.Variables) && s.IsLegacy(f.dir)
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return s.parseAll(f, []string{filepath.Base(path)})[0]
+	return s.parseIn(f, []string{filepath.Base(path)}, isLegacy)[0]
 }
 
 // parseAll brings files of a locked folder up to date, in parallel.

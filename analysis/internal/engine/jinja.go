@@ -8,6 +8,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/jinja"
+	"tfls/analysis/internal/legacy"
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/parse"
 	"tfls/analysis/internal/source"
@@ -53,9 +54,12 @@ func (s *Snapshot) inherited(dir string, setting *Setting) (files []*parse.Resul
 }
 
 // render replaces the templates among a module's files with their renderings.
-func (s *Snapshot) render(l *loaded, files []*parse.Result) ([]*parse.Result, *jinja.Module) {
+func (s *Snapshot) render(l *loaded, files []*parse.Result, isLegacy bool) ([]*parse.Result, *jinja.Module) {
 	request := jinja.Request{Dir: l.folder.dir, Files: files, Parser: parse.Native, Focus: s.focus}
-	if l.module != nil {
+	if isLegacy {
+		request.Parser = legacy.Parse
+	}
+	if l.module != nil && l.module.Legacy == isLegacy {
 		request.Previous = l.module.Templates
 	}
 	if rendered := s.Layout().Render(request); rendered != nil {

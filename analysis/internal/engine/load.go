@@ -37,7 +37,7 @@ func (s *Snapshot) load(dir string, setting *Setting) (*loaded, *module.Module, 
 	if err != nil {
 		return nil, nil, err
 	}
-	inherited := s.inherited(dir, setting)
+	inherited, isLegacy := s.inherited(dir, setting), s.IsLegacy(dir)
 	f := s.folder(dir)
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -53,11 +53,11 @@ func (s *Snapshot) load(dir string, setting *Setting) (*loaded, *module.Module, 
 		return l, l.module, nil
 	}
 	signs := signsOf(names, setting.Flavor)
-	files, templates := s.render(l, append(inherited, s.parseAll(f, Active(names, source.Config, signs.flavor))...))
-	if l.module == nil || l.signs != signs || !slices.Equal(l.files, files) || l.module.SchemasChanged(setting.Library) {
+	files, templates := s.render(l, append(inherited, s.parseIn(f, Active(names, source.Config, signs.flavor), isLegacy)...), isLegacy)
+	if l.module == nil || l.module.Legacy != isLegacy || l.signs != signs || !slices.Equal(l.files, files) || l.module.SchemasChanged(setting.Library) {
 		l.module = module.Build(dir, files, module.Environment{
 			Flavor: signs.flavor, Library: setting.Library, Catalog: &s.Workspace.catalog,
-			Locks: setting.locks, Constraints: setting.constraints, HasLockFile: signs.lockFile, Generated: signs.generated, Called: setting.called,
+			Locks: setting.locks, Constraints: setting.constraints, HasLockFile: signs.lockFile, Generated: signs.generated, Legacy: isLegacy, Called: setting.called,
 		}, l.module)
 		l.files, l.signs, l.module.Templates = files, signs, templates
 	}

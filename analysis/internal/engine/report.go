@@ -67,7 +67,7 @@ func (s *Snapshot) checkOtherFiles(ctx context.Context, dir string, names []stri
 			if err != nil {
 				return err
 			}
-			report.Diagnostics = append(report.Diagnostics, withoutEchoes(parsed.Diagnostics, c.diagnostics, parsed.File)...)
+			report.Diagnostics = append(report.Diagnostics, valuesInDialect(parsed.File, withoutEchoes(parsed.Diagnostics, c.diagnostics, parsed.File))...)
 			report.Reads = append(report.Reads, c.reads...)
 		}
 	}
@@ -110,7 +110,7 @@ func (s *Snapshot) checkModule(ctx context.Context, dir string, report *Report) 
 		}
 		m := r.result.Module
 		report.Stats = r.result.Stats
-		report.Diagnostics = append(report.Diagnostics, m.Templates.Review(withoutEchoes(m.Diagnostics, r.result.Diagnostics, m.Files...))...)
+		report.Diagnostics = append(report.Diagnostics, m.Templates.Review(s.inDialect(ctx, setting, r.result, withoutEchoes(m.Diagnostics, r.result.Diagnostics, m.Files...)))...)
 		if report.Reads = append(report.Reads, r.reads...); setting.Root != "" {
 			report.Reads = append(report.Reads, setting.Root, filepath.Dir(manifestPath(setting.Root)))
 		}

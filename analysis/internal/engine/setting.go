@@ -19,6 +19,7 @@ const lockFileName = ".terraform.lock.hcl"
 // lock file and installed modules. A module passes its setting to those that it calls.
 type Setting struct {
 	Flavor  spec.Flavor
+	Dialect spec.Dialect // each folder has its own, so it is no part of the digest
 	Strict  bool
 	Library *schema.Library
 	// Root is the folder whose lock file and installed modules apply, or "".

@@ -23,6 +23,7 @@ type Snapshot struct {
 	layoutOnce sync.Once
 	settings   sync.Map // folder → *Setting
 	choices    sync.Map // folder → func() *choices
+	legacy     sync.Map // folder → whether it is for Terraform 0.11
 	acyclic    sync.Map // folder → true, once no chain of calls from it is known to loop
 }
 

@@ -16,6 +16,7 @@ import (
 // Options are the user's choices for a whole workspace.
 type Options struct {
 	Flavor   spec.Flavor
+	Dialect  spec.Dialect
 	Schemas  []string // files or folders of schemas, trusted as exact
 	CacheDir string
 	Strict   bool

@@ -26,7 +26,7 @@ type Environment struct {
 	// Constraints are those that its callers put on provider versions.
 	Constraints map[schema.Address][]string
 
-	HasLockFile, Generated bool
+	HasLockFile, Generated, Legacy bool
 	// Called means that another module calls it, so a provider block is no sign of a root.
 	Called bool
 }
@@ -36,7 +36,7 @@ var seed = maphash.MakeSeed()
 // Build gathers parsed files, given in name order, into a module. JSON files must
 // have been parsed with Guide(nil, spec.Module). Previous may be nil.
 func Build(dir string, files []*parse.Result, env Environment, previous *Module) *Module {
-	m := &Module{Dir: dir, Flavor: env.Flavor, Root: env.HasLockFile, Generated: env.Generated, catalog: env.Catalog}
+	m := &Module{Dir: dir, Flavor: env.Flavor, Root: env.HasLockFile, Generated: env.Generated, Legacy: env.Legacy, catalog: env.Catalog}
 	files = slices.Clone(files)
 	slices.SortStableFunc(files, func(a, b *parse.Result) int { return overrideRank(a.File) - overrideRank(b.File) })
 	m.readSettings(files, env)
@@ -54,7 +54,7 @@ func Build(dir string, files []*parse.Result, env Environment, previous *Module)
 		m.addFile(file.File)
 	}
 	m.assignProviders()
-	m.Digest = maphash.Comparable(seed, [...]any{m.providersDigest(), m.Flavor, m.Partial, m.Newer, m.Root, m.Generated})
+	m.Digest = maphash.Comparable(seed, [...]any{m.providersDigest(), m.Flavor, m.Partial, m.Newer, m.Root, m.Generated, m.Legacy})
 	return m
 }
 

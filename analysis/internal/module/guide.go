@@ -107,6 +107,9 @@ type guidedFile struct {
 
 // guide reads a JSON file again, now that schemas can tell nested blocks from arguments.
 func (m *Module) guide(file *parse.Result, previous *Module) *parse.Result {
+	if m.Legacy && file.File.Dialect != syntax.JSON {
+		return m.reshape(file)
+	}
 	if file.File.Dialect != syntax.JSON {
 		return file
 	}

@@ -189,6 +189,8 @@ type Module struct {
 	Broken bool
 	// Newer means that it requires a later Terraform than tfls knows.
 	Newer bool
+	// Legacy means that it is judged as Terraform 0.11.
+	Legacy bool
 	// Root means that there is a sign that it is run directly.
 	Root bool
 	// Generated means that another tool adds files to it before it runs.

@@ -40,14 +40,14 @@ func (m *Module) readSettings(files []*parse.Result, env Environment) {
 		request := &provider.Request
 		request.Constraints = slices.Concat(constraints[request.Address], env.Constraints[request.Address])
 		request.Locked = schema.LockedVersion(env.Locks, request.Address)
-		provider.Choice = env.Library.Choose(*request)
+		provider.Choice = m.doubtSchemas(env.Library.Choose(*request))
 	}
 }
 
 // SchemasChanged reports whether a provider would now get another schema, as after a sync.
 func (m *Module) SchemasChanged(library *schema.Library) bool {
 	for _, provider := range m.Providers {
-		if library.Choose(provider.Request) != provider.Choice {
+		if m.doubtSchemas(library.Choose(provider.Request)) != provider.Choice {
 			return true
 		}
 	}

@@ -38,7 +38,9 @@ func (n note) replace(span syntax.Span, text string) note {
 	return n
 }
 
-func (n note) insert(at int, text string) note { return n.replace(syntax.Span{Start: at, End: at}, text) }
+func (n note) insert(at int, text string) note {
+	return n.replace(syntax.Span{Start: at, End: at}, text)
+}
 
 // takeComments returns the comments in a gap, in a form that can stand within a line.
 func (p *parser) takeComments(from, to int) string {
@@ -145,6 +147,9 @@ func (p *parser) noteSeparator(g *group, i int) {
 	}
 }
 
+// RemoveRepeat is the title of the one fix that can cover others.
+const RemoveRepeat = "Remove the repeat"
+
 // firstWins holds the arguments that 0.11 read by itself. Of any other that is repeated, it kept the last.
 var firstWins = map[string]bool{"count": true, "provider": true, "source": true, "version": true, "alias": true, "description": true, "when": true, "on_failure": true}
 
@@ -159,12 +164,14 @@ func (p *parser) noteRepeats(g *group) {
 		if last[name] = it; earlier == nil || p.Mixed && p.source(earlier.value.Range()) != p.source(it.value.Range()) {
 			continue // in a modern module, this is an ordinary slip
 		}
-		n := p.dated(it.keys[0].written, "Remove the repeat", "The repeated argument %q", name)
+		n := p.dated(it.keys[0].written, RemoveRepeat, "The repeated argument %q", name)
 		switch same := p.source(earlier.value.Range()) == p.source(it.value.Range()); {
 		case !isScalar(earlier.value) || !isScalar(it.value):
 			n.Detail = "Lists and maps were merged. Merge them into one argument."
 		case !same && firstWins[name]:
 			n.Detail = "Keep the one that is meant."
+		case earlier.comma > 0:
+			n.replace(earlier.Span, "").replace(syntax.Span{Start: earlier.comma, End: earlier.comma + 1}, "")
 		default:
 			n.replace(WithLine(p.text, earlier.Span), "")
 		}

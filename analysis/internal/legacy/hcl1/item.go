@@ -232,7 +232,7 @@ func (p *parser) modernValue(span syntax.Span, failure diag.Diagnostic) syntax.E
 		p.report(failure)
 		return value
 	}
-	d := diag.NeedsNewerTerraform.At(p.path, span, "This expression needs Terraform 0.12 or later, but the module is for 0.11")
+	d := diag.NotInLegacy.At(p.path, span, "This expression needs Terraform 0.12 or later, but the module is for 0.11")
 	d.Detail = `In 0.11 a value is a literal, a list or a map. References, calls and operators stand inside "${...}", which has no for, [...] or {...}.`
 	if span.Covers(failure.Span) && failure.Span.Start > span.Start {
 		d.Span = failure.Span

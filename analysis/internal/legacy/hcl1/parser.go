@@ -114,7 +114,9 @@ func (p *parser) take() lexeme {
 
 func (p *parser) source(span syntax.Span) string { return p.text[span.Start:span.End] }
 
-func (p *parser) onOneLine(from, to int) bool { return !strings.Contains(p.text[from:max(from, to)], "\n") }
+func (p *parser) onOneLine(from, to int) bool {
+	return !strings.Contains(p.text[from:max(from, to)], "\n")
+}
 
 func (p *parser) lineEnd(from int) int {
 	if at := strings.IndexByte(p.text[from:], '\n'); at >= 0 {

@@ -31,6 +31,7 @@ var severities = map[string]diag.Severity{"error": diag.Error, "warning": diag.W
 type Config struct {
 	Path    string
 	Flavor  string // "terraform", "opentofu" or ""
+	Dialect string // "auto", "0.11", "modern" or ""
 	Strict  bool
 	Schemas []Schema
 	// Exclude matches paths relative to the file's folder. It is nil without patterns.
@@ -49,6 +50,7 @@ type Schema struct {
 var settings = map[string]func(*Config, syntax.Expr){
 	"version":  func(*Config, syntax.Expr) {}, // read before the others
 	"flavor":   (*Config).readFlavor,
+	"dialect":  (*Config).readDialect,
 	"strict":   (*Config).readStrict,
 	"schemas":  (*Config).readSchemas,
 	"exclude":  (*Config).readExclude,
@@ -139,6 +141,10 @@ func (c *Config) readVersion(body *syntax.Body) bool {
 
 func (c *Config) readFlavor(expr syntax.Expr) {
 	c.Flavor, _ = c.choice(expr, "flavor", []string{"terraform", "opentofu"})
+}
+
+func (c *Config) readDialect(expr syntax.Expr) {
+	c.Dialect, _ = c.choice(expr, "dialect", []string{"auto", "0.11", "modern"})
 }
 
 func (c *Config) readStrict(expr syntax.Expr) {

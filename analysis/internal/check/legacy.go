@@ -1,0 +1,144 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tfls/analysis/diag"
+	"tfls/analysis/internal/funcs"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/syntax"
+	"tfls/analysis/types"
+)
+
+// legacyFunctions are the functions of Terraform 0.11.14 that later versions kept. It also had list and map.
+var legacyFunctions = strings.Fields(`abs base64decode base64encode base64gzip base64sha256 base64sha512 basename bcrypt ceil chomp
+	chunklist cidrhost cidrnetmask cidrsubnet coalesce coalescelist compact concat contains dirname distinct element file
+	filebase64sha256 filebase64sha512 filemd5 filesha1 filesha256 filesha512 flatten floor format formatlist indent index join
+	jsonencode keys length log lookup lower matchkeys max md5 merge min pathexpand pow replace rsadecrypt sha1 sha256 sha512
+	signum slice sort split substr timeadd timestamp title transpose trimspace upper urlencode uuid values zipmap`)
+
+// inferLegacy types the expressions that mean something else in Terraform 0.11, and gives nil for the rest.
+// It folds nothing, since 0.11 converts and divides by other rules.
+func (c *Checker) inferLegacy(expr syntax.Expr) *types.Type {
+	switch expr := expr.(type) {
+	case *syntax.Call:
+		return c.legacyCall(expr)
+	case *syntax.Binary:
+		c.eval(expr.Left)
+		if c.eval(expr.Right); strings.Contains("+-*/%", expr.Op) {
+			return someNumber
+		}
+		return someBool
+	case *syntax.Conditional:
+		c.eval(expr.Condition)
+		const place = "a result of a conditional"
+		then, otherwise := c.legacyScalar(expr.Then, place), c.legacyScalar(expr.Else, place)
+		if result, ok := types.Choose(then, otherwise, nil); ok {
+			return result
+		}
+		return unknown
+	case *syntax.Template:
+		for _, part := range expr.Parts {
+			if _, text := part.(*syntax.Text); !text && !expr.Lone {
+				c.legacyScalar(part, "a part of a string")
+			}
+		}
+		if _, text := syntax.StringOf(expr); !text && !expr.Lone {
+			return someString
+		}
+	case *syntax.Tuple:
+		return c.legacyList(expr)
+	case *syntax.GetAttr:
+		return c.legacyAttribute(expr)
+	}
+	return nil
+}
+
+func (c *Checker) legacyScalar(expr syntax.Expr, place string) *types.Type {
+	value := c.eval(expr)
+	if kind := value.Kind(); (kind.IsSequence() || kind.IsMapping()) && value.Label() == nil && value.DeepMarks()&types.Inexact == 0 {
+		c.report(diag.NotInLegacy, expr.Range(), "in Terraform 0.11, %s cannot be a list or a map, and this is %s", place, value.Brief())
+		return failed
+	}
+	return value
+}
+
+// legacyList types brackets, which splice in each list that is interpolated within them.
+func (c *Checker) legacyList(list *syntax.Tuple) *types.Type {
+	items, spliced := make([]*types.Type, len(list.Elements)), false
+	for i, element := range list.Elements {
+		items[i] = c.eval(element)
+		if kind := items[i].Kind(); is[*syntax.Template](element) && (kind.IsSequence() || kind == types.Unknown) {
+			if spliced = true; kind.IsSequence() {
+				items[i] = cmp.Or(items[i].Elem(), unknown)
+			}
+		}
+	}
+	if elem := types.Join(items...); spliced && elem != nil {
+		return types.CollectionOf(types.Seq, elem).NotNull()
+	}
+	return types.TupleOf(items...)
+}
+
+func (c *Checker) legacyAttribute(expr *syntax.GetAttr) *types.Type {
+	root, steps := Chain(expr, nil)
+	name, ok := root.(*syntax.Name)
+	if !ok {
+		return nil
+	}
+	address, taken := AddressOf(name, steps)
+	switch whole := name.Name + "." + expr.Name.Name; {
+	case len(steps) == 1 && whole == "terraform.env":
+		return someString
+	case len(steps) == 1 && whole == "count.index" && c.scope.Lookup("count") == nil:
+		return someNumber
+	case name.Name == "each" && c.scope.Lookup("each") == nil:
+		c.report(diag.NotInLegacy, name.Span, "Terraform 0.11 has no each")
+		return failed
+	case expr.Name.Name == "count" && taken == len(steps)-1 && address.Kind.HasType() && c.Module.Lookup(address) != nil:
+		c.eval(expr.Source)
+		return someNumber
+	case address.Kind == module.Variable && len(steps) == 2 && is[*syntax.GetAttr](steps[1]) && expr.Name.Name != "":
+		c.eval(expr.Source)
+		c.report(diag.NotInLegacy, expr.Name.Span, "Terraform 0.11 reads a map's key with brackets, as in %s[%q]", address, expr.Name.Name)
+		return failed
+	}
+	return nil
+}
+
+func (c *Checker) legacyCall(call *syntax.Call) *types.Type {
+	name, function := call.Name.Name, funcs.Lookup(call.Name.Name)
+	if function == nil && name != "list" && name != "map" {
+		return nil
+	}
+	args := make([]*types.Type, len(call.Args))
+	for i, arg := range call.Args {
+		args[i] = c.eval(arg).Widen()
+	}
+	switch {
+	case name == "list":
+		return types.TupleOf(args...)
+	case name == "map" && len(args)%2 == 1:
+		c.report(diag.NotInLegacy, call.Span, "map takes a value after each key")
+		return failed
+	case name == "map":
+		return types.MapOf(unknown).NotNull()
+	case !slices.Contains(legacyFunctions, name):
+		c.report(diag.NotInLegacy, call.Name.Span, "Terraform 0.11 has no function %q", name)
+		return failed
+	}
+	if c.facts != nil {
+		c.facts.Calls[call] = function
+	}
+	result, fault := function.Apply(args, nil)
+	switch {
+	case fault != nil && fault.Arity && function.Variadic == nil:
+		c.report(diag.NotInLegacy, call.Span, "call to %s: %s", name, fault.Message).explain("Its signature is " + function.Signature() + ".")
+		return failed
+	case fault != nil:
+		return types.Instance(function.Returns)
+	}
+	return c.withFiles(call, name, args, result.Widen())
+}

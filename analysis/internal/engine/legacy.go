@@ -1,0 +1,99 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"tfls/analysis/diag"
+	"tfls/analysis/internal/check"
+	"tfls/analysis/internal/legacy"
+	"tfls/analysis/internal/legacy/upgrade"
+	"tfls/analysis/internal/parse"
+	"tfls/analysis/internal/source"
+	"tfls/analysis/internal/spec"
+	"tfls/analysis/syntax"
+)
+
+// IsLegacy reports whether a folder is judged as Terraform 0.11. No folder may be locked.
+func (s *Snapshot) IsLegacy(dir string) bool {
+	is, known := s.legacy.Load(dir)
+	if !known {
+		is, _ = s.legacy.LoadOrStore(dir, s.decideLegacy(dir))
+	}
+	return is.(bool)
+}
+
+func (s *Snapshot) decideLegacy(dir string) bool {
+	if setting, _ := s.chosenSetting(dir); setting.Dialect != spec.AutoDialect {
+		return setting.Dialect == spec.LegacyDialect
+	}
+	var files []*parse.Result
+	for _, folder := range s.Layout().Folders(dir) {
+		files = append(files, s.parseAsNamed(folder, source.Config)...)
+	}
+	old, modern := legacy.Allowed(legacy.Requirements(files))
+	if !old || !modern {
+		return old
+	}
+	// A module that takes either version runs under its callers' one, unless it has moved on.
+	if s.Index == nil || legacy.HasModernValue(files) {
+		return false
+	}
+	return slices.ContainsFunc(s.Index.Callers(dir), func(caller string) bool {
+		old, modern := legacy.Allowed(legacy.Requirements(s.parseAsNamed(caller, source.Config)))
+		return old && !modern
+	})
+}
+
+// parseAsNamed parses a folder's files with a role as their names say, whatever its dialect.
+func (s *Snapshot) parseAsNamed(dir string, role source.Role) []*parse.Result {
+	names, _ := s.View.List(dir)
+	f := s.folder(dir)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return s.parseAll(f, Active(names, role, spec.Terraform))
+}
+
+// parseIn is parseAll for a folder that may be for Terraform 0.11.
+func (s *Snapshot) parseIn(f *folder, names []string, isLegacy bool) []*parse.Result {
+	results := s.parseAll(f, names)
+	for i, result := range results {
+		file := f.files[names[i]]
+		if !isLegacy || !legacy.IsHCL(result) {
+			continue
+		}
+		if file == nil {
+			file = &parsedFile{} // it is gone from the folder, so nothing is kept of it
+		}
+		if file.legacy == nil || file.legacy.File.Text != result.File.Text {
+			file.legacy = legacy.Parse(result.File.Path, result.File.Text, nil)
+		}
+		results[i] = file.legacy
+	}
+	return results
+}
+
+// inDialect fits a module's diagnostics to its dialect: it keeps those that hold for 0.11, or names what is left of 0.11.
+func (s *Snapshot) inDialect(ctx context.Context, setting *Setting, result *check.Result, diagnostics []diag.Diagnostic) []diag.Diagnostic {
+	m := result.Module
+	if m.Legacy {
+		return legacy.Judge(m, diagnostics)
+	}
+	for _, file := range m.Files {
+		diagnostics = upgrade.ExplainSyntax(file, diagnostics)
+	}
+	return upgrade.Explain(m, diagnostics, func() *check.Checker {
+		return check.New(ctx, check.Input{Module: m, Host: s.host(ctx, m.Dir, setting), Strict: setting.Strict, Previous: result})
+	})
+}
+
+// valuesInDialect does the same for a file of values.
+func valuesInDialect(file *syntax.File, diagnostics []diag.Diagnostic) []diag.Diagnostic {
+	switch {
+	case file.Dialect == syntax.Legacy:
+		return legacy.JudgeValues(diagnostics)
+	case legacy.IsValues(file.Path):
+		return upgrade.ExplainSyntax(file, diagnostics)
+	}
+	return diagnostics
+}
