@@ -144,7 +144,7 @@ var (
 	UnknownBlock = declare(Code{
 		Name: "unknown-block", Severity: Error, Title: "No block of this type is expected here",
 		Explanation: "The schema lacks the block type. An argument, even one that holds a map, is written with an equals sign.",
-		Example:     "resource \"null_resource\" \"hook\" {\n  triggers {\n    revision = 1\n  }\n}\n",
+		Example:     "resource \"null_resource\" \"hook\" {\n  lifecyle {\n    prevent_destroy = true\n  }\n}\n",
 	})
 	UnknownType = declare(Code{
 		Name: "unknown-type", Severity: Error, Title: "There is no such resource, data source, provisioner or backend type",

@@ -149,9 +149,9 @@ func TestReshape(t *testing.T) {
 		{"Drop the text around the interpolation", inputs + pet(`for_each = ⟦"${var.‸set} "→var.set⟧`)},
 		{"Drop the text around the interpolation", jsonPet(`"length": "${var.‸n}⟦ words→⟧"`)},
 		{"Test its length", inputs + output("⟦var.list ‸== []→length(var.list) == 0⟧")},
-		{"Remove the quotes", "variable \"a\" {\n  type = ⟦\"‸string\"→string⟧\n}\n"},
-		{"Make it an argument", pet("‸keepers⟦→ =⟧ {\n    a = 1\n  }")},
-		{"Make it a block", pet("‸lifecycle⟦ =→⟧ {\n    prevent_destroy = true\n  }")},
+		{"Remove the quotes", "variable \"a\" {\n  type = ⟦\"‸number\"→number⟧\n}\n"},
+		{"Add the equals sign", pet("‸keepers⟦→ =⟧ {\n    a = 1\n  }")},
+		{"Write it as a block", pet("‸lifecycle⟦ =→⟧ {\n    prevent_destroy = true\n  }")},
 	})
 	refuse(t, []testCase{
 		{"Read it from every element", counted + pet("prefix = random_pet.a.‸id")},
