@@ -81,6 +81,14 @@ func (w *insertion) pick(collection, then *types.Type) {
 		index = `"` + content(fields[0]) + `"`
 	case collection.Kind().IsMapping():
 		index = `"key"`
+	case w.Dialect == syntax.Legacy:
+		// Terraform 0.11 has no attribute after brackets.
+		if wantsAll || collection.Kind() == types.Set {
+			w.put(".*")
+		} else {
+			w.put(".0")
+		}
+		return
 	case wantsAll, collection.Kind() == types.Set:
 		w.put("[*]")
 		return

@@ -248,3 +248,18 @@ locals {
 	}
 	complete(t, secrets+inLocal("var.login.‸")).expect("= user")
 }
+
+func TestTerraform011(t *testing.T) {
+	const module = `
+terraform { required_version = "~> 0.11.0" }
+variable "size" { type = "string" }
+resource "aws_eip" "counted" { count = "${var.size}" }
+`
+	completeAlone(t, module+inResource(`ami = "${var.‸}"`)).expect("= size")
+	completeAlone(t, module+inResource(`ami = "${aws_eip.counted.0.‸}"`)).expect("id public_ip")
+	completeAlone(t, module+inResource("‸")).expect("ami")
+	completeAlone(t, module+`resource "aws_vp‸"`).expect("^aws_vpc")
+	if got := completeAlone(t, module+inResource(`ami = "${aws_eip.counted.‸}"`)).accept("id"); strings.Contains(got, "[") {
+		t.Errorf("got %s", got)
+	}
+}
