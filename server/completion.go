@@ -71,6 +71,7 @@ func complete(ctx context.Context, r *request, params *protocol.CompletionParams
 	serial := r.server.completed.keep(list.Candidates)
 	snippets, tags := r.client.has(completionItem+"snippetSupport"), r.client.lists(completionItem+"tagSupport.valueSet", 1.0)
 	asIs := r.client.lists(completionItem+"insertTextModeSupport.valueSet", 1.0)
+	labelDetails := r.client.has(completionItem + "labelDetailsSupport")
 	allKinds := r.client.has("textDocument.completion.completionItemKind.valueSet")
 	result.IsIncomplete, result.Items = list.Incomplete, make([]protocol.CompletionItem, len(list.Candidates))
 	for i, c := range list.Candidates {
@@ -84,6 +85,9 @@ func complete(ctx context.Context, r *request, params *protocol.CompletionParams
 		}
 		if c.Detail != "" {
 			item.Detail = protocol.NewOptional(c.Detail)
+			if labelDetails { // VS Code shows Detail on the selected row alone
+				item.LabelDetails = &protocol.CompletionItemLabelDetails{Description: new(c.Detail)}
+			}
 		}
 		if c.Filter != c.Label {
 			item.FilterText = protocol.NewOptional(c.Filter)

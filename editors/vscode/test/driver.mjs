@@ -171,7 +171,10 @@ const steps = {
   log: (text) => page.locator(".output-view .view-line", { hasText: text }).first().waitFor(),
   setting: (name, value) =>
     retry(() => assert.equal(JSON.stringify(JSON.parse(fs.readFileSync(userSettings, "utf8"))[name]), value)),
-  screenshot: () => page.screenshot({ path: process.env.TFLS_TEST_SCREENSHOT }),
+  async screenshot() {
+    await page.locator(".suggest-widget .details-label", { hasText: "number" }).nth(1).waitFor();
+    await page.screenshot({ path: process.env.TFLS_TEST_SCREENSHOT });
+  },
 };
 
 let failed = false;

@@ -10,6 +10,7 @@ const data = path.join(homedir(), "data");
 export const userSettings = path.join(data, "User", "settings.json");
 
 const settings = {
+  "breadcrumbs.enabled": false,
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
   "extensions.ignoreRecommendations": true,
@@ -58,7 +59,7 @@ export async function openWorkbench({ extensions, trusted, patience }) {
     }),
   ]);
   const deviceScaleFactor = process.env.TFLS_TEST_SCREENSHOT ? 2 : 1;
-  const page = await browser.newPage({ viewport: { width: 1100, height: 720 }, deviceScaleFactor });
+  const page = await browser.newPage({ viewport: { width: 1100, height: 660 }, deviceScaleFactor });
   page.setDefaultTimeout(patience);
   await page.goto(`${address}?folder=${encodeURIComponent(process.cwd())}`);
   await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
