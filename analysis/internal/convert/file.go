@@ -65,7 +65,7 @@ func File(snapshot *engine.Snapshot, path string, header ...string) (*Result, er
 	if snapshot.Layout().IsTemplate(path) && (strings.Contains(text, "{{") || strings.Contains(text, "{%") || strings.Contains(text, "{#")) {
 		return refusal("this is a Jinja template, and JSON files are not rendered")
 	}
-	if kind.Role == source.Config && slices.ContainsFunc(m.Files, func(file *syntax.File) bool { return file.Dialect == syntax.Legacy }) {
+	if m.Legacy {
 		return refusal("this module is for Terraform 0.11, which reads both syntaxes differently: run `tfls upgrade` first")
 	}
 	result.Text, result.Notes, err = convert(Input{Path: path, Text: text, Outline: engine.Outline(kind.Role), Module: m, Header: header})
