@@ -43,6 +43,17 @@ func TestRenameAddsAMovedBlock(t *testing.T) {
 	}
 }
 
+func TestRenameInAnUnsavedFile(t *testing.T) {
+	const name = "untitled:Untitled-1"
+	e := open(t, `variable "b" {}`)
+	e.openText(name, "variable \"a\" {}\nlocals { x = var.a }\n")
+	e.cursor.Path, e.cursor.Span.Start = name, len(`variable "`)
+	renameTo(e, "b")
+	if got := e.text(name); got != "variable \"b\" {}\nlocals { x = var.b }\n" {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestRenameRefusesAClash(t *testing.T) {
 	e := open(t, "variable \"‸a\" {}\nvariable \"b\" {}\n")
 	err := e.try(protocol.MethodTextDocumentRename, &protocol.RenameParams{TextDocumentPositionParams: e.at(), NewName: "b"}, nil)

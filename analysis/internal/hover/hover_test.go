@@ -75,6 +75,20 @@ func TestHover(t *testing.T) {
 	}
 }
 
+func TestDescriptionFromASchemaFile(t *testing.T) {
+	p := analysistest.Write(t, `-- main.tf --
+resource "acme_box" "a" {}
+locals { a = acme_box.a.‸size }
+-- schema.json --
+{"format_version": "1.0", "provider_schemas": {"example.com/hashicorp/acme": {"resource_schemas": {"acme_box": {"block": {"attributes": {
+  "size": {"type": "number", "optional": true, "deprecated": true, "description": "How *big*."}}}}}}}}`)
+	p.Options.Schemas = []string{p.Path("schema.json")}
+	h, err := p.Snapshot().Hover(t.Context(), p.Cursor.Path, p.Cursor.Span.Start)
+	if err != nil || h.Doc != "How *big*." || h.Plain || strings.Join(h.Flags, " ") != "optional deprecated" {
+		t.Errorf("got %+v, %v", h, err)
+	}
+}
+
 func TestNothingToSay(t *testing.T) {
 	for _, archive := range []string{"‸", "# ‸a\n", "locals {\n ‸ \n}", "locals { a = var.‸nothing }", `locals { a = "te‸xt" }`} {
 		if got := hoverText(t, archive); got != "" {

@@ -114,11 +114,12 @@ func (r *renaming) checkShared() error {
 
 // checkCarriers refuses to rename an output that travels, inside its whole module, to where types do not follow.
 func (r *renaming) checkCarriers() error {
+	origins := flow{r, map[syntax.Expr]bool{}}
 	for _, other := range r.found.Namesakes {
 		if other.Target.Sort != mention.Unplaced || !slices.Contains(r.found.Carriers, filepath.Dir(other.Path)) {
 			continue
 		}
-		if kind := other.Base.Kind; kind != module.Variable && !kind.HasType() && other.Field() == nil {
+		if other.Field() == nil && origins.mayHoldModule(r.Open(other.Path), other.Expr) {
 			return fmt.Errorf("the module is used as a whole value, and the name at %s may or may not be its output", r.place(other.Location))
 		}
 	}
@@ -140,7 +141,7 @@ func (r *renaming) handsOn(decl *module.Decl) (at syntax.Location, found bool) {
 	}
 	facts := file.Facts(span.Start + 1)
 	test := func(expr syntax.Expr) {
-		if !found && r.holdsTarget(facts.Types[expr], map[*types.Type]bool{}) {
+		if !found && r.holdsTarget(facts.Types[expr]) {
 			at, found = syntax.Location{Path: file.Path, Span: expr.Range()}, true
 		}
 	}
@@ -159,7 +160,10 @@ func (r *renaming) handsOn(decl *module.Decl) (at syntax.Location, found bool) {
 	return at, found
 }
 
-func (r *renaming) holdsTarget(t *types.Type, seen map[*types.Type]bool) bool {
+// holdsTarget reports whether any part of a type is the target output.
+func (r *renaming) holdsTarget(t *types.Type) bool { return r.searchType(t, map[*types.Type]bool{}) }
+
+func (r *renaming) searchType(t *types.Type, seen map[*types.Type]bool) bool {
 	if t == nil || seen[t] || t.Label() != nil && t.Label().Schema != "" {
 		return false
 	}
@@ -174,6 +178,6 @@ func (r *renaming) holdsTarget(t *types.Type, seen map[*types.Type]bool) bool {
 		parts = append(slices.Clip(parts), t.Elem())
 	}
 	fields, _ := t.Fields()
-	return slices.ContainsFunc(parts, func(part *types.Type) bool { return r.holdsTarget(part, seen) }) ||
-		slices.ContainsFunc(fields, func(field types.Field) bool { return r.holdsTarget(field.Type, seen) })
+	return slices.ContainsFunc(parts, func(part *types.Type) bool { return r.searchType(part, seen) }) ||
+		slices.ContainsFunc(fields, func(field types.Field) bool { return r.searchType(field.Type, seen) })
 }

@@ -81,6 +81,8 @@ func start(ctx context.Context, snapshot *engine.Snapshot, path string, offset i
 		return nil, errNoName
 	}
 	switch r.target = r.at.Target; {
+	case r.at.Base.Kind == module.Call && r.Child(r.at.Base) == "":
+		return nil, fmt.Errorf("%s is not a local module, so tfls cannot edit it", r.at.Base.Address)
 	case r.target.Name == "" || r.target.Sort != mention.Declaration && r.target.Sort != mention.Loop && r.target.Sort != mention.TestLocal:
 		return nil, errNoName
 	case isInstalled(cmp.Or(r.target.Dir, path)):

@@ -98,6 +98,16 @@ func TestRenameBackTurnsTheMoveRound(t *testing.T) {
 	}
 }
 
+func TestRenameRefusesASharedFile(t *testing.T) {
+	p := analysistest.Write(t, "-- shared.txt --\nvariable \"a\" {}\n-- a/main.tf --\nlocals { b = var.‸a }\n")
+	if err := os.Symlink(p.Path("shared.txt"), p.Path("a/variables.tf")); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := p.Snapshot().Rename(t.Context(), p.Cursor.Path, p.Cursor.Span.Start, "b"); err == nil || !strings.Contains(err.Error(), "symbolic link") {
+		t.Errorf("got %v", err)
+	}
+}
+
 const childWithOutput = "-- a/main.tf --\noutput \"‸out\" { value = 1 }\n-- main.tf --\nmodule \"a\" { source = \"./a\" }\n"
 
 func TestRefusals(t *testing.T) {
@@ -134,6 +144,9 @@ variable "size" {}
 `, "b", "installed module"},
 		{"-- .terraform/modules/a/main.tf --\nlocals { a = [for ‸x in [] : x] }\n", "b", "installed module"},
 		{childWithOutput + "module \"b\" {\n source = \"./b\"\n all = [module.a]\n}\n-- b/main.tf --\nvariable \"all\" {}\n", "b", "handed on"},
+		{childWithOutput + "variable \"v\" {}\nlocals {\n all = flatten([var.v, module.a])\n x = [for m in local.all : m.out]\n}\n", "b", "may or may not"},
+		{childWithOutput + "variable \"v\" {}\nlocals { x = flatten([var.v, module.a])[*].out }\n", "b", "may or may not"},
+		{"module \"a\" { source = \"x/y/z\" }\nlocals { x = module.a.‸out }", "b", "not a local module"},
 		{childWithOutput + "locals { x = jsondecode(jsonencode([module.a, timestamp()]))[0].out }\n", "b", "may or may not"},
 		{childWithOutput + "variable \"i\" {}\nlocals { x = [module.a, { out = 1 }][var.i].out }\n", "b", "only one would be renamed"},
 		{childWithOutput + "variable \"i\" {}\nlocals { x = [{ out = 1 }, module.a][var.i].out }\n", "b", "only one would be renamed"},

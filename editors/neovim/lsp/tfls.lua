@@ -39,11 +39,21 @@ local function show_schemas(client, bufnr)
   end, bufnr)
 end
 
+-- Runs a reference-count lens, whose arguments are a document and a position.
+local function show_references(command, context)
+  local encoding = vim.lsp.get_client_by_id(context.client_id).offset_encoding
+  local uri, position = unpack(command.arguments)
+  vim.lsp.util.show_document({ uri = uri, range = { start = position, ['end'] = position } }, encoding)
+  vim.lsp.buf.references({ includeDeclaration = false })
+end
+
 ---@type vim.lsp.Config
 return {
   cmd = { 'tfls', 'serve' },
   -- Pulling would leave other buffers stale before Neovim 0.12.
   init_options = { diagnostics = 'push' },
+  capabilities = { experimental = { showReferencesCommandId = 'tfls.showReferences' } },
+  commands = { ['tfls.showReferences'] = show_references },
   filetypes = vim.list_extend(
     { 'terraform', 'terraform-vars', 'terraform-template', 'opentofu', 'opentofu-vars' },
     vim.tbl_keys(shared)
