@@ -65,6 +65,7 @@ func TestHover(t *testing.T) {
 		"variable \"v\" {\n type = object({ a = optional(number, 3) })\n default = { ‸a = 1 }\n}":                   {"a: number\ndefault = 3|optional"},
 		"-- a.tf --\n" + pet + "-- override.tf --\nresource \"random_pet\" \"a\" { len‸gth = 1 }":                   {"length: number|optional|"},
 		"resource \"random_pet\" \"a\" {\n lifecycle { ignore_changes = [len‸gth] }\n}":                             {"length: number"},
+		"-- a.tf --\n-- a.tofu --\nresource \"random_pet\" \"a\" { len‸gth = 1 }":                                   {"length: number"},
 	} {
 		got := hoverText(t, archive)
 		for _, want := range wants {

@@ -104,25 +104,23 @@ func (p *Project) Open(path string) *File {
 		if checker := p.Checker(filepath.Dir(path)); checker != nil {
 			file.join(checker, path)
 		}
-	} else if text, err := p.Snapshot.View.Read(path); err == nil {
-		if found, err := p.Snapshot.Inspect(p.ctx, path, syntax.Span{End: len(text)}); err == nil {
+	}
+	if file.File == nil {
+		file.File = p.Snapshot.Parse(path).File
+		if found, err := p.Snapshot.Inspect(p.ctx, path, syntax.Span{End: len(file.Text)}); err == nil {
 			if file.File, file.facts = found.File, found.Facts; len(found.Module.Files) > 0 {
 				file.Module = found.Module
 			}
 		}
-	}
-	if file.File == nil {
-		// A twin that the other flavor reads is in no module, but shares its names.
-		file.File = p.Snapshot.Parse(path).File
 	}
 	p.files[path] = file
 	return file
 }
 
 func (f *File) join(checker *check.Checker, path string) {
-	f.Module, f.checker, f.recorded = checker.Module, checker, map[*module.Decl]bool{}
-	if i := slices.IndexFunc(f.Module.Files, func(file *syntax.File) bool { return file.Path == path }); i >= 0 {
-		f.File = f.Module.Files[i]
+	m := checker.Module
+	if i := slices.IndexFunc(m.Files, func(file *syntax.File) bool { return file.Path == path }); i >= 0 {
+		f.File, f.Module, f.checker, f.recorded = m.Files[i], m, checker, map[*module.Decl]bool{}
 	}
 }
 

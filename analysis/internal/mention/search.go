@@ -70,29 +70,19 @@ func (p *Project) IsDeclared(target Target) bool {
 	return p.Lookup(target) != nil
 }
 
-// Declarations returns the places that declare a target, the first one first.
+// Declarations returns the places that write a declaration, with its overrides last.
 func (p *Project) Declarations(target Target) (found []Mention) {
-	var paths []string
-	if checker := p.Checker(target.Dir); checker != nil {
-		for _, file := range checker.Module.Files {
-			paths = append(paths, file.Path)
-		}
-	} else if target.At.Path != "" {
-		paths = []string{target.At.Path}
+	checker := p.Checker(target.Dir)
+	if checker == nil {
+		return nil
 	}
 	name := cmp.Or(target.Name, target.Type)
-	for _, path := range paths {
-		file := p.Open(path)
-		if !spells(file.Text, name) && file.Dialect != syntax.Jinja {
-			continue
+	for _, file := range checker.Module.Files {
+		if spells(file.Text, name) || file.Dialect == syntax.Jinja {
+			s := &scanner{project: p, file: p.Open(file.Path), wants: func(written string, _ syntax.Span) bool { return written == name }}
+			s.scan()
+			found = append(found, slices.DeleteFunc(s.found, func(m Mention) bool { return m.Role != Declares || m.Target != target })...)
 		}
-		s := &scanner{project: p, file: file, members: target.Sort == Member, wants: func(written string, reach syntax.Span) bool {
-			return written == name && (target.Sort == Declaration || reach.Covers(target.At.Span))
-		}}
-		s.scan()
-		found = append(found, slices.DeleteFunc(s.found, func(m Mention) bool {
-			return m.Location != target.At && (m.Role != Declares || m.Target != target)
-		})...)
 	}
 	return found
 }
@@ -102,7 +92,7 @@ func spells(text, name string) bool {
 	return strings.Contains(text, name) || strings.Contains(text, `\u`)
 }
 
-func (s *search) any(test func(Target) bool) bool {
+func (s *search) anyTarget(test func(Target) bool) bool {
 	for target := range s.targets {
 		if test(target) {
 			return true
@@ -112,14 +102,14 @@ func (s *search) any(test func(Target) bool) bool {
 }
 
 func (s *search) declarations(dir string, from *File) {
-	if s.any(func(t Target) bool { return t.Kind == module.Output }) {
+	if s.anyTarget(func(t Target) bool { return t.Kind == module.Output }) {
 		s.Carriers = s.carriers(dir, from)
 	}
 	for _, carrier := range s.Carriers {
 		s.folder(carrier, true)
 	}
 	s.folder(dir, false)
-	if !s.any(func(t Target) bool { return t.Kind != module.Local }) {
+	if !s.anyTarget(func(t Target) bool { return t.Kind != module.Local }) {
 		return
 	}
 	for _, caller := range s.callers(dir, from) {
@@ -250,7 +240,7 @@ func (s *search) filesIn(dir string, members bool) {
 		}
 		text, err := s.Snapshot.View.Read(path)
 		// A template's tags may spell any name.
-		if err != nil || s.Snapshot.Layout().IsTemplate(path) || s.any(func(t Target) bool { return spells(text, t.Name) && spells(text, t.Type) }) {
+		if err != nil || s.Snapshot.Layout().IsTemplate(path) || s.anyTarget(func(t Target) bool { return spells(text, t.Name) && spells(text, t.Type) }) {
 			s.file(s.Open(path), members)
 		}
 	}

@@ -2,6 +2,7 @@ package rename
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -9,13 +10,14 @@ import (
 
 	"tfls/analysis/internal/mention"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/source"
 	"tfls/analysis/syntax"
 )
 
 // move returns the changes that tell Terraform of the new address, so that it destroys nothing.
 func (r *renaming) move() ([]change, error) {
-	decl, m := r.Lookup(r.target), r.Checker(r.target.Dir).Module
-	if decl.File.Dialect == syntax.Legacy || !knowsMoved(m.RequiredVersions) {
+	decl, versions := r.Lookup(r.target), r.Checker(r.target.Dir).Module.RequiredVersions
+	if decl.File.Dialect == syntax.Legacy || !knowsMoved(versions) {
 		return nil, fmt.Errorf("this module is for a Terraform older than 1.1, which has no moved blocks, so renaming %s would destroy it", r.title())
 	}
 	from, to := r.target.Address.String(), r.renamed().Address.String()
@@ -25,20 +27,35 @@ func (r *renaming) move() ([]change, error) {
 	if len(earlier) > 0 {
 		return r.moveBack(earlier)
 	}
-	if decl.File.Dialect == syntax.JSON {
-		return []change{aside(movedInJSON(decl, from, to))}, nil
+	// A file and its .tofu twin each need one, as each tool reads only one of them.
+	var changes []change
+	for _, m := range r.found.Mentions {
+		if m.Role != mention.Declares || source.IsOverride(filepath.Base(m.Path)) {
+			continue
+		}
+		file := r.Open(m.Path).File
+		block := syntax.PathTo(file.Body, m.Span.Start)[1].(*syntax.Block)
+		switch {
+		case file.Dialect == syntax.JSON && len(r.Snapshot.Parse(m.Path).Diagnostics) == 0:
+			changes = append(changes, aside(movedInJSON(file, block, from, to)))
+		case file.Dialect != syntax.JSON && !block.Body.Partial:
+			changes = append(changes, aside(movedAfter(file, block, from, to)))
+		default:
+			return nil, fmt.Errorf("fix the syntax error first: the moved block belongs beside %s", r.place(m.Location))
+		}
 	}
-	if decl.Body.Partial && !strings.HasSuffix(decl.File.Text[:decl.Block.End], "}") {
-		return nil, fmt.Errorf("close the block of %s first", r.title())
+	return slices.Compact(changes), nil
+}
+
+func movedAfter(file *syntax.File, block *syntax.Block, from, to string) syntax.Edit {
+	end, eol := block.End, newline(file.Text)
+	moved := strings.ReplaceAll(fmt.Sprintf("\n\nmoved {\n  from = %s\n  to   = %s\n}", from, to), "\n", eol)
+	// A comment after the closing brace stays with it, unless it runs on to other lines.
+	line, _, _ := strings.Cut(file.Text[end:], "\n")
+	if !strings.Contains(line, "/*") || strings.Contains(line, "*/") {
+		end += len(strings.TrimSuffix(line, "\r"))
 	}
-	text, end := decl.File.Text, decl.Block.End
-	// A comment after the closing brace stays with it.
-	line, _, _ := strings.Cut(text[end:], "\n")
-	if line = strings.TrimSuffix(line, "\r"); !strings.Contains(line, "/*") || strings.Contains(line, "*/") {
-		end += len(line)
-	}
-	block := fmt.Sprintf("\n\nmoved {\n  from = %s\n  to   = %s\n}", from, to)
-	return []change{aside(insertion(decl.File.Path, end, strings.ReplaceAll(block, "\n", newline(text))))}, nil
+	return insertion(file.Path, end, moved)
 }
 
 // knowsMoved reports whether the constraints allow a release that has moved blocks.
@@ -79,8 +96,8 @@ func (r *renaming) isWhole(m mention.Mention, argument string) bool {
 }
 
 // movedInJSON adds to the file's moved blocks. Terraform would accept a repeated key, but other tools drop one.
-func movedInJSON(decl *module.Decl, from, to string) syntax.Edit {
-	file, entry := decl.File, fmt.Sprintf(`{"from": "%s", "to": "%s"}`, from, to)
+func movedInJSON(file *syntax.File, block *syntax.Block, from, to string) syntax.Edit {
+	entry := fmt.Sprintf(`{"from": "%s", "to": "%s"}`, from, to)
 	if other := file.Body.Block("moved"); other != nil {
 		if other.Start == other.Body.Start {
 			return insertion(file.Path, other.Start, entry+","+gapBefore(file.Text, other.Start))
@@ -89,7 +106,7 @@ func movedInJSON(decl *module.Decl, from, to string) syntax.Edit {
 		at := syntax.Location{Path: file.Path, Span: other.Body.Span}
 		return syntax.Edit{Location: at, Text: "[" + entry + ", " + file.Text[at.Span.Start:at.Span.End] + "]"}
 	}
-	key := decl.Block.Type.Start - 1
+	key := block.Type.Start - 1
 	return insertion(file.Path, key, `"moved": [`+entry+"],"+gapBefore(file.Text, key))
 }
 

@@ -129,6 +129,7 @@ func TestRefusals(t *testing.T) {
 		{"resource \"random_pet\" \"‸a\" {}\nremoved { from = random_pet.b }", "b", "earlier address"},
 		{"resource \"random_pet\" \"‸a\" {}\nmoved {\n from = random_pet.b\n to = random_pet.c\n}", "b", "earlier address"},
 		{"terraform { required_version = \"~> 0.14\" }\nresource \"random_pet\" \"‸a\" {}", "b", "older than 1.1"},
+		{"resource \"random_pet\" \"‸a\" {\n length = 1\n", "b", "syntax error first"},
 		{"variable \"‸a\" {}\nlocals {\n b = 1 var.a\n}\n", "c", "syntax error first"},
 		{"-- main.tf --\nvariable \"‸a\" {}\n-- b.tf.j2 --\n{% if false %}\nlocals { b = var.a }\n{% endif %}\n", "b", "Jinja"},
 		{"-- b.tf.j2 --\nvariable \"‸a\" {}\n{{ 1 }}\n", "b", "Jinja"},
