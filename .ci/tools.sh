@@ -35,8 +35,9 @@ need_release_tools() {
 need_terraform() {
   conda terraform terraform=1.15.5 opentofu=1.11.5
   conda terraform-0.11 terraform=0.11.14
+  conda providers-0.11 terraform-provider-{null=2.1.2,random=2.2.1}
   PATH=$tools/terraform/bin:$PATH
-  export TFLS_TEST_TERRAFORM_011=$tools/terraform-0.11/bin/terraform
+  export TFLS_TEST_TERRAFORM_011=$tools/terraform-0.11/bin/terraform TFLS_TEST_PROVIDERS_011=$tools/providers-0.11/bin
 }
 
 # The versions are those of the built-in schemas, which the tests compare them with.

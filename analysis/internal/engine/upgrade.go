@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/format"
@@ -12,6 +13,7 @@ import (
 	"tfls/analysis/internal/legacy/upgrade"
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/parse"
+	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/internal/source"
 	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
@@ -208,8 +210,9 @@ func (u *upgrader) tidy(dir string) error {
 	for _, file := range u.hclFiles(dir) {
 		u.set(file.Path, upgrade.Unwrap(file.Path, file.Text))
 		if text, changed := u.Texts[file.Path]; changed {
-			edits, _ := format.Edits(file.Path, text)
-			u.edit(file.Path, edits)
+			body := strings.TrimPrefix(text, lexical.BOM) // the formatter would drop it
+			edits, _ := format.Edits(file.Path, body)
+			u.set(file.Path, text[:len(text)-len(body)]+upgrade.Apply(body, edits))
 		}
 	}
 	return nil

@@ -18,10 +18,7 @@ func ExplainSyntax(file *syntax.File, diagnostics []diag.Diagnostic) []diag.Diag
 	isSymptom := func(d diag.Diagnostic) bool {
 		return d.Path == file.Path && (d.Code == diag.Syntax || d.Code == diag.DuplicateArgument || values && d.Code == diag.UnknownBlock)
 	}
-	if !isNative(file) || !slices.ContainsFunc(diagnostics, isSymptom) && len(file.Body.Attributes) == 0 {
-		return diagnostics
-	}
-	if values && len(file.Body.Blocks) == 0 && !slices.ContainsFunc(diagnostics, isSymptom) {
+	if !isNative(file) || !slices.ContainsFunc(diagnostics, isSymptom) && (values || len(file.Body.Attributes) == 0) {
 		return diagnostics
 	}
 	old := hcl1.Parse(file.Path, file.Text, hcl1.Options{Values: values, Mixed: true})
@@ -34,13 +31,17 @@ func ExplainSyntax(file *syntax.File, diagnostics []diag.Diagnostic) []diag.Diag
 			count++
 		}
 		own := dated[:count]
-		if dated = dated[count:]; count == 0 || named > limit.SyntaxErrors {
+		within := func(d diag.Diagnostic) bool {
+			return d.Path == file.Path && d.Span.Start >= region.Start && (d.Span.Start < region.End || region.End == len(file.Text))
+		}
+		refused := func(d diag.Diagnostic) bool { return d.Severity == diag.Error && within(d) }
+		if dated = dated[count:]; count == 0 || named > limit.SyntaxErrors || !slices.ContainsFunc(diagnostics, refused) {
 			continue
 		}
 		// Once a region is known to be good 0.11, whatever else was made of its text is beside the point.
 		sound := !slices.ContainsFunc(old.Diagnostics, func(d diag.Diagnostic) bool { return d.Code != diag.NotInLegacy && overlap(d.Span, region) })
 		diagnostics = slices.DeleteFunc(diagnostics, func(d diag.Diagnostic) bool {
-			if d.Path != file.Path || d.Span.Start < region.Start || d.Span.Start >= region.End && region.End < len(file.Text) {
+			if !within(d) {
 				return false
 			}
 			near := slices.ContainsFunc(own, func(o diag.Diagnostic) bool { return onOneLine(file.Text, o.Span, d.Span) })
@@ -63,7 +64,6 @@ func regions(file *syntax.File) (spans []syntax.Span) {
 		if node == file.Body {
 			return true
 		}
-		// A quoted name starts before its node does.
 		if at := node.Range().Start; at > start {
 			spans, start = append(spans, span(start, at)), at
 		}
