@@ -20,7 +20,7 @@ func (r *renaming) move() ([]change, error) {
 	if decl.File.Dialect == syntax.Legacy || !knowsMoved(versions) {
 		return nil, fmt.Errorf("this module is for a Terraform older than 1.1, which has no moved blocks, so renaming %s would destroy it", r.title())
 	}
-	from, to := r.target.Address.String(), r.renamed().Address.String()
+	from, to := r.target.String(), r.renamed().String()
 	earlier := slices.DeleteFunc(r.Find(r.file, r.renamed()).Mentions, func(m mention.Mention) bool {
 		return m.Within.Kind != module.Moved && m.Within.Kind != module.Removed
 	})

@@ -93,7 +93,7 @@ func start(ctx context.Context, snapshot *engine.Snapshot, path string, offset i
 	return r, nil
 }
 
-func (r *renaming) title() string { return r.target.Address.String() }
+func (r *renaming) title() string { return r.target.String() }
 
 // isInstalled reports whether a path lies where Terraform or Terragrunt keeps what it downloads.
 func isInstalled(path string) bool {
