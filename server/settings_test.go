@@ -68,3 +68,12 @@ func TestSchemaFileIsFollowed(t *testing.T) {
 	e.report("later.json")
 	e.expectCodes()
 }
+
+func TestDialectSetting(t *testing.T) {
+	e := open(t, "variable \"a\" { default = 1 }\noutput \"o\" { value = var.a }\n")
+	e.expectCodes()
+	e.configure(map[string]any{"tfls": map[string]any{"dialect": "0.11"}})
+	if len(e.codes()) == 0 {
+		t.Error("Terraform 0.11 has no bare references")
+	}
+}
