@@ -136,7 +136,7 @@ func (s *study) try(path, text string, span syntax.Span, kind analysis.ActionKin
 		hasTolerated := false
 		for _, miss := range misses(before, action.Diagnostics, s.check(after, filepath.Dir(path))) {
 			report := s.t.Errorf
-			if isTolerated(action, miss) {
+			if isTolerated(action, miss, before) {
 				report, hasTolerated = s.t.Logf, true
 			}
 			report("%s:%d: %s: afterwards: %s", path, 1+strings.Count(text[:span.Start], "\n"), action.Title, miss)
@@ -148,8 +148,8 @@ func (s *study) try(path, text string, span syntax.Span, kind analysis.ActionKin
 }
 
 // isTolerated reports whether a new diagnostic is no fault of an action's edits. A stand-in value or a guessed
-// declaration may not suit every use, and the checker reports a dropped key only where a literal has it.
-func isTolerated(action analysis.Action, miss string) bool {
+// declaration may not suit every use. Inlining copies a value's findings, and a dropped key is reported only in a literal.
+func isTolerated(action analysis.Action, miss string, before []diag.Diagnostic) bool {
 	has := func(code *diag.Code) bool { return strings.Contains(miss, ": "+code.Name+": ") }
 	if strings.HasPrefix(action.Title, "Change") {
 		return !has(diag.Syntax) // a wrong name hides the faults below it
@@ -157,5 +157,6 @@ func isTolerated(action analysis.Action, miss string) bool {
 	if strings.HasPrefix(action.Title, "Declare") || strings.HasPrefix(action.Title, "Add") {
 		return !has(diag.Syntax) && !has(action.Diagnostics[0].Code)
 	}
-	return strings.HasPrefix(action.Title, "Inline") && has(diag.DroppedKey)
+	isCopy := slices.ContainsFunc(before, func(d diag.Diagnostic) bool { return keyOf(d) == miss })
+	return strings.HasPrefix(action.Title, "Inline") && (isCopy || has(diag.DroppedKey))
 }

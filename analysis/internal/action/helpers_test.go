@@ -107,23 +107,25 @@ func applied(snapshot *analysis.Snapshot, edits []syntax.Edit) (map[string]strin
 	return texts, nil
 }
 
+// keyOf identifies a diagnostic across edits, which move it and may change its suggestion.
+func keyOf(d diag.Diagnostic) string {
+	summary, _, _ := strings.Cut(d.Summary, "; did you mean")
+	return d.Path + ": " + d.Code.Name + ": " + summary
+}
+
 // misses returns the fixed diagnostics that are still there, and those that are new. A new declaration may be unused.
 func misses(before, fixed, after []diag.Diagnostic) (misses []string) {
-	key := func(d diag.Diagnostic) string {
-		summary, _, _ := strings.Cut(d.Summary, "; did you mean")
-		return d.Path + ": " + d.Code.Name + ": " + summary
-	}
 	allowed := map[string]int{}
 	for _, d := range before {
-		allowed[key(d)]++
+		allowed[keyOf(d)]++
 	}
 	for _, d := range fixed {
-		allowed[key(d)]--
+		allowed[keyOf(d)]--
 	}
 	for _, d := range after {
-		_, isOld := allowed[key(d)]
-		if allowed[key(d)]--; allowed[key(d)] < 0 && (isOld || d.Code != diag.Unused) {
-			misses = append(misses, key(d))
+		_, isOld := allowed[keyOf(d)]
+		if allowed[keyOf(d)]--; allowed[keyOf(d)] < 0 && (isOld || d.Code != diag.Unused) {
+			misses = append(misses, keyOf(d))
 		}
 	}
 	return misses

@@ -14,6 +14,7 @@ func TestFixesThatDiagnosticsCarry(t *testing.T) {
 		{`Change to "length"`, "resource \"random_pet\" \"a\" {\n  ⟦len‸ght→length⟧ = 2\n}\n"},
 		{`Change to "length"`, "-- main.tf.json --\n" + `{"resource": {"random_pet": {"a": {"⟦len‸ght→length⟧": 2}}}}` + "\n"},
 		{`Change to "region"`, "-- main.tf --\nvariable \"region\" {}\n-- terraform.tfvars --\n⟦reg‸oin→region⟧ = 1\n"},
+		{`Wrap in "${...}"`, "-- .tfls.hcl --\ndialect = \"0.11\"\n-- main.tf --\nvariable \"a\" {}\n" + output(`⟦‸var.a→"${var.a}"⟧`)},
 		{"Print it with | tojson", "-- main.tf.j2 --\n{% set zones = ['a', 'b'] %}\noutput \"a\" {\n  value = {{ ‸zones⟦→ | tojson⟧ }}\n}\n"},
 	})
 }
