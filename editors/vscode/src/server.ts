@@ -82,9 +82,12 @@ export class Server {
     }
     this.client = new Client("tfls", "tfls", { command, args: ["serve"] }, this.options());
     this.client.registerFeature(clickableLenses);
-    this.client.onDidChangeState(() => this.changed.fire());
+    this.client.onDidChangeState(({ newState }) => {
+      this.failure = newState === State.Running ? undefined : this.failure;
+      this.changed.fire();
+    });
     this.client.onNotification("tfls/schemasChanged", () => this.changed.fire());
-    await this.client.start().catch(() => this.fail("The tfls server could not start. Its log says why."));
+    await this.client.start().catch(() => this.fail("The tfls server could not start. See its log, then restart it."));
   }
 
   private options(): LanguageClientOptions {
@@ -116,10 +119,10 @@ export class Server {
         error: () => ({ action: ErrorAction.Continue, handled: true }),
         closed: () => {
           crashes = [...crashes.filter((time) => Date.now() - time < crashWindowMs), Date.now()];
-          if (crashes.length < crashLimit) {
+          if (!this.failure && crashes.length < crashLimit) {
             return { action: CloseAction.Restart, handled: true };
           }
-          this.fail(`The tfls server crashed ${crashLimit} times and was left stopped. Its log says why.`);
+          this.fail(`The tfls server crashed ${crashLimit} times. See its log, then restart it.`);
           return { action: CloseAction.DoNotRestart, handled: true };
         },
       },

@@ -48,7 +48,7 @@ function command(title) {
   return retry(async () => {
     await keyboard.press("F1");
     await page.locator(".quick-input-box input").fill(`>${title}`, briefly);
-    await row(".quick-input-list", title).click(briefly);
+    await page.locator(".quick-input-list .label-name").getByText(title, { exact: true }).first().click(briefly);
   });
 }
 
@@ -89,9 +89,13 @@ async function suggest(after, typed, label) {
 }
 
 async function showProblems() {
-  if (!(await page.locator(".markers-panel").isVisible())) {
-    await command("Problems: Focus on Problems View");
-  }
+  const panel = page.locator(".markers-panel");
+  await retry(async () => {
+    if (!(await panel.isVisible())) {
+      await page.locator('[id="status.problems"]').click(briefly);
+    }
+    await panel.waitFor(briefly);
+  });
 }
 
 const steps = {
@@ -158,11 +162,15 @@ const steps = {
   command,
   suggest,
   write: (file, text) => fs.writeFileSync(file, text),
-  // A toast fades after a while; the notification centre keeps it.
-  async notification(text) {
-    await command("Notifications: Show Notifications");
-    await row(".notifications-center", text).waitFor();
-  },
+  // A toast fades after a while; the bell shows it again.
+  notification: (text) =>
+    retry(async () => {
+      const message = page.locator(".notification-list-item-message:visible", { hasText: text }).first();
+      if (!(await message.isVisible())) {
+        await page.locator('[id="status.notifications"]').click(briefly);
+      }
+      await message.waitFor(briefly);
+    }),
   press: (button) => page.getByRole("button", { name: button }).click(),
   async lens(title, reference) {
     await retry(() => editor.locator(".codelens-decoration a", { hasText: title }).click(briefly));
