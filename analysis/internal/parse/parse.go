@@ -1,9 +1,9 @@
 // Package parse turns Terraform's native and JSON syntax into the syntax tree.
 // It always gives a tree: broken text loses only the broken part.
 //
-// Package split cuts native HCL into top-level items, and hclsyntax parses each
-// (package strict). An item that it refuses, or that is too big to be safe with it,
-// is read by package tolerant, which builds the same tree around each mistake.
+// Package split cuts native HCL into top-level items. Package tolerant reads each, and
+// builds a tree around any mistake. An item with a mistake or an unusual character also
+// goes to hclsyntax (package strict), whose verdict stands.
 // Package jsontree reads JSON, and a Guide says which of its keys are blocks.
 package parse
 

@@ -11,27 +11,40 @@ import (
 	"tfls/analysis/syntax"
 )
 
-// read parses text, which starts at base in its file, with hclsyntax if that is
-// safe. The tolerant parser takes over where it is not, or where the text is broken.
+// read parses text, which starts at base in its file. The tolerant parser is several times
+// faster, so it may accept plain text alone. On all else hclsyntax has the last word, if it is safe.
 func read[N any](
 	path, text string, base int,
 	strictly func(text string, base int) (N, *strict.Fault),
 	tolerantly func(path, text string, base int) (N, []diag.Diagnostic),
 ) (N, []diag.Diagnostic) {
-	if !fitsHCLSyntax(text) {
-		return tolerantly(path, text, base)
-	}
-	node, fault := strictly(text, base)
-	if fault == nil {
-		return node, nil
-	}
 	node, diagnostics := tolerantly(path, text, base)
+	if len(diagnostics) == 0 && isPlain(text) || !fitsHCLSyntax(text) {
+		return node, diagnostics
+	}
+	valid, fault := strictly(text, base)
+	if fault == nil {
+		return valid, nil
+	}
 	if len(diagnostics) == 0 {
 		diagnostic := diag.Syntax.At(path, fault.Span, "%s", fault.Summary)
 		diagnostic.Detail = fault.Detail
 		diagnostics = append(diagnostics, diagnostic)
 	}
 	return node, diagnostics
+}
+
+// isPlain reports whether text is printable ASCII, tabs and line ends, on which the two parsers
+// are fuzzed to agree. hclsyntax's lexer treats a carriage return after a template's sign by accident.
+func isPlain(text string) bool {
+	for i := range len(text) {
+		switch c := text[i]; {
+		case ' ' <= c && c <= '~', c == '\n', c == '\t':
+		case c != '\r' || !strings.HasPrefix(text[i+1:], "\n") || i > 0 && (text[i-1] == '$' || text[i-1] == '%'):
+			return false
+		}
+	}
+	return true
 }
 
 // fitsHCLSyntax reports whether text is too small to pass any limit on depth. hclsyntax has

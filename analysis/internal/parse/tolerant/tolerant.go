@@ -1,4 +1,4 @@
-// Package tolerant reads HCL that hclsyntax refuses or cannot safely be given.
+// Package tolerant reads HCL quickly, whether or not it is valid.
 // On valid text it builds the same tree as package strict. Around a mistake it
 // keeps all that it can, and reports once. It also enforces the limits on depth.
 //
