@@ -3,10 +3,10 @@ package cursor
 import (
 	"context"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"tfls/analysis/internal/engine"
+	"tfls/analysis/internal/lazy"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/syntax"
@@ -14,24 +14,24 @@ import (
 )
 
 var (
-	tagOpener  = regexp.MustCompile(`\{[{%#]`)
+	tagOpener  = lazy.Regexp(`\{[{%#]`)
 	tagClosers = map[string]string{"{{": "}}", "{%": "%}", "{#": "#}"}
-	rawStart   = regexp.MustCompile(`^\{%[-+]?\s*raw\s*[-+]?%\}`)
-	rawEnd     = regexp.MustCompile(`\{%[-+]?\s*endraw\s*[-+]?%\}`)
+	rawStart   = lazy.Regexp(`^\{%[-+]?\s*raw\s*[-+]?%\}`)
+	rawEnd     = lazy.Regexp(`\{%[-+]?\s*endraw\s*[-+]?%\}`)
 	// tagReference matches the end of a tag that is a name, or a reference to a variable.
-	tagReference = regexp.MustCompile(`[^\pL\pN_.](?:(var)((?:\.[\pL\pN_]+)*)\.)?([\pL_][\pL\pN_]*)?$`)
+	tagReference = lazy.Regexp(`[^\pL\pN_.](?:(var)((?:\.[\pL\pN_]+)*)\.)?([\pL_][\pL\pN_]*)?$`)
 )
 
 // openTag returns the Jinja tag or comment that is still open at the end of the text, or "".
 func openTag(text string) string {
 	for {
-		at := tagOpener.FindStringIndex(text)
+		at := tagOpener().FindStringIndex(text)
 		if at == nil {
 			return ""
 		}
 		text = text[at[0]:]
-		if rawStart.MatchString(text) {
-			if at = rawEnd.FindStringIndex(text); at == nil {
+		if rawStart().MatchString(text) {
+			if at = rawEnd().FindStringIndex(text); at == nil {
 				return ""
 			}
 			text = text[at[1]:]
@@ -48,7 +48,7 @@ func openTag(text string) string {
 // inTag classifies a cursor at the end of an open Jinja tag, which can read the variables that other files declare.
 func inTag(ctx context.Context, snapshot *engine.Snapshot, path, text string, offset int, tag string) (*Cursor, error) {
 	c := &Cursor{Word: syntax.Span{Start: offset, End: offset}, Dialect: syntax.Jinja}
-	match := tagReference.FindStringSubmatch(tag)
+	match := tagReference().FindStringSubmatch(tag)
 	if match == nil || strings.HasPrefix(tag, "{#") || strings.Count(tag, `"`)%2 == 1 || strings.Count(tag, "'")%2 == 1 {
 		return c, nil
 	}

@@ -2,20 +2,20 @@ package nickel
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
 	"tfls/analysis/internal/action"
+	"tfls/analysis/internal/lazy"
 	"tfls/analysis/syntax"
 )
 
 var (
 	// plainReference is a whole string that tf-ncl can spell by joining names with dots.
-	plainReference = regexp.MustCompile(`^\$\{\s*([\pL_][\pL\pN_-]*(?:\.[\pL\pN_-]+|\[\d+\])+)\s*\}$`)
-	pathStep       = regexp.MustCompile(`[^.\[\]]+`)
+	plainReference = lazy.Regexp(`^\$\{\s*([\pL_][\pL\pN_-]*(?:\.[\pL\pN_-]+|\[\d+\])+)\s*\}$`)
+	pathStep       = lazy.Regexp(`[^.\[\]]+`)
 	// endsValue matches what may follow a whole value, and so not a field's name, a pattern or an operand.
-	endsValue    = regexp.MustCompile(`^(?:\s|#[^\n]*\n)*(?:[,}\])]|in\b|else\b|\z)`)
-	schemaImport = regexp.MustCompile(`(?m)^[^#\n]*?\blet\s+([\w'-]+)\s*=\s*import\s+"(?:[^"\n]*/)?tf-ncl-schema\.ncl"\s+in\b`)
+	endsValue    = lazy.Regexp(`^(?:\s|#[^\n]*\n)*(?:[,}\])]|in\b|else\b|\z)`)
+	schemaImport = lazy.Regexp(`(?m)^[^#\n]*?\blet\s+([\w'-]+)\s*=\s*import\s+"(?:[^"\n]*/)?tf-ncl-schema\.ncl"\s+in\b`)
 )
 
 // Actions offers to turn a string that is one plain reference into a value that tf-ncl's contracts accept for any type.
@@ -24,15 +24,15 @@ func Actions(_ context.Context, request *action.Request) []action.Action {
 	if !ok || l.percents > 0 || !l.Covers(request.Span) || l.End == l.content.End {
 		return nil
 	}
-	match := plainReference.FindStringSubmatch(text[l.content.Start:l.content.End])
+	match := plainReference().FindStringSubmatch(text[l.content.Start:l.content.End])
 	before := strings.TrimRight(text[:l.Start], " \t\r\n")
-	if match == nil || !endsValue.MatchString(text[l.End:]) || endsWithAny(before, "++", "==", "!=", "%{") || strings.HasSuffix(text[:l.Start], ".") {
+	if match == nil || !endsValue().MatchString(text[l.End:]) || endsWithAny(before, "++", "==", "!=", "%{") || strings.HasSuffix(text[:l.Start], ".") {
 		return nil
 	}
-	steps := `["` + strings.Join(pathStep.FindAllString(match[1], -1), `", "`) + `"]`
+	steps := `["` + strings.Join(pathStep().FindAllString(match[1], -1), `", "`) + `"]`
 	// This is the record that provider_computed builds, for a file with no name for the schema.
 	computed := "{ terraform_field_type = 'ProviderComputed, path = " + steps + " }"
-	if schema := schemaImport.FindStringSubmatch(before); schema != nil {
+	if schema := schemaImport().FindStringSubmatch(before); schema != nil {
 		if computed = schema[1] + ".TfNcl.provider_computed " + steps; !endsWithAny(before, "=", "[", "(", ",") {
 			computed = "(" + computed + ")"
 		}

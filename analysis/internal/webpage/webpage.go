@@ -4,9 +4,9 @@ package webpage
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"strings"
 
+	"tfls/analysis/internal/lazy"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/spec"
 )
@@ -65,23 +65,23 @@ func isOpenTofu(host string, flavor spec.Flavor) bool {
 }
 
 var (
-	registrySource = regexp.MustCompile(`^(?:([\w-]+(?:\.[\w-]+)+)/)?([\w-]+/[\w-]+/[a-z0-9]+)(?://(.*))?$`)
-	forgeSource    = regexp.MustCompile(`^(?:git::)?(?:(?:https|ssh)://)?(?:[^@/]*@)?(github\.com|gitlab\.com|bitbucket\.org)[:/]([\w.-]+(?:/[\w.-]+?)+?)(?:\.git)?(?://|\?|$)`)
-	exactVersion   = regexp.MustCompile(`^=?\s*v?(\d+\.\d+\.\d+[\w.-]*)$`)
+	registrySource = lazy.Regexp(`^(?:([\w-]+(?:\.[\w-]+)+)/)?([\w-]+/[\w-]+/[a-z0-9]+)(?://(.*))?$`)
+	forgeSource    = lazy.Regexp(`^(?:git::)?(?:(?:https|ssh)://)?(?:[^@/]*@)?(github\.com|gitlab\.com|bitbucket\.org)[:/]([\w.-]+(?:/[\w.-]+?)+?)(?:\.git)?(?://|\?|$)`)
+	exactVersion   = lazy.Regexp(`^=?\s*v?(\d+\.\d+\.\d+[\w.-]*)$`)
 )
 
 // Module returns the page of a module in a public registry or repository, or "".
 // It never holds the credentials of a source.
 func Module(source, version string, flavor spec.Flavor) string {
-	if forge := forgeSource.FindStringSubmatch(source); forge != nil {
+	if forge := forgeSource().FindStringSubmatch(source); forge != nil {
 		return "https://" + forge[1] + "/" + forge[2]
 	}
-	parts := registrySource.FindStringSubmatch(source)
+	parts := registrySource().FindStringSubmatch(source)
 	if parts == nil {
 		return ""
 	}
 	host, name, release, prefix := parts[1], parts[2], "latest", ""
-	if exact := exactVersion.FindStringSubmatch(strings.TrimSpace(version)); exact != nil {
+	if exact := exactVersion().FindStringSubmatch(strings.TrimSpace(version)); exact != nil {
 		release, prefix = exact[1], "v"
 	}
 	switch submodule, nested := strings.CutPrefix(parts[3], "modules/"); {

@@ -1,11 +1,12 @@
 package hcl1
 
 import (
-	"regexp"
 	"strings"
+
+	"tfls/analysis/internal/lazy"
 )
 
-var heredocOpening = regexp.MustCompile(`^<<-?([\pL\pN_-]+)\r?\n`)
+var heredocOpening = lazy.Regexp(`^<<-?([\pL\pN_-]+)\r?\n`)
 
 // extent finds where the text that starts at an offset ends, in either syntax: at the
 // first comma, closing brace or line end outside brackets and strings, less any comment.
@@ -37,7 +38,7 @@ func extent(text string, start int) (end int, balanced bool) {
 			open = append(open, `)]}"`[strings.IndexByte(`([{"`, c)])
 		case c == ')' || c == ']' || c == '}':
 			return end, false
-		case c == '<' && heredocOpening.MatchString(rest):
+		case c == '<' && heredocOpening().MatchString(rest):
 			length := heredocLength(rest)
 			if length == 0 {
 				return end, false
@@ -66,7 +67,7 @@ func commentLength(text string) int {
 
 // heredocLength measures the heredoc that text starts with, or gives 0 if it never ends.
 func heredocLength(text string) int {
-	opening := heredocOpening.FindStringSubmatch(text)
+	opening := heredocOpening().FindStringSubmatch(text)
 	length := len(opening[0])
 	for line := range strings.Lines(text[length:]) {
 		if strings.TrimSpace(line) == opening[1] {

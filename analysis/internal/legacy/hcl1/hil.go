@@ -1,12 +1,12 @@
 package hcl1
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/lazy"
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/syntax"
 )
@@ -15,9 +15,9 @@ import (
 var operators = [][]string{{"||"}, {"&&"}, {"==", "!="}, {">=", "<=", ">", "<"}, {"+", "-"}, {"*", "/", "%"}}
 
 var (
-	number = regexp.MustCompile(`^[0-9]+(\.[0-9]+)?`)
+	number = lazy.Regexp(`^[0-9]+(\.[0-9]+)?`)
 	// word is a whole reference: HIL has no operator for attributes.
-	word = regexp.MustCompile(`^[\pL_](\.\*\.|[\pL\pN\pM_.-])*`)
+	word = lazy.Regexp(`^[\pL_](\.\*\.|[\pL\pN\pM_.-])*`)
 )
 
 func (r *textReader) skipSpace() { r.at = r.limit - len(strings.TrimLeft(r.rest(), " \t\r\n")) }
@@ -114,13 +114,13 @@ func (r *textReader) term() syntax.Expr {
 	case r.failure != nil:
 		return &syntax.Bad{}
 	}
-	if digits := number.FindString(r.rest()); digits != "" {
+	if digits := number().FindString(r.rest()); digits != "" {
 		if r.at += len(digits); len(digits) > limit.NumberLength {
 			return r.fail(diag.Limit, since(), "A number is longer than %d characters", limit.NumberLength)
 		}
 		return &syntax.Literal{Span: since(), Value: cty.MustParseNumberVal(digits)}
 	}
-	r.at += len(word.FindString(r.rest()))
+	r.at += len(word().FindString(r.rest()))
 	return r.named(syntax.Ident{Span: since(), Name: r.source(since())})
 }
 

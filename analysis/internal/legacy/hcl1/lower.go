@@ -1,16 +1,16 @@
 package hcl1
 
 import (
-	"regexp"
 	"slices"
 
+	"tfls/analysis/internal/lazy"
 	"tfls/analysis/syntax"
 )
 
-var identifier = regexp.MustCompile(`^[\pL_][\pL\pN\pM_-]*$`)
+var identifier = lazy.Regexp(`^[\pL_][\pL\pN\pM_-]*$`)
 
 // IsName reports whether later versions accept the text as a bare name.
-func IsName(text string) bool { return identifier.MatchString(text) }
+func IsName(text string) bool { return identifier().MatchString(text) }
 
 func (p *parser) body(g *group) *syntax.Body {
 	body := &syntax.Body{Span: g.Span, Partial: g.partial}

@@ -2,7 +2,6 @@ package hcl1
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -10,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/lazy"
 	"tfls/analysis/syntax"
 )
 
@@ -131,12 +131,12 @@ func (r *textReader) dollars(value *strings.Builder) (opens bool) {
 }
 
 // directive matches what is meant as a template directive, finished or not.
-var directive = regexp.MustCompile(`^%\{[~\s]*((if|else|endif|for|endfor)\b|\})`)
+var directive = lazy.Regexp(`^%\{[~\s]*((if|else|endif|for|endfor)\b|\})`)
 
 // HasDirective reports whether text holds a template directive, which 0.11 lacks.
 func HasDirective(text string) bool {
 	for at := range len(text) {
-		if text[at] == '%' && directive.MatchString(text[at:]) {
+		if text[at] == '%' && directive().MatchString(text[at:]) {
 			return true
 		}
 	}
@@ -147,7 +147,7 @@ func HasDirective(text string) bool {
 func (r *textReader) noteCharacter(q quoting) {
 	switch c := r.text[r.at]; {
 	case strings.HasPrefix(r.rest(), "%{"):
-		if !r.Mixed || r.text[r.at-1] != '%' && !directive.MatchString(r.rest()) {
+		if !r.Mixed || r.text[r.at-1] != '%' && !directive().MatchString(r.rest()) {
 			r.dated(r.ahead(2), "Escape it as %%{", "A literal %%{ in a string").insert(r.at, "%")
 		}
 	case q != inHeredoc && (c == '"' || c == '\\' || c == '\n' || c == '\r'):

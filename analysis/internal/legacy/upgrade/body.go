@@ -1,12 +1,12 @@
 package upgrade
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/lazy"
 	"tfls/analysis/internal/legacy/hcl1"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/spec"
@@ -135,7 +135,7 @@ func is[T syntax.Node](node syntax.Node) bool {
 func (f *finder) dottedKeys(node syntax.Node) {
 	if object, ok := node.(*syntax.Object); ok {
 		for _, item := range object.Items {
-			if key := f.text(item.Key); !is[*syntax.Literal](item.Key) && dottedKey.MatchString(key) {
+			if key := f.text(item.Key); !is[*syntax.Literal](item.Key) && dottedKey().MatchString(key) {
 				f.add(item.Key.Range(), "Quote the key", "the map key %s has no quotes, as in Terraform 0.11", key).
 					shownBy(diag.Syntax, diag.UndeclaredName, diag.InvalidReference).wrap(item.Key, `"`, `"`)
 			}
@@ -143,7 +143,7 @@ func (f *finder) dottedKeys(node syntax.Node) {
 	}
 }
 
-var dottedKey = regexp.MustCompile(`^[\w-]+(\.[\w-]+)+$`)
+var dottedKey = lazy.Regexp(`^[\w-]+(\.[\w-]+)+$`)
 
 // ignoredPaths finds the wildcard, and the flattened paths that are no references.
 func (f *finder) ignoredPaths(value syntax.Expr) {
