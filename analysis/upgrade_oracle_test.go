@@ -23,8 +23,8 @@ func TestUpgradeAgreesWithTerraform(t *testing.T) {
 		t.Fatal("TFLS_TEST_TERRAFORM_011, TFLS_TEST_PROVIDERS_011 and TFLS_TEST_PROVIDERS must be set")
 	}
 	eachOldModule(t, func(t *testing.T, path, archive string) {
-		if strings.Contains(path, "half-upgraded") || strings.Contains(path, "by-hand") {
-			return // 0.11 refuses the first, and the second is not upgraded whole
+		if strings.Contains(path, "half-upgraded") || strings.Contains(path, "by-hand") || strings.Contains(path, "cloud") {
+			return // 0.11 refuses the first, the second is not upgraded whole, and the third needs an account
 		}
 		before, after := analysistest.Write(t, archive), analysistest.Write(t, archive)
 		want := appliedOutputs(t, old, oldProviders, before.Dir)

@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
+	"tfls/analysis/types"
 )
 
 func (f *finder) body(body *syntax.Body, outer *syntax.File) {
@@ -36,7 +38,7 @@ func (f *finder) attribute(attribute *syntax.Attribute, contents *spec.Body) {
 	arg := f.facts.Args[attribute]
 	switch def, _ := contents.Block(attribute.Name.Name); {
 	case arg == nil && def != nil:
-		f.blockAsArgument(attribute)
+		f.blockAsArgument(attribute, def)
 	case arg == nil || arg.Use == spec.Value || arg.Use == spec.Repetition:
 		f.value(attribute.Value)
 	case arg.Use == spec.TypeExpr:
@@ -91,7 +93,7 @@ func (f *finder) mapAsBlock(block *syntax.Block, outer *syntax.Body) {
 	}
 }
 
-func (f *finder) blockAsArgument(attribute *syntax.Attribute) {
+func (f *finder) blockAsArgument(attribute *syntax.Attribute, def *spec.Block) {
 	name, values := attribute.Name, []syntax.Expr{attribute.Value}
 	if list, ok := attribute.Value.(*syntax.Tuple); ok {
 		values = list.Elements
@@ -103,6 +105,7 @@ func (f *finder) blockAsArgument(attribute *syntax.Attribute) {
 	c := f.add(name.Span, "Write it as a block", "the block %q is written as an argument, as in Terraform 0.11", name.Name).shownBy(diag.UnknownArgument)
 	if !written {
 		c.advise("Generate the blocks with dynamic " + strconv.Quote(name.Name) + ", which names each of their arguments.")
+		f.dynamicBlock(c, attribute, def)
 		f.value(attribute.Value)
 		return
 	}
@@ -120,10 +123,37 @@ func (f *finder) blockAsArgument(attribute *syntax.Attribute) {
 	if blocks = strings.TrimSuffix(strings.TrimPrefix(blocks, opening), closing); !ok {
 		return
 	}
-	if !strings.HasSuffix(strings.TrimRight(f.file.Text[:attribute.Start], " \t"), "\n") {
-		blocks = newline + indent + "  " + blocks + newline + indent // a block on one line cannot hold another
+	if !f.startsLine(attribute) {
+		blocks = newline + indent + "  " + blocks + newline + indent
 	}
 	c.replace(attribute.Span, blocks)
+}
+
+// dynamicBlock rewrites a computed list of a provider's blocks, if they hold only arguments.
+func (f *finder) dynamicBlock(c *construct, attribute *syntax.Attribute, def *spec.Block) {
+	if !f.old || !def.Body.Dynamic || len(def.Labels) > 0 || len(def.Body.Blocks) > 0 || !isLone(attribute.Value) && !is[*syntax.Tuple](attribute.Value) {
+		return
+	}
+	name, value := attribute.Name.Name, attribute.Value.Range()
+	before, after := "", ""
+	if kind, _ := f.kindOf(attribute.Value); kind != types.List {
+		before, after = "flatten([", "])" // one map stood for one block
+	}
+	var arguments []string
+	for _, argument := range def.Body.ArgNames() {
+		arguments = append(arguments, fmt.Sprintf("%s = lookup(%s.value, %q, null)", argument, name, argument))
+	}
+	line := hcl1.Newline(f.file.Text) + hcl1.Indent(f.file.Text, attribute.Start)
+	opening, closing := fmt.Sprintf("dynamic %q {%s  for_each", name, line), line+"  "+strings.Join(enclosed("content", arguments), line+"  ")+line+"}"
+	if !f.startsLine(attribute) {
+		opening, closing = line+opening, closing+line
+	}
+	c.replace(attribute.Name.Span, opening).insert(value.Start, before).insert(value.End, after+closing)
+}
+
+// startsLine is false for the argument of a block on one line, which cannot hold another block.
+func (f *finder) startsLine(attribute *syntax.Attribute) bool {
+	return strings.HasSuffix(strings.TrimRight(f.file.Text[:attribute.Start], " \t"), "\n")
 }
 
 func is[T syntax.Node](node syntax.Node) bool {
