@@ -7,6 +7,7 @@ import (
 
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse"
+	"tfls/analysis/internal/project"
 	"tfls/analysis/internal/source"
 	"tfls/analysis/internal/spec"
 )
@@ -53,6 +54,7 @@ func (s *Snapshot) load(dir string, setting *Setting) (*loaded, *module.Module, 
 		return l, l.module, nil
 	}
 	signs := signsOf(names, setting.Flavor)
+	signs.generated = signs.generated || s.Index != nil && s.Index.IsTerragruntSource(dir)
 	files, templates := s.render(l, append(inherited, s.parseIn(f, Active(names, source.Config, signs.flavor), isLegacy)...), isLegacy)
 	if l.module == nil || l.module.Legacy != isLegacy || l.signs != signs || !slices.Equal(l.files, files) || l.module.SchemasChanged(setting.Library) {
 		l.module = module.Build(dir, files, module.Environment{
@@ -77,7 +79,7 @@ func signsOf(names []string, flavor spec.Flavor) signs {
 	}) {
 		flavor = spec.OpenTofu
 	}
-	return signs{flavor: flavor, lockFile: has(lockFileName), generated: has("terragrunt.hcl") || has("terragrunt.hcl.json")}
+	return signs{flavor: flavor, lockFile: has(lockFileName), generated: slices.ContainsFunc(project.TerragruntFiles[:], has)}
 }
 
 // Active returns the names with a role that the flavor reads. With no flavor, a twin stands aside.

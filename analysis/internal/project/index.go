@@ -22,8 +22,9 @@ type Index struct {
 	Dirs       []string // sorted
 	Unreadable []error  // folders that could not be searched
 
-	callers map[string][]string // direct ones
-	roots   map[string]bool
+	callers    map[string][]string // direct ones
+	roots      map[string]bool
+	terragrunt map[string]bool
 }
 
 // Build searches each folder among the paths, and takes the folder of each file without a search.
@@ -37,8 +38,9 @@ func Build(ctx context.Context, view *source.View, paths []string) (*Index, erro
 			folders = append(folders, source.Resolve(path))
 		}
 	}
-	unreadable := search(ctx, view, folders, found)
-	index := &Index{Dirs: slices.Sorted(maps.Keys(found)), Unreadable: unreadable}
+	index := &Index{terragrunt: map[string]bool{}}
+	index.search(ctx, view, folders, found)
+	index.Dirs = slices.Sorted(maps.Keys(found))
 	index.link(ctx, view, len(folders) > 0)
 	return index, ctx.Err()
 }

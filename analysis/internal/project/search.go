@@ -22,15 +22,16 @@ type folder struct {
 
 // visit is what one folder holds.
 type visit struct {
-	hasSource bool
-	children  []folder
-	links     []string // the targets of links to folders
-	err       error
+	hasSource  bool
+	children   []folder
+	links      []string // the targets of links to folders
+	terragrunt []string // the folders that its Terragrunt file runs
+	err        error
 }
 
 // search adds to found the folders under tops that hold a source file which no rule leaves out.
 // It goes level by level, so that the outcome does not depend on which core is faster.
-func search(ctx context.Context, view *source.View, tops []string, found map[string]bool) (unreadable []error) {
+func (i *Index) search(ctx context.Context, view *source.View, tops []string, found map[string]bool) {
 	var level []folder
 	for _, top := range tops {
 		level = append(level, folder{top, rulesAbove(view, top)})
@@ -49,7 +50,10 @@ func search(ctx context.Context, view *source.View, tops []string, found map[str
 				found[level[n].path] = true
 			}
 			if v.err != nil {
-				unreadable = append(unreadable, v.err)
+				i.Unreadable = append(i.Unreadable, v.err)
+			}
+			for _, dir := range v.terragrunt {
+				i.terragrunt[dir] = true
 			}
 			next = append(next, v.children...)
 			for _, target := range v.links {
@@ -61,16 +65,19 @@ func search(ctx context.Context, view *source.View, tops []string, found map[str
 		}
 		level = next
 	}
-	return unreadable
 }
 
 func (f folder) visit(view *source.View) visit {
 	entries, err := os.ReadDir(f.path)
 	v := visit{err: err}
-	rules := f.rules.enter(view, f.path, func(name string) bool {
-		_, has := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
-		return has
-	})
+	has := func(name string) bool {
+		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+		return found
+	}
+	rules := f.rules.enter(view, f.path, has)
+	if slices.ContainsFunc(TerragruntFiles[:], has) {
+		v.terragrunt = terragruntSources(view, f.path)
+	}
 	for _, entry := range entries {
 		mode, isLink := entry.Type(), entry.Type()&fs.ModeSymlink != 0
 		if mode.IsRegular() && (v.hasSource || source.KindOf(entry.Name()).Role == source.Other) {
