@@ -2,6 +2,7 @@ package types
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -19,7 +20,61 @@ func (k Kind) noun() string {
 func (t *Type) String() string { return t.print(printer{width: 200, room: 2000}) }
 
 // Brief is String cut down to fit in a message.
-func (t *Type) Brief() string { return t.print(printer{width: 4, room: 8}) }
+func (t *Type) Brief() string {
+	const longest = 100
+	text := t.print(printer{width: 4, room: 8})
+	for room := 4; len(text) > longest && room > 1; room-- {
+		text = t.print(printer{width: room, room: room})
+	}
+	return text
+}
+
+// Contrast spells two types briefly. If that makes them look alike, it adds where they first differ.
+func Contrast(a, b *Type) string {
+	text := a.Brief() + " and " + b.Brief()
+	var at Fault
+	for a.Brief() == b.Brief() {
+		var step Step
+		if step, a, b = differingParts(a, b); a == nil && b == nil {
+			return text
+		}
+		if at.Path = append(at.Path, step); a == nil || b == nil {
+			return text + ", of which only one has " + at.Where()
+		}
+	}
+	if len(at.Path) == 0 {
+		return text
+	}
+	return text + ", which at " + at.Where() + " are " + a.Brief() + " and " + b.Brief()
+}
+
+// differingParts finds the first member in which two types of one kind differ. One that lacks it gives nil.
+func differingParts(a, b *Type) (step Step, inA, inB *Type) {
+	member := func(t *Type, name string) *Type {
+		if field := t.Field(name); field != nil {
+			return field.Type
+		}
+		return nil
+	}
+	switch {
+	case a.kind != b.kind:
+	case a.kind == Object:
+		for _, name := range slices.Concat(a.FieldNames(), b.FieldNames()) {
+			if x, y := member(a, name), member(b, name); x == nil || y == nil || x.String() != y.String() {
+				return Step{Name: name}, x, y
+			}
+		}
+	case a.kind == Tuple:
+		for i := range min(len(a.items), len(b.items)) {
+			if a.items[i].String() != b.items[i].String() {
+				return Step{Index: i}, a.items[i], b.items[i]
+			}
+		}
+	case a.elem != nil && b.elem != nil:
+		return Step{Index: -1}, a.elem, b.elem
+	}
+	return Step{}, nil, nil
+}
 
 // Pretty spells the type over several lines, opening up a named type at the top.
 // It shows at most limit attributes in all, and says how many it leaves out.

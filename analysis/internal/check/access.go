@@ -1,7 +1,9 @@
 package check
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/syntax"
@@ -153,7 +155,7 @@ func (c *Checker) afterRead(source *types.Type, name syntax.Ident, from syntax.E
 }
 
 func (c *Checker) failRead(source *types.Type, name syntax.Ident, from syntax.Expr, fault *types.Fault) {
-	if isInstances(source) && source.Elem().Field(name.Name) != nil {
+	if isInstances(source) && source.Elem().Field(name.Name) != nil || source.Kind() == types.Seq && c.isCall(from) {
 		c.missingInstanceKey(source, name, c.fail)
 		return
 	}
@@ -164,6 +166,7 @@ func (c *Checker) failRead(source *types.Type, name syntax.Ident, from syntax.Ex
 	switch have := fault.Have; {
 	case fault.Kind == types.MissingAttribute:
 		f.declared = isDeclared(have)
+		c.nameSubject(f, have, name, from)
 		near := ""
 		if have.Marks()&types.Sensitive == 0 || f.declared {
 			near = f.Suggest(name, have.FieldNames())
@@ -182,6 +185,43 @@ func (c *Checker) failRead(source *types.Type, name syntax.Ident, from syntax.Ex
 		f.doubt(have.Marks(), true)
 	}
 	c.pointToOrigin(f, from)
+}
+
+// nameSubject words a missing attribute by what was written, where the type alone would not help.
+func (c *Checker) nameSubject(f *finding, have *types.Type, name syntax.Ident, from syntax.Expr) {
+	const longestType, longestText, mostNames = 60, 100, 12
+	if from == nil || have.Kind() != types.Object || have.Marks()&types.Sensitive != 0 && !f.declared {
+		return
+	}
+	names := have.FieldNames()
+	if iterator, ok := from.(*syntax.Name); ok && slices.Equal(names, []string{"key", "value"}) && have.Field("value").Type.Field(name.Name) != nil {
+		f.explain(fmt.Sprintf("To read it from the element, write %s.value.%s.", iterator.Name, name.Name))
+	}
+	if len(have.Brief()) <= longestType || have.Label() != nil {
+		return
+	}
+	subject := "this object"
+	if span := from.Range(); isPlainReference(from) && span.End-span.Start <= longestText {
+		subject = strings.Join(strings.Fields(c.file.Text[span.Start:span.End]), "")
+	}
+	f.Summary = fmt.Sprintf("%s has no attribute %q", subject, name.Name)
+	if len(names) > mostNames {
+		names = append(names[:mostNames:mostNames], fmt.Sprintf("and %d more", len(names)-mostNames))
+	}
+	f.explain("It has " + strings.Join(names, ", ") + ".")
+}
+
+// isPlainReference reports whether an expression is names joined by dots.
+func isPlainReference(expr syntax.Expr) bool {
+	root, steps := Chain(expr, nil)
+	return is[*syntax.Name](root) && !slices.ContainsFunc(steps, func(step syntax.Expr) bool { return is[*syntax.Index](step) })
+}
+
+// isCall reports whether an expression is the name of a module call.
+func (c *Checker) isCall(expr syntax.Expr) bool {
+	root, steps := Chain(expr, nil)
+	name, ok := root.(*syntax.Name)
+	return ok && name.Name == "module" && len(steps) == 1 && c.scope.Lookup("module") == nil && c.templateVars == nil
 }
 
 // isInstances reports whether a value is a resource or module with count or for_each.

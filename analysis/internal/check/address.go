@@ -141,9 +141,19 @@ func (c *Checker) ownPath(root *syntax.Name, steps []syntax.Expr) {
 	} else if arg, _ := provided.Body.Arg(name.Name); arg != nil && arg.ReadOnly {
 		c.report(diag.InvalidArgument, root.Span, "ignoring changes to %q has no effect, because only the provider sets it", name.Name).demote()
 	}
+	block, _ := provided.Body.Block(name.Name)
 	for _, step := range steps {
+		before, isList := len(c.unit.findings), value.Kind() == types.List
 		value, _ = c.step(value, step)
-		c.record(step, value)
+		if c.record(step, value); block == nil {
+			continue
+		}
+		if attr, ok := step.(*syntax.GetAttr); ok {
+			block, _ = block.Body.Block(attr.Name.Name)
+		} else if isList && len(c.unit.findings) > before {
+			// Terraform lets any key follow a list of blocks here.
+			c.unit.findings[before].explain("The path matches nothing, so no change is ignored.").demote()
+		}
 	}
 	c.unit.findings = append(c.unit.findings[:mark], slices.DeleteFunc(c.unit.findings[mark:], func(f finding) bool {
 		return f.Code == diag.Deprecated

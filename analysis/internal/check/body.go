@@ -287,6 +287,10 @@ func (c *Checker) checkPresence(body *syntax.Body, contents *spec.Body, header s
 		if part.Base != nil {
 			source = nil
 		}
+		if len(missing) > 0 && source.Marks()&types.Inexact != 0 && hasUnknownName(body, contents) {
+			// The block is written for another version, in which an argument had another name.
+			missing = nil
+		}
 		for _, name := range missing {
 			restOn(c.report(diag.MissingArgument, header, "the argument %q is required", name), source)
 		}
@@ -296,6 +300,13 @@ func (c *Checker) checkPresence(body *syntax.Body, contents *spec.Body, header s
 			}
 		}
 	}
+}
+
+func hasUnknownName(body *syntax.Body, contents *spec.Body) bool {
+	return slices.ContainsFunc(body.Attributes, func(attribute *syntax.Attribute) bool {
+		arg, _ := contents.Arg(attribute.Name.Name)
+		return arg == nil
+	})
 }
 
 func restOn(f *finding, source *spec.Source) {

@@ -157,7 +157,7 @@ func (c *Checker) conditional(expr *syntax.Conditional) *types.Type {
 	}
 	if !ok {
 		c.fail(diag.InconsistentConditional, syntax.Span{Start: expr.Then.Range().Start, End: expr.End},
-			"the results of the conditional have no type in common: %s and %s", then.Brief(), otherwise.Brief()).
+			"the results of the conditional have no type in common: %s", types.Contrast(then, otherwise)).
 			doubt(then.DeepMarks()|otherwise.DeepMarks(), false)
 		return failed
 	}

@@ -245,9 +245,13 @@ func (c *Checker) undeclared(address module.Address, root *syntax.Name, last *sy
 		siblings = slices.DeleteFunc(siblings, func(name string) bool { return name == c.decl.Name && address.Type == c.decl.Type })
 	}
 	var f *finding
-	if address.Kind.HasType() {
+	_, prefixed := Prefixes[root.Name]
+	switch {
+	case !prefixed && len(siblings) == 0 && (address.Name == "key" || address.Name == "value"):
+		f = c.report(diag.UndeclaredName, last.Span, "%s is not declared: no dynamic block around it has the iterator %q", address, root.Name)
+	case address.Kind.HasType():
 		f = c.report(diag.UndeclaredName, last.Span, "the %s %s is not declared", address.Kind.Noun(), address)
-	} else {
+	default:
 		f = c.report(diag.UndeclaredName, last.Span, "the %s %q is not declared", address.Kind.Noun(), address.Name)
 	}
 	if f.Suggest(last.Name, siblings) == "" && address.Kind.HasType() && len(siblings) == 0 {
@@ -256,7 +260,7 @@ func (c *Checker) undeclared(address module.Address, root *syntax.Name, last *sy
 	if c.Module.Generated {
 		f.explain("Another tool may generate its declaration.").demote()
 	}
-	if _, prefixed := Prefixes[root.Name]; c.Module.Newer && !prefixed && len(siblings) == 0 {
+	if c.Module.Newer && !prefixed && len(siblings) == 0 {
 		f.Severity = 0
 	}
 }

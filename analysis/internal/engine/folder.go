@@ -2,7 +2,9 @@ package engine
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -123,6 +125,9 @@ func unreadable(path string, err error) *parse.Result {
 	var pathError *fs.PathError
 	if errors.As(err, &pathError) {
 		err = pathError.Err
+	}
+	if target, notLink := os.Readlink(path); notLink == nil && errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("it links to %s, which does not exist", target)
 	}
 	return &parse.Result{
 		File:        &syntax.File{Path: path, Body: &syntax.Body{}, Partial: true},

@@ -58,6 +58,10 @@ func (f *finder) attribute(attribute *syntax.Attribute, contents *spec.Body) {
 var retiredMaps = map[string]string{"template_file": "vars", "template_dir": "vars"}
 
 func (f *finder) isMap(block *syntax.Block, contents *spec.Body) bool {
+	if arg, _ := contents.Arg(block.Type.Name); arg != nil && arg.Type.Kind() == types.Object && contents.Source != nil && f.decl.Kind != module.Call {
+		// Providers had no such arguments in the days of 0.11: an older release had a block here.
+		return false
+	}
 	return len(block.Labels) == 0 && !block.Body.Partial &&
 		(module.TakesMap(contents, block.Type.Name) || contents.Open && retiredMaps[f.decl.Type] == block.Type.Name)
 }
