@@ -90,11 +90,12 @@ func (c *Checker) isRequiredInput(expr syntax.Expr) bool {
 
 // condition checks what must hold, and reports it if it is certain not to.
 func (c *Checker) condition(expr syntax.Expr, body *syntax.Body) {
-	holds, known := c.require(expr, types.AnyBool, subject{noun: "a condition"}).AsBool()
+	value := c.eval(expr)
 	mark := len(c.unit.findings)
 	if c.checkSubject(expr); len(c.unit.findings) > mark {
 		return
 	}
+	holds, known := c.present(expr, value, types.AnyBool, subject{noun: "a condition"}).AsBool()
 	// A failed check only warns, and a test's assertions are for the test to judge.
 	if !known || holds || c.level > 0 || c.decl == nil || c.decl.Kind == module.Check {
 		return

@@ -241,6 +241,7 @@ func (c *Checker) Run() (*Result, error) {
 	}
 	result.collect()
 	result.Diagnostics = append(result.Diagnostics, cycles(result)...)
+	result.Diagnostics = append(result.Diagnostics, conflicts(c.Module)...)
 	result.Diagnostics = append(result.Diagnostics, unused(result)...)
 	result.Diagnostics = append(result.Diagnostics, schemaNotices(c.Module)...)
 	result.Diagnostics = diag.Normalize(result.Diagnostics)

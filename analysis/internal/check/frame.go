@@ -87,11 +87,32 @@ func (c *Checker) fail(code *diag.Code, span syntax.Span, format string, args ..
 
 // failByValue records a fault that rests on a constant or a length.
 func (c *Checker) failByValue(code *diag.Code, span syntax.Span, format string, args ...any) *finding {
-	if c.noInstances {
+	if c.noInstances && !c.readsOnlyConstants() {
 		c.risks++
 		return &finding{}
 	}
 	return c.fail(code, span, format, args...)
+}
+
+// readsOnlyConstants reports whether all that the unit has read so far comes from literals.
+// Terraform validates a block with such values whether or not it has instances.
+func (c *Checker) readsOnlyConstants() bool {
+	if c.General != nil || c.level > 1 {
+		return false
+	}
+	seen := map[*module.Decl]bool{}
+	for queue := []*unit{c.unit}; len(queue) > 0; queue = queue[1:] {
+		for _, r := range queue[0].reads {
+			decl := c.Module.Lookup(r.address)
+			if decl == nil || decl.Kind != module.Local {
+				return false
+			}
+			if !seen[decl] {
+				seen[decl], queue = true, append(queue, c.head(decl))
+			}
+		}
+	}
+	return true
 }
 
 // failWith records a fault of the type system.

@@ -59,6 +59,36 @@ func (c *Checker) providerMap(expr syntax.Expr) {
 	}
 }
 
+// temperIfUnused turns the errors in the current provider block into warnings if nothing
+// uses it, since Terraform then never looks inside.
+func (c *Checker) temperIfUnused() {
+	if len(c.unit.findings) == 0 || c.Module.Calls > 0 {
+		return
+	}
+	for _, decl := range c.Module.Decls {
+		var alias syntax.Ident
+		if decl.Kind == module.Import {
+			return
+		}
+		if !decl.Kind.HasType() || decl.Provider != c.decl.Provider {
+			continue
+		}
+		if attribute := decl.Body.Attribute("provider"); attribute != nil {
+			_, alias = module.ProviderRef(attribute.Value)
+		}
+		if alias.Name == c.decl.Name {
+			return
+		}
+	}
+	for i := range c.unit.findings {
+		f := &c.unit.findings[i]
+		// Terraform keeps some names for itself, and refuses those as it loads the block.
+		if reserved := firstOf(c.decl.Body, "count", "for_each", "depends_on", "source", "alias"); f.Severity == diag.Error && (reserved == nil || !reserved.Covers(f.Span)) {
+			f.explain("This fails once something uses the provider.").demote()
+		}
+	}
+}
+
 // checkImplied warns of a resource whose type implies a provider that the module requires under another name.
 func (c *Checker) checkImplied() {
 	implied := c.decl.Provider

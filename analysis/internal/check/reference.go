@@ -113,8 +113,11 @@ func (c *Checker) reference(root *syntax.Name, steps []syntax.Expr) referent {
 	if decl == nil {
 		return referent{value: c.record(last, failed), steps: taken}
 	}
-	if c.destroying {
+	switch {
+	case c.destroying:
 		c.failDuringDestruction(last.Span)
+	case c.test != nil && !c.test.inModule:
+		c.report(diag.InvalidReference, last.Span, "only an assertion can read %s: elsewhere a test has var and run", address)
 	}
 	value := c.record(last, c.valueOf(decl))
 	if decl.Kind.HasType() && taken < len(steps) && !c.hasRightKey(decl, value, steps[taken]) {
@@ -172,6 +175,9 @@ func (c *Checker) global(root *syntax.Name, steps []syntax.Expr, object *types.T
 	}
 	if c.destroying && root.Name == "each" && step.Name.Name == "value" {
 		c.failDuringDestruction(step.Span)
+	}
+	if c.test != nil && root.Name == "run" && slices.Contains(c.test.later, step.Name.Name) {
+		c.report(diag.InvalidReference, step.Span, "the run %q comes later, so it has no outputs yet", step.Name.Name)
 	}
 	if kind := module.KindOfBlock(root.Name); c.facts != nil && (kind == module.Output || kind == module.Check) {
 		c.facts.References[step] = module.Address{Kind: kind, Name: step.Name.Name}

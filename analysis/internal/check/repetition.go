@@ -87,6 +87,8 @@ func (c *Checker) forEach(expr syntax.Expr) *types.Type {
 		f.doubt(value.Marks(), value.Kind().IsPrimitive())
 		c.pointToOrigin(f, expr)
 		return failed
+	case value.Kind() == types.Set && holdsNull(value) && c.decl.Kind != module.Import:
+		c.failByValue(diag.NullValue, expr.Range(), "for_each cannot take a set that holds null")
 	case value.Marks()&types.Sensitive != 0:
 		f := c.fail(diag.InvalidRepetition, expr.Range(), "for_each cannot take a sensitive value, because its keys show in addresses")
 		f.doubt(value.Marks(), false)
@@ -94,6 +96,11 @@ func (c *Checker) forEach(expr syntax.Expr) *types.Type {
 	}
 	c.checkPlannable(expr, value, "for_each")
 	return value
+}
+
+func holdsNull(collection *types.Type) bool {
+	items, _ := collection.Items()
+	return slices.ContainsFunc(items, (*types.Type).IsNull)
 }
 
 func (c *Checker) suitsForEach(value *types.Type) bool {

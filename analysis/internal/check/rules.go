@@ -26,9 +26,17 @@ func (c *Checker) checkRules(head *unit) {
 		c.checkImportKey()
 	case module.Settings:
 		c.checkConstraint("required_version")
+		if attribute := c.enter("experiments"); attribute != nil && !c.Module.Newer && contains(attribute.Value, is[*syntax.Name]) {
+			// The module may well be for the old release that had the experiment.
+			c.report(diag.InvalidArgument, attribute.Value.Range(), "current releases of Terraform refuse experiments").demote()
+		}
 	case module.ProviderConfig:
+		c.temperIfUnused()
 		if attribute := c.enter("for_each"); attribute != nil && c.decl.Name == "" {
 			c.report(diag.InvalidArgument, attribute.Name.Span, "a provider block with for_each needs an alias")
+		}
+		if attribute := c.enter("alias"); attribute != nil && c.decl.Name != "" && !module.IsIdentifier(c.decl.Name) {
+			c.report(diag.InvalidLabel, attribute.Value.Range(), "%q is not a valid name", c.decl.Name)
 		}
 	case module.Removed:
 		for _, block := range c.decl.Body.Blocks {
@@ -97,17 +105,20 @@ func (c *Checker) checkSubject(condition syntax.Expr) {
 	if c.General != nil || c.repeated || contains(condition, is[*syntax.Bad]) {
 		return
 	}
-	if c.decl != nil && c.decl.Kind == module.Variable {
+	if c.decl != nil && c.decl.Kind.HasType() && mentions(condition, c.decl.Address) {
+		c.report(diag.Cycle, condition.Range(), "a condition cannot name %s, in which it stands", c.decl.Address).explain("A postcondition can read self.")
+	}
+	if _, text := syntax.StringOf(condition); text && c.file.Dialect == syntax.JSON {
+		c.report(diag.InvalidArgument, condition.Range(), "this condition is plain text, and refers to nothing").
+			explain("In JSON an expression is written inside ${...}.")
+	} else if c.decl != nil && c.decl.Kind == module.Variable {
 		// A name that is not declared is most likely a slip for this one.
 		slip := slices.ContainsFunc(c.unit.findings, func(f finding) bool { return f.Code == diag.UndeclaredName && condition.Range().Covers(f.Span) })
 		if !slip && !mentions(condition, c.decl.Address) && !contains(condition, indexesVar) {
 			c.report(diag.InvalidArgument, condition.Range(), "a validation's condition must refer to its own variable, %s", c.decl.Address)
 		}
 	} else if !contains(condition, is[*syntax.Name]) {
-		f := c.report(diag.InvalidArgument, condition.Range(), "a condition must refer to at least one object, or it checks nothing")
-		if _, text := syntax.StringOf(condition); text && c.file.Dialect == syntax.JSON {
-			f.explain("In JSON an expression is written inside ${...}.")
-		}
+		c.report(diag.InvalidArgument, condition.Range(), "a condition must refer to at least one object, or it checks nothing")
 	}
 }
 

@@ -124,6 +124,11 @@ func (c *Checker) address(attribute *syntax.Attribute, body *syntax.Body) {
 		c.report(diag.InvalidReference, span, "only a resource can be imported, not a %s", t.last().Kind.Noun())
 	case c.decl.Kind == module.Import && decl == nil && owner != nil:
 		c.undeclaredTarget(t, owner).explain("Write the resource, or have terraform plan -generate-config-out write it.")
+	case c.decl.Kind == module.Import && decl != nil && !decl.Body.Partial && (t.last().key == nil) != (firstOf(decl.Body, "count", "for_each") == nil):
+		c.report(diag.InstanceKey, span, "an import's address has an instance key exactly when the resource has count or for_each").
+			relate(decl.NameAt(), "declared here")
+	case c.decl.Kind == module.Moved && constantTarget(attribute) == "" && !contains(attribute.Value, is[*syntax.Bad]):
+		c.report(diag.InvalidReference, span, "the instance keys in a moved block must be constants")
 	case c.decl.Kind == module.Removed && t.hasKeys():
 		c.report(diag.InvalidReference, span, "a removed block takes a whole resource or module, with no instance keys")
 	case c.decl.Kind == module.Removed && decl != nil:

@@ -24,6 +24,8 @@ type testScope struct {
 	inModule bool
 	// runs is the object of the outputs of each run.
 	runs *types.Type
+	// later names the runs after this one.
+	later []string
 	// provider is the mock provider being configured, or "".
 	provider string
 	// validate means that no failure is expected.
@@ -164,6 +166,15 @@ func (c *Checker) testInputs(subjects map[*syntax.Block]*Checker) {
 func (c *Checker) testRun(run *syntax.Block, scope testScope) {
 	scope.variables, scope.validate = maps.Clone(scope.variables), run.Body.Attribute("expect_failures") == nil
 	c.enterTest(&scope)
+	// Runs that go in parallel are ordered by their references instead.
+	if blocks := c.file.Body.Blocks; !slices.ContainsFunc([]*syntax.Block{run, c.file.Body.Block("test")}, isParallel) {
+		eachMention(run, nil, func(m mention) {
+			isLater := func(b *syntax.Block) bool { return b.Type.Name == "run" && b.Label(0) == m.Name && b.Start > run.Start }
+			if m.Type == "run" && m.Name != run.Label(0) && slices.ContainsFunc(blocks, isLater) {
+				scope.later = append(scope.later, m.Name)
+			}
+		})
+	}
 	if values := run.Body.Block("variables"); values != nil {
 		c.runInputs(values.Body, run)
 	}
@@ -171,6 +182,10 @@ func (c *Checker) testRun(run *syntax.Block, scope testScope) {
 	c.bindBuiltIn("output", c.testedOutputs())
 	c.bindBuiltIn("check", c.checkNames())
 	c.content(run.Body, spec.TestFile.Blocks["run"].Body, headerOf(run))
+}
+
+func isParallel(block *syntax.Block) bool {
+	return block != nil && block.Body.Attribute("parallel") != nil
 }
 
 func (c *Checker) checkNames() *types.Type {

@@ -116,7 +116,7 @@ func (m *Module) isWellFormed(part Part) bool {
 			m.report(diag.UnknownBlock, part.File, block.Type.Span, "%s has no %s blocks; only %s does", m.Flavor, block.Type.Name, def.Flavor)
 		}
 		for _, label := range block.Labels {
-			if !isIdentifier(label.Name) && !block.Body.Partial {
+			if !IsIdentifier(label.Name) && !block.Body.Partial {
 				m.report(diag.InvalidLabel, part.File, label.Span, "%q is not a valid name", label.Name).Detail =
 					"A name starts with a letter or underscore, and holds only letters, digits, underscores and dashes."
 			}
@@ -138,7 +138,8 @@ func WrongLabels(file *syntax.File, block *syntax.Block, def *spec.Block) diag.D
 	return diag.InvalidLabel.At(file.Path, span, "a %s block takes %s", block.Type.Name, wanted)
 }
 
-func isIdentifier(name string) bool {
+// IsIdentifier reports whether a name can be written bare.
+func IsIdentifier(name string) bool {
 	for i := range len(name) {
 		c := name[i]
 		if letter := c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_'; !letter && (i == 0 || c != '-' && (c < '0' || c > '9')) {

@@ -111,6 +111,10 @@ func (m *Module) require(file *syntax.File, entry *syntax.Attribute) {
 	delete(m.Providers, entry.Name.Name)
 	provider := m.provider(entry.Name.Name)
 	provider.Required = syntax.Location{Path: file.Path, Span: entry.Name.Span}
+	if name := entry.Name.Name; strings.ContainsAny(name, "_ABCDEFGHIJKLMNOPQRSTUVWXYZ") && file.Dialect != syntax.Legacy {
+		m.report(diag.InvalidLabel, file, entry.Name.Span, "%q is not a valid name for a provider", name).Detail =
+			"A provider's local name holds only lower-case letters, digits and dashes."
+	}
 	object, ok := entry.Value.(*syntax.Object)
 	if !ok {
 		m.constrain(provider, file, entry.Value)
