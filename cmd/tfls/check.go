@@ -61,7 +61,7 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 	if c.diff && c.format != "text" {
 		return fmt.Errorf("--diff prints a diff, so it cannot go with --format %s", c.format)
 	}
-	p, err := c.openProject(cmd.Context(), args)
+	p, err := c.openProject(cmd, args)
 	if err != nil {
 		return err
 	}

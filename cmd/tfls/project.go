@@ -1,14 +1,14 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"strings"
+
+	"github.com/spf13/cobra"
 
 	"tfls/analysis"
 )
@@ -19,8 +19,8 @@ type project struct {
 	workspace *analysis.Workspace
 }
 
-// openProject fails if the paths hold nothing to check, so that a mistyped CI job cannot pass.
-func (f *workspaceFlags) openProject(ctx context.Context, args []string) (*project, error) {
+// openProject says so if the paths hold nothing to check. As in Terraform, that is no error.
+func (f *workspaceFlags) openProject(cmd *cobra.Command, args []string) (*project, error) {
 	collectLessOften(1600, 200)
 	paths, err := resolvePaths(args)
 	if err != nil {
@@ -36,12 +36,12 @@ func (f *workspaceFlags) openProject(ctx context.Context, args []string) (*proje
 			paths[i] = filepath.Dir(path) // it selects all that it governs
 		}
 	}
-	found, err := workspace.Snapshot(nil).FindProject(ctx, paths)
+	found, err := workspace.Snapshot(nil).FindProject(cmd.Context(), paths)
 	if err != nil {
 		return nil, err
 	}
 	if !holdsSource(found.Dirs()) {
-		return nil, errors.Join(append(found.Unreadable(), fmt.Errorf("no configuration files in %s", strings.Join(names, ", ")))...)
+		fmt.Fprintf(cmd.ErrOrStderr(), "tfls: no configuration files in %s\n", strings.Join(names, ", "))
 	}
 	return &project{found, workspace}, nil
 }

@@ -19,7 +19,7 @@ func newSchemaListCommand() *cobra.Command {
 		Use:   "list [PATH...]",
 		Short: "Show which schema each provider gets, and why",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			p, err := flags.openProject(cmd.Context(), args)
+			p, err := flags.openProject(cmd, args)
 			if err != nil {
 				return err
 			}

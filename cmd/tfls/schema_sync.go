@@ -35,7 +35,7 @@ credentials or network, and writes nothing in the project.`,
 			if options.Timeout <= 0 {
 				return errors.New("--timeout must be more than zero")
 			}
-			p, err := new(workspaceFlags).openProject(cmd.Context(), args)
+			p, err := new(workspaceFlags).openProject(cmd, args)
 			if err != nil {
 				return err
 			}

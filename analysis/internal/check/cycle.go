@@ -25,9 +25,10 @@ func cycles(result *Result) (faults []diag.Diagnostic) {
 		state[v] = open
 		for _, e := range g.edges(v) {
 			trail = append(trail, e)
-			if state[e.to] == open {
+			switch state[e.to] {
+			case open:
 				faults = append(faults, describeCycle(trail[slices.IndexFunc(trail, func(t edge) bool { return t.from == e.to }):]))
-			} else if state[e.to] == 0 {
+			case 0:
 				visit(e.to)
 			}
 			trail = trail[:len(trail)-1]

@@ -167,7 +167,7 @@ func (h *host) Child(call, from, constraint string) (*check.Result, error) {
 }
 
 func (h *host) child(call, from, constraint string) (dir string, r *run, err error) {
-	installed := true
+	var installed bool
 	if check.IsLocalSource(from) {
 		if dir = LocalDir(h.dir, from); h.snapshot.leadsTo(dir, h.dir, h.setting) {
 			return dir, nil, check.ErrRecursive
