@@ -55,7 +55,7 @@ func (w *Workspace) Snapshot(open map[string]string) *Snapshot {
 }
 
 // IsSource reports whether tfls reads files with this base name.
-func IsSource(name string) bool { return source.KindOf(name).Role != source.Other }
+func IsSource(name string) bool { return source.IsRead(name) }
 
 // Text returns a file's text.
 func (s *Snapshot) Text(path string) (string, bool) {

@@ -7,6 +7,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/engine"
+	"tfls/analysis/internal/source"
 	"tfls/analysis/syntax"
 )
 
@@ -43,7 +44,7 @@ var guessers = map[*diag.Code][]fixer{
 func fixesOf(ctx context.Context, snapshot *engine.Snapshot, d diag.Diagnostic, onlySafe bool) []diag.Fix {
 	fixes := slices.Clone(d.Fixes)
 	isUnwanted := func(fix diag.Fix) bool { return onlySafe && !fix.Safe }
-	if len(guessers[d.Code]) == 0 && (onlySafe || len(fixers[d.Code]) == 0) {
+	if source.IsPulumi(d.Path) || len(guessers[d.Code]) == 0 && (onlySafe || len(fixers[d.Code]) == 0) {
 		return slices.DeleteFunc(fixes, isUnwanted)
 	}
 	if s, ok := siteAt(ctx, snapshot, d.Location); ok {

@@ -26,6 +26,7 @@ type folder struct {
 	mu      sync.Mutex // guards the rest. Nothing that reaches another folder runs under it.
 	files   map[string]*parsedFile
 	modules map[uint64]*loaded // by Setting.digest
+	pulumi  *pulumiRun
 }
 
 type parsedFile struct {

@@ -43,6 +43,7 @@ func (s *Snapshot) Check(ctx context.Context, dir string) (*Report, error) {
 	if err := s.checkOtherFiles(ctx, dir, names, report); err != nil {
 		return nil, err
 	}
+	s.checkPulumi(dir, report)
 	s.suppress(dir, names, report)
 	slices.Sort(report.Reads)
 	report.Reads, report.Diagnostics = slices.Compact(report.Reads), diag.Normalize(report.Diagnostics)

@@ -24,6 +24,7 @@ type Snapshot struct {
 	settings   sync.Map // folder → *Setting
 	choices    sync.Map // folder → func() *choices
 	legacy     sync.Map // folder → whether it is for Terraform 0.11
+	programs   sync.Map // folder → func() pulumiFolder
 	acyclic    sync.Map // folder → true, once no chain of calls from it is known to loop
 }
 

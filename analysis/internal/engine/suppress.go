@@ -18,7 +18,7 @@ func (s *Snapshot) suppress(dir string, names []string, report *Report) {
 		}
 	}
 	for _, name := range names {
-		if source.KindOf(name).Role != source.Other {
+		if source.KindOf(name).Role != source.Other || source.IsPulumi(name) && s.PulumiOf(filepath.Join(dir, name)) != nil {
 			read(filepath.Join(dir, name))
 		}
 	}
@@ -40,6 +40,9 @@ func (s *Snapshot) suppress(dir string, names []string, report *Report) {
 
 // ignoreComments keeps a file's comments with its tree, so that only an edit reads them again.
 func (s *Snapshot) ignoreComments(path string) *ignore.Comments {
+	if program := s.PulumiOf(path); program != nil {
+		return ignore.Read(path, program.Text(path), false)
+	}
 	dir, name := filepath.Dir(path), filepath.Base(path)
 	role := source.KindOf(name).Role
 	isTemplate := role == source.Template || role == source.Other

@@ -15,11 +15,12 @@ import (
 
 // Options are the user's choices for a whole workspace.
 type Options struct {
-	Flavor   spec.Flavor
-	Dialect  spec.Dialect
-	Schemas  []string // files or folders of schemas, trusted as exact
-	CacheDir string
-	Strict   bool
+	Flavor     spec.Flavor
+	Dialect    spec.Dialect
+	Schemas    []string // files or folders of schemas, trusted as exact
+	CacheDir   string
+	PulumiHome string // Pulumi's own folder, whose cached schemas are read
+	Strict     bool
 }
 
 // Workspace holds the caches that snapshots share. It is safe for concurrent use.

@@ -80,7 +80,7 @@ func (f folder) visit(view *source.View) visit {
 	}
 	for _, entry := range entries {
 		mode, isLink := entry.Type(), entry.Type()&fs.ModeSymlink != 0
-		if mode.IsRegular() && (v.hasSource || source.KindOf(entry.Name()).Role == source.Other) {
+		if mode.IsRegular() && (v.hasSource || !source.IsRead(entry.Name())) {
 			continue
 		}
 		path := filepath.Join(f.path, entry.Name())
@@ -93,7 +93,7 @@ func (f folder) visit(view *source.View) visit {
 		}
 		switch {
 		case mode.IsRegular():
-			v.hasSource = v.hasSource || source.KindOf(entry.Name()).Role != source.Other && !rules.leaveOut(path, false)
+			v.hasSource = v.hasSource || source.IsRead(entry.Name()) && !rules.leaveOut(path, false)
 		case !mode.IsDir() || isNeverSearched(path) || rules.leaveOut(path, true):
 		case isLink:
 			v.links = append(v.links, source.Resolve(path))

@@ -117,6 +117,18 @@ func check(project *Project, schemas Schemas, at *cursor) *Program {
 	return c.Program
 }
 
+// HoldsWith reports whether a check with these schemas would give the same program.
+func (p *Program) HoldsWith(schemas Schemas) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, used := range p.providers {
+		if used.name != "pulumi" && schemas.PulumiPackage(used.name, used.wanted) != used.PackageChoice {
+			return false
+		}
+	}
+	return schemas == p.schemas
+}
+
 // settleDiagnostics drops what may only follow from a syntax error, and adds those errors.
 func (c *checker) settleDiagnostics() {
 	var broken []syntax.Span

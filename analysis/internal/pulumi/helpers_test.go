@@ -2,8 +2,6 @@ package pulumi
 
 import (
 	"cmp"
-	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -29,7 +27,7 @@ func testSchemas(t testing.TB) *schema.Library {
 
 // load takes files by name, which is also their path.
 func load(files map[string]string) *Project {
-	return Load("", slices.Sorted(maps.Keys(files)), func(path string) (string, bool) { return files[filepath.Base(path)], true })
+	return Load("", files)
 }
 
 func checkText(t testing.TB, text string) *Program {

@@ -3,6 +3,7 @@
 package pulumi
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,20 +20,23 @@ type Project struct {
 	stacks   []*yamltree.File
 }
 
-// Load picks a project out of a folder's file names. It returns nil if they hold no
-// Pulumi YAML program. read returns false for a file that cannot be read.
-func Load(dir string, names []string, read func(path string) (string, bool)) *Project {
-	first := func(choices ...string) *yamltree.File {
-		for _, name := range choices {
-			if path := filepath.Join(dir, name); slices.Contains(names, name) {
-				if text, ok := read(path); ok {
-					return yamltree.Parse(path, text)
-				}
+var projectFiles = []string{"Pulumi.yaml", "Pulumi.yml"}
+
+// IsProjectFile reports whether a base name is that of a project's settings.
+func IsProjectFile(name string) bool { return slices.Contains(projectFiles, name) }
+
+// Load picks a project out of the texts of a folder's files, by path. It returns nil if they hold no Pulumi YAML program.
+func Load(dir string, texts map[string]string) *Project {
+	first := func(names ...string) *yamltree.File {
+		for _, name := range names {
+			path := filepath.Join(dir, name)
+			if text, ok := texts[path]; ok {
+				return yamltree.Parse(path, text)
 			}
 		}
 		return nil
 	}
-	p := &Project{settings: first("Pulumi.yaml", "Pulumi.yml")}
+	p := &Project{settings: first(projectFiles...)}
 	if p.settings != nil && !runsYAML(p.settings) {
 		return nil
 	}
@@ -42,11 +46,9 @@ func Load(dir string, names []string, read func(path string) (string, bool)) *Pr
 	if p.program == nil || p.settings == nil && !declaresResource(p.program.Root) {
 		return nil
 	}
-	for _, name := range names {
-		if isStackFile(name) {
-			if stack := first(name); stack != nil {
-				p.stacks = append(p.stacks, stack)
-			}
+	for _, path := range slices.Sorted(maps.Keys(texts)) {
+		if isStackFile(filepath.Base(path)) {
+			p.stacks = append(p.stacks, yamltree.Parse(path, texts[path]))
 		}
 	}
 	return p
@@ -83,13 +85,22 @@ func (p *Project) files() []*yamltree.File {
 	return files
 }
 
-// Texts returns the text of each of the project's files, by path.
-func (p *Project) Texts() map[string]string {
-	texts := map[string]string{}
+// Paths lists the project's files, the program's first.
+func (p *Project) Paths() (paths []string) {
 	for _, file := range p.files() {
-		texts[file.Path] = file.Text
+		paths = append(paths, file.Path)
 	}
-	return texts
+	return paths
+}
+
+// Text returns the text that one of the project's files was read from.
+func (p *Project) Text(path string) string {
+	for _, file := range p.files() {
+		if file.Path == path {
+			return file.Text
+		}
+	}
+	return ""
 }
 
 func (p *Project) setting(key string) *node {

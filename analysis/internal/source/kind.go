@@ -2,7 +2,10 @@
 // an editor's unsaved texts laid over it.
 package source
 
-import "strings"
+import (
+	"path/filepath"
+	"strings"
+)
 
 // Role is what a file is for.
 type Role uint8
@@ -70,3 +73,14 @@ func IsOverride(name string) bool {
 
 // IsNickel reports whether a file is in Nickel. It has no role and no tree: only its strings are served.
 func IsNickel(path string) bool { return strings.HasSuffix(path, ".ncl") }
+
+// IsPulumi reports whether a file has a name that Pulumi reads. It has no role, since only the texts
+// in its folder can tell whether it is part of a YAML program.
+func IsPulumi(path string) bool {
+	name := filepath.Base(path)
+	extension := filepath.Ext(name)
+	return name == "Main.yaml" || name == "Main.json" || strings.HasPrefix(name, "Pulumi.") && (extension == ".yaml" || extension == ".yml")
+}
+
+// IsRead reports whether a base name is that of a file that may have something to check.
+func IsRead(name string) bool { return KindOf(name).Role != Other || IsPulumi(name) }

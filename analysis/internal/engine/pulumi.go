@@ -1,0 +1,97 @@
+package engine
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"tfls/analysis/diag"
+	"tfls/analysis/internal/pulumi"
+	"tfls/analysis/internal/source"
+)
+
+// pulumiRun is the check of a folder's Pulumi files, and the texts that it was made from.
+type pulumiRun struct {
+	texts   map[string]string
+	program *pulumi.Program // nil if they hold no YAML program
+}
+
+// pulumiFolder is what one snapshot finds of Pulumi in a folder.
+type pulumiFolder struct {
+	program    *pulumi.Program
+	unreadable []diag.Diagnostic
+}
+
+// Pulumi returns the checked Pulumi YAML program of a folder, or nil if it has none.
+func (s *Snapshot) Pulumi(dir string) *pulumi.Program { return s.pulumiIn(dir).program }
+
+// PulumiOf returns the program that a file is part of, or nil.
+func (s *Snapshot) PulumiOf(path string) *pulumi.Program {
+	if source.IsPulumi(path) {
+		if program := s.Pulumi(filepath.Dir(path)); program != nil && slices.Contains(program.Paths(), path) {
+			return program
+		}
+	}
+	return nil
+}
+
+func (s *Snapshot) pulumiIn(dir string) pulumiFolder {
+	names, _ := s.View.List(dir) // checking the folder reports the failure
+	if !slices.ContainsFunc(names, source.IsPulumi) {
+		return pulumiFolder{}
+	}
+	get, _ := s.programs.LoadOrStore(dir, sync.OnceValue(func() pulumiFolder { return s.loadPulumi(dir, names) }))
+	return get.(func() pulumiFolder)()
+}
+
+func (s *Snapshot) loadPulumi(dir string, names []string) (found pulumiFolder) {
+	setting, err := s.chosenSetting(dir)
+	if err != nil {
+		return found // checking the folder reports it
+	}
+	run, bytes := &pulumiRun{texts: map[string]string{}}, 0
+	for _, name := range names {
+		if !source.IsPulumi(name) {
+			continue
+		}
+		path := filepath.Join(dir, name)
+		if text, err := s.View.Read(path); err == nil {
+			run.texts[path], bytes = text, bytes+len(text)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			found.unreadable = append(found.unreadable, unreadable(path, err).Diagnostics...)
+		}
+	}
+	f := s.folder(dir)
+	f.mu.Lock()
+	last := f.pulumi
+	f.mu.Unlock()
+	if last != nil && maps.Equal(last.texts, run.texts) && (last.program == nil || last.program.HoldsWith(setting.Library)) {
+		run = last
+	} else if project := pulumi.Load(dir, run.texts); project != nil {
+		run.program = pulumi.Check(project, setting.Library)
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.pulumi, found.program = run, run.program; len(f.files) == 0 {
+		s.Workspace.weigh(f, bytes)
+	}
+	return found
+}
+
+// checkPulumi adds what a folder's Pulumi files draw.
+func (s *Snapshot) checkPulumi(dir string, report *Report) {
+	found := s.pulumiIn(dir)
+	for _, d := range found.unreadable {
+		// With no program in sight, only the project's own file could have said that there is one.
+		if found.program != nil || pulumi.IsProjectFile(filepath.Base(d.Path)) {
+			report.Diagnostics = append(report.Diagnostics, d)
+		}
+	}
+	if found.program != nil {
+		report.Files += len(found.program.Paths())
+		report.Diagnostics = append(report.Diagnostics, found.program.Diagnostics...)
+	}
+}
