@@ -124,8 +124,6 @@ func (s *site) candidate(offer *analysis.Offer, fit Fit) Candidate {
 	case offer.Listed:
 		c.Detail = "list"
 	case offer.Type == nil:
-	case hasSecretKeys(offer.Type, false, 0):
-		c.Detail = "sensitive"
 	default:
 		c.Detail, c.value = offer.Type.Brief(), offer.Type
 	}
@@ -140,30 +138,4 @@ func (s *site) candidate(offer *analysis.Offer, fit Fit) Candidate {
 	}
 	s.write(offer).fill(&c)
 	return c
-}
-
-// hasSecretKeys reports whether spelling a type would show keys that come from a sensitive value.
-func hasSecretKeys(t *types.Type, secret bool, depth int) bool {
-	const deepest = 6
-	if t == nil || t.Label() != nil && t.Label().Schema != "" {
-		return false
-	}
-	if secret = secret || t.Marks()&types.Sensitive != 0; !secret && t.DeepMarks()&types.Sensitive == 0 || t.Kind().IsPrimitive() {
-		return false
-	}
-	if depth > deepest {
-		return true
-	}
-	for _, choice := range t.Choices() {
-		fields, _ := choice.Fields()
-		for _, field := range fields {
-			if secret && field.About == nil && choice.Kind() != types.Map || hasSecretKeys(field.Type, secret, depth+1) {
-				return true
-			}
-		}
-		if choice.Kind() != types.Object && hasSecretKeys(choice.Elem(), secret, depth+1) {
-			return true
-		}
-	}
-	return false
 }

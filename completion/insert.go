@@ -77,7 +77,7 @@ func (w *insertion) pick(collection, then *types.Type) {
 	switch fields := collection.FieldNames(); {
 	case collection.Kind().IsMapping() && w.Keyed:
 		index = "each.key"
-	case collection.Kind().IsMapping() && len(fields) > 0 && collection.Marks()&types.Sensitive == 0:
+	case collection.Kind().IsMapping() && len(fields) > 0 && !collection.IsSecret():
 		index = `"` + content(fields[0]) + `"`
 	case collection.Kind().IsMapping():
 		index = `"key"`

@@ -33,6 +33,8 @@ type Diagnostic struct {
 	Detail   string // optional sentences: why, and what to do
 	Related  []Related
 	Fixes    []Fix
+	// Secret means that its file may hold secrets, so a report must not quote it.
+	Secret bool
 }
 
 // Related points to another place that explains a diagnostic.

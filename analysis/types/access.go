@@ -61,7 +61,7 @@ func Index(t, key *Type) (*Type, *Fault) {
 		// HCL drops the key's marks when it indexes an object.
 		marks |= key.marks & (Sensitive | Ephemeral)
 	}
-	return result.Mark(marks), fault
+	return result.Mark(marks).Beside(key), fault
 }
 
 func indexSequence(t, key *Type) (*Type, *Fault) {
@@ -98,7 +98,7 @@ func indexMapping(t, key *Type) (*Type, *Fault) {
 	}
 	if text, ok := name.AsString(); ok {
 		result, fault := Attr(t, text)
-		if fault != nil && key.marks&Sensitive != 0 {
+		if fault != nil && key.IsSecret() {
 			fault = faultf(BadIndex, t, "%s has no such key", t.Brief()).byValue()
 		}
 		return result, fault
@@ -113,7 +113,7 @@ func indexMapping(t, key *Type) (*Type, *Fault) {
 type Entry struct{ Key, Value *Type }
 
 // AnyEntry describes every entry of a collection at once. Its types are nil when
-// the collection is an empty tuple or object. Entries do not carry the collection's secrecy.
+// the collection is an empty tuple or object. The entries of a secret are only Private, as Terraform unmarks them.
 func AnyEntry(t *Type) (Entry, *Fault) {
 	var entry Entry
 	switch {
@@ -135,8 +135,12 @@ func AnyEntry(t *Type) (Entry, *Fault) {
 	if entry.Value = t.Elem(); entry.Value == nil {
 		return Entry{}, nil
 	}
-	entry.Value = entry.Value.Mark(t.marks & doubts)
-	return entry, nil
+	return entry.of(t), nil
+}
+
+// of gives an entry what it inherits from its collection.
+func (e Entry) of(collection *Type) Entry {
+	return Entry{e.Key.Beside(collection), e.Value.Mark(collection.marks & doubts).Beside(collection)}
 }
 
 func failedEntry() Entry { return Entry{unknowns[Failed], unknowns[Failed]} }
@@ -161,7 +165,6 @@ func Entries(t *Type) ([]Entry, bool) {
 	if !known {
 		return nil, false
 	}
-	inherited := t.marks & doubts
 	entries := make([]Entry, length)
 	for i := range entries {
 		switch {
@@ -172,7 +175,7 @@ func Entries(t *Type) ([]Entry, bool) {
 		default:
 			entries[i] = Entry{StringValue(t.fields[i].Name), t.fields[i].Type}
 		}
-		entries[i].Value = entries[i].Value.Mark(inherited)
+		entries[i] = entries[i].of(t)
 	}
 	return entries, true
 }

@@ -44,11 +44,20 @@ func Instance(constraint *Type) *Type {
 }
 
 // Constraint returns the constraint that converts other values to the type of this one, which should be exact.
-func (t *Type) Constraint() *Type { return t.Widen().UnmarkDeep(Sensitive | Ephemeral | AfterApply) }
+func (t *Type) Constraint() *Type { return t.Widen().UnmarkDeep(secrets | AfterApply) }
 
 type converter struct {
 	steps  budget
 	strict bool
+	within *Type // the secret whose parts are being converted, or nil
+}
+
+// shown returns a part as a message may describe it.
+func (c *converter) shown(part *Type) *Type {
+	if c.within == nil {
+		return part
+	}
+	return part.Beside(c.within)
 }
 
 func (c *converter) convert(value, want *Type) (*Type, *Fault) {
@@ -66,6 +75,10 @@ func (c *converter) convert(value, want *Type) (*Type, *Fault) {
 	}
 	var result *Type
 	var fault *Fault
+	if value.IsSecret() && c.within == nil {
+		c.within = value
+		defer func() { c.within = nil }()
+	}
 	switch {
 	case want.kind.IsPrimitive() && value.kind.IsPrimitive():
 		result, fault = c.primitive(value, want)
@@ -78,7 +91,7 @@ func (c *converter) convert(value, want *Type) (*Type, *Fault) {
 	case want.kind == Object && value.kind.IsMapping():
 		result, fault = c.toObject(value, want)
 	default:
-		fault = mismatch(value, want)
+		fault = mismatch(c.shown(value), want)
 	}
 	if fault != nil {
 		fault.Have = fault.Have.Mark(value.marks)
@@ -137,7 +150,7 @@ func (c *converter) primitive(value, want *Type) (*Type, *Fault) {
 	default:
 		return want, nil
 	}
-	return nil, mismatchf(value, want, "expected %s, found %s", want.Brief(), value.Describe()).byValue()
+	return nil, mismatchf(value, want, "expected %s, found %s", want.Brief(), c.shown(value).Describe()).byValue()
 }
 
 // element returns the one element type that the members of a collection are converted to.
@@ -256,6 +269,9 @@ func setMarks(t *Type) *Type {
 func setOf(elem *Type, items []*Type) *Type {
 	list := ListOf(elem).WithItems(items)
 	marks := list.deep & (Sensitive | Ephemeral | AfterApply)
+	if list.HoldsSecret() && marks&secrets == 0 {
+		marks |= Private
+	}
 	if len(items) == 0 {
 		return SetOf(elem).WithItems(nil)
 	}
@@ -269,7 +285,7 @@ func setOf(elem *Type, items []*Type) *Type {
 
 func (c *converter) toTuple(value, want *Type) (*Type, *Fault) {
 	if (value.kind == List || value.kind == Set) && value.marks&Loose == 0 {
-		return nil, mismatch(value, want)
+		return nil, mismatch(c.shown(value), want)
 	}
 	items, known := value.Items()
 	if !known {
@@ -296,7 +312,9 @@ func (c *converter) toMap(value, want *Type) (*Type, *Fault) {
 			fields, members = append(fields, field), append(members, field.Type)
 		}
 	}
-	members, elem, fault := c.members(value, want, members, func(i int) Step { return Step{Name: fields[i].Name} })
+	members, elem, fault := c.members(value, want, members, func(i int) Step {
+		return Step{Name: fields[i].Name, Secret: c.within != nil && fields[i].IsComputed()}
+	})
 	if fault != nil {
 		return nil, fault
 	}

@@ -10,7 +10,12 @@ import (
 )
 
 // FromCty returns the type of any value of a cty type. Optional attributes stay optional.
-func FromCty(ty cty.Type) *Type {
+func FromCty(ty cty.Type) *Type { return fromCty(ty, true) }
+
+// computed is FromCty for the type of a value, whose attribute names may have been computed.
+func computed(ty cty.Type) *Type { return fromCty(ty, false) }
+
+func fromCty(ty cty.Type, typed bool) *Type {
 	switch {
 	case ty == cty.String:
 		return AnyString
@@ -19,21 +24,21 @@ func FromCty(ty cty.Type) *Type {
 	case ty == cty.Bool:
 		return AnyBool
 	case ty.IsListType():
-		return ListOf(FromCty(ty.ElementType()))
+		return ListOf(fromCty(ty.ElementType(), typed))
 	case ty.IsSetType():
-		return SetOf(FromCty(ty.ElementType()))
+		return SetOf(fromCty(ty.ElementType(), typed))
 	case ty.IsMapType():
-		return MapOf(FromCty(ty.ElementType()))
+		return MapOf(fromCty(ty.ElementType(), typed))
 	case ty.IsTupleType():
 		var items []*Type
 		for _, item := range ty.TupleElementTypes() {
-			items = append(items, FromCty(item))
+			items = append(items, fromCty(item, typed))
 		}
 		return TupleOf(items...).Nullable()
 	case ty.IsObjectType():
 		var fields []Field
 		for name, field := range ty.AttributeTypes() {
-			fields = append(fields, Field{Name: name, Type: FromCty(field), Optional: ty.AttributeOptional(name)})
+			fields = append(fields, Field{Name: name, Type: fromCty(field, typed), Optional: ty.AttributeOptional(name), typed: typed})
 		}
 		return ObjectOf(fields...).Nullable()
 	}
@@ -51,14 +56,14 @@ func FromValue(value cty.Value) *Type {
 	case ty.IsPrimitiveType():
 		return primitive(value)
 	case ty.IsCollectionType() && value.LengthInt() > limit.ConstantMembers:
-		return FromCty(ty).NotNull()
+		return computed(ty).NotNull()
 	case ty.IsObjectType() || ty.IsMapType():
 		var fields []Field
 		for key, member := range value.Elements() {
 			fields = append(fields, Field{Name: key.AsString(), Type: FromValue(member)})
 		}
 		if ty.IsMapType() {
-			return FromCty(ty).WithFields(fields, true)
+			return computed(ty).WithFields(fields, true)
 		}
 		return ObjectOf(fields...)
 	case value.CanIterateElements():
@@ -69,7 +74,7 @@ func FromValue(value cty.Value) *Type {
 		if ty.IsTupleType() {
 			return TupleOf(items...)
 		}
-		return FromCty(ty).WithItems(items)
+		return computed(ty).WithItems(items)
 	}
 	return unknowns[Dynamic]
 }

@@ -36,6 +36,8 @@ type Fault struct {
 type Step struct {
 	Name  string
 	Index int // used when Name is empty; negative for any element
+	// Secret means that the name is a key of a secret, and is not spelled.
+	Secret bool
 }
 
 // Where spells the path as accesses, such as `.ports[0]`.
@@ -43,6 +45,8 @@ func (f *Fault) Where() string {
 	var path strings.Builder
 	for _, step := range f.Path {
 		switch {
+		case step.Secret:
+			path.WriteString("[*]")
 		case step.Name != "":
 			path.WriteString("." + fieldName(step.Name))
 		case step.Index < 0:

@@ -50,7 +50,7 @@ func join(a, b *Type, steps *budget) *Type {
 	default:
 		joined = joinAlike(a, b, steps)
 	}
-	return joined.with(joined.flags, marks)
+	return joined.with(joined.flags, marks).Beside(a).Beside(b)
 }
 
 // family groups the kinds that are one kind to Terraform.

@@ -92,7 +92,7 @@ func (t *Type) Describe() string {
 
 // ValueText spells a constant as HCL, cut to about limit bytes. A secret has no text.
 func (t *Type) ValueText(limit int) (string, bool) {
-	if _, ok := t.Value(); !ok || t.held&(Sensitive|Ephemeral) != 0 {
+	if _, ok := t.Value(); !ok || t.HoldsSecret() {
 		return "", false
 	}
 	var out strings.Builder
@@ -147,6 +147,7 @@ type printer struct {
 	room      int // members shown in all
 	multiline bool
 	level     int
+	secret    bool // within a value that must not be shown
 }
 
 func (t *Type) print(p printer) string {
@@ -156,6 +157,10 @@ func (t *Type) print(p printer) string {
 }
 
 func (p *printer) write(t *Type) {
+	if t.IsSecret() && !p.secret {
+		p.secret = true
+		defer func() { p.secret = false }()
+	}
 	switch {
 	case t.label != nil && t.label.Name != "" && (!p.multiline || p.out.Len() > 0 || !t.kind.IsMapping()):
 		p.out.WriteString(t.label.Name)
@@ -213,6 +218,9 @@ func (p *printer) object(t *Type) {
 	for i, field := range fields[:shown] {
 		p.next(i)
 		name := fieldName(field.Name)
+		if p.secret && field.IsComputed() {
+			name = "(sensitive)"
+		}
 		if field.Optional {
 			name += "?"
 		}

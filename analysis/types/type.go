@@ -45,6 +45,7 @@ const (
 	Loose      // Terraform may have converted it while unifying, so its exact type is open
 	Inexact    // read from a schema of another version than the module's
 	Outdated   // as Inexact, and the major version differs
+	Private    // may be made from a secret, so it is never shown; unlike Sensitive, it proves no fault
 )
 
 // A mark that doubts a type holds if any possible value has it; any other, only if all do.
@@ -110,6 +111,8 @@ type Field struct {
 	Default  *Type
 	About    *About
 	Site     Site
+
+	typed bool // its name comes from a Terraform type
 }
 
 // About is what a schema or declaration says of a field.

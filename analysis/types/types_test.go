@@ -144,7 +144,7 @@ func TestChoicesOfANullableUnionAreNullable(t *testing.T) {
 func TestUncertainMarksAreHiddenButCanBeRemoved(t *testing.T) {
 	secret := types.StringValue("hunter2").Mark(types.Sensitive)
 	for _, holder := range []*types.Type{types.Join(secret, types.IntValue(1)), types.TupleOf(secret).Sparse()} {
-		if text, _ := holder.ValueText(80); holder.DeepMarks() != 0 || text != "" {
+		if text, _ := holder.ValueText(80); holder.DeepMarks()&^types.Private != 0 || text != "" {
 			t.Errorf("%s has the marks %b and the text %q", holder, holder.DeepMarks(), text)
 		}
 		if holder.UnmarkDeep(types.Sensitive).Hash() == holder.Hash() {

@@ -46,7 +46,7 @@ func unify(all []*Type, steps *budget) (*Type, bool) {
 	case n == 0:
 		return unknowns[Dynamic], true
 	case same && typed[0].label != nil:
-		return typed[0].UnmarkDeep(Sensitive | Ephemeral | AfterApply).Nullable(), true
+		return typed[0].UnmarkDeep(secrets | AfterApply).Nullable(), true
 	case primitives == n:
 		unified, ok = unifyPrimitives(typed)
 	case sequences == n:
@@ -211,7 +211,7 @@ func unifyWithSet(all []*Type, steps *budget) (*Type, bool) {
 // Choose returns the type of a conditional's result. Taken is the result that a
 // constant condition picks, or nil. The answer is false if the results cannot be unified.
 func Choose(then, otherwise, taken *Type) (*Type, bool) {
-	marks := (then.marks | otherwise.marks) & (Sensitive | Ephemeral)
+	marks := (then.marks | otherwise.marks) & secrets
 	want, ok := unknowns[Dynamic], true
 	if then.shape != otherwise.shape {
 		if want, ok = Unify(then, otherwise); !ok {

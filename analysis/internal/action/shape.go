@@ -135,7 +135,7 @@ func pickElement(s site, d diag.Diagnostic) (fixes []diag.Fix) {
 		if s.isBound("each") {
 			index("each.key")
 		}
-		if keys := collection.FieldNames(); collection.Marks()&types.Sensitive == 0 {
+		if keys := collection.FieldNames(); !collection.IsSecret() {
 			for _, key := range keys[:min(len(keys), mostKeys)] {
 				index(quote(key))
 			}

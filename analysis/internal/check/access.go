@@ -168,7 +168,7 @@ func (c *Checker) failRead(source *types.Type, name syntax.Ident, from syntax.Ex
 		f.declared = isDeclared(have)
 		c.nameSubject(f, have, name, from)
 		near := ""
-		if have.Marks()&types.Sensitive == 0 || f.declared {
+		if !have.IsSecret() || f.declared {
 			near = f.Suggest(name, have.FieldNames())
 		}
 		// One of several shapes may be declared, and the name a slip for one of its attributes.

@@ -72,6 +72,9 @@ func (c *Checker) value(attribute *syntax.Attribute, arg *spec.Arg, source *spec
 	case arg.Deprecated != "":
 		c.fail(diag.Deprecated, attribute.Name.Span, "%s is deprecated", what).explain(arg.Deprecated).doubtName(source.Marks(), "")
 	}
+	if arg.Sensitive || arg.TakesEphemeral && arg.Type != types.Any {
+		value = value.Mark(types.Private)
+	}
 	c.assign(expr, value, arg.Type, what, source)
 }
 
@@ -102,7 +105,7 @@ func (c *Checker) condition(expr syntax.Expr, body *syntax.Body) {
 	}
 	reason := "its condition is false"
 	if message := body.Attribute("error_message"); message != nil {
-		if value := c.peek(message.Value); value.Marks()&(types.Sensitive|types.Ephemeral) == 0 {
+		if value := c.peek(message.Value); !value.IsSecret() {
 			if text, ok := value.AsString(); ok {
 				reason = strings.Join(strings.Fields(text), " ")
 			}

@@ -178,7 +178,7 @@ func isBad(expr syntax.Expr) bool {
 // object on purpose is common, so only a key that is near an unset attribute counts.
 func (c *Checker) droppedSlips(expr syntax.Expr, value, want *types.Type, depth int) {
 	const deepest = 6
-	if value == nil || want == nil || value.Shape() == want.Shape() || value.Label() != nil || depth > deepest {
+	if value == nil || want == nil || value.Shape() == want.Shape() || value.Label() != nil || value.IsSecret() || depth > deepest {
 		return
 	}
 	if kind := want.Kind(); kind == types.List || kind == types.Set || kind == types.Map {

@@ -134,7 +134,11 @@ func (c *Checker) attributeConstraint(field types.Field, expr syntax.Expr) types
 func (c *Checker) constantValue(expr syntax.Expr, want *types.Type, what subject) *types.Type {
 	outer := c.place
 	c.place = place{constant: true, repeated: true}
-	value := c.assign(expr, c.eval(expr), want, what, nil)
+	value := c.eval(expr)
+	if outer.secret {
+		value = value.Mark(types.Private)
+	}
+	value = c.assign(expr, value, want, what, nil)
 	c.place = outer
 	return value
 }

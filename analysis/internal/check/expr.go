@@ -9,7 +9,7 @@ import (
 )
 
 // carried are the marks that any computation passes from its operands to its result.
-const carried = types.Sensitive | types.Ephemeral | types.AfterApply
+const carried = types.Sensitive | types.Ephemeral | types.Private | types.AfterApply
 
 // eval infers an expression's type. A failed expression is unknown, so one mistake gives one finding.
 func (c *Checker) eval(expr syntax.Expr) *types.Type {

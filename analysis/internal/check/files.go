@@ -44,9 +44,10 @@ func (c *Checker) filePath(arg syntax.Expr) (path string, anchored bool) {
 		types.Field{Name: "module", Type: types.StringValue(dir)},
 		types.Field{Name: "root", Type: someString}, types.Field{Name: "cwd", Type: someString},
 	)
-	path, ok := c.evalEarly(arg, &earlyMode{paths: paths}).AsString()
+	value := c.evalEarly(arg, &earlyMode{paths: paths})
+	path, ok := value.AsString()
 	switch {
-	case !ok || path == "":
+	case !ok || path == "" || value.IsSecret():
 		return "", false
 	case strings.HasPrefix(path, dir+"/"):
 		return filepath.Clean(path), true
@@ -117,7 +118,7 @@ func (c *Checker) testsForFiles() bool {
 
 func (c *Checker) templateString(expr *syntax.Call, args []*types.Type, result *types.Type) *types.Type {
 	text, ok := args[0].AsString()
-	if !ok || c.templateVars != nil || args[0].Marks()&types.Sensitive != 0 {
+	if !ok || c.templateVars != nil || args[0].IsSecret() {
 		return result
 	}
 	value := c.render(expr, parse.Template("", text), args[1])

@@ -47,6 +47,8 @@ type place struct {
 	repeated bool
 	// constant forbids references and calls.
 	constant bool
+	// secret means that a constant here is the default of a sensitive or ephemeral variable.
+	secret bool
 	// unstored means that values here are never stored, so they may be ephemeral.
 	unstored bool
 	// destroying means that the resource is being destroyed, so little else can be read.

@@ -157,7 +157,7 @@ func (r repetition) keyed(instance *types.Type) *types.Type {
 	fields := make([]types.Field, len(entries))
 	for i, entry := range entries {
 		name, known := entry.Key.AsString()
-		if !known {
+		if !known || entry.Key.IsSecret() {
 			return all
 		}
 		fields[i] = types.Field{Name: name, Type: instance}

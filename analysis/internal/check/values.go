@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/spec"
@@ -19,6 +21,13 @@ func (c *Checker) Inputs(use spec.Use) *spec.Body {
 		}
 	}
 	return inputs
+}
+
+// TakesSecrets reports whether any variable is sensitive or ephemeral.
+func (c *Checker) TakesSecrets() bool {
+	return slices.ContainsFunc(c.Module.Decls, func(decl *module.Decl) bool {
+		return decl.Kind == module.Variable && c.head(decl).value.IsSecret()
+	})
 }
 
 // ValuesFile checks a variables file against the module. Terraform does not convert or
@@ -67,6 +76,8 @@ func (c *Checker) giveInput(attribute *syntax.Attribute, decl *module.Decl, valu
 	variable, mark, span := c.head(decl).variable, len(c.unit.findings), attribute.Value.Range()
 	if variable.Sensitive {
 		value = value.Mark(types.Sensitive)
+	} else if variable.Ephemeral {
+		value = value.Mark(types.Private)
 	}
 	c.assign(attribute.Value, value, variable.Constraint, subject{"the variable", decl.Name}, nil)
 	if value.IsNull() && !variable.Nullable && variable.Default == nil {

@@ -88,6 +88,7 @@ func (c *Checker) variableHead() {
 		v.Constraint = c.declaredType(attribute.Value)
 	}
 	if attribute := c.enter("default"); attribute != nil {
+		c.secret = v.Sensitive || v.Ephemeral
 		v.Default = c.constantValue(attribute.Value, v.Constraint, subject{"the default of", c.decl.Name})
 		if v.Default.IsNull() && !v.Nullable {
 			c.report(diag.NullValue, attribute.Value.Range(), "a variable that is not nullable cannot default to null")

@@ -32,7 +32,7 @@ func (p *probe) lookalike(expr syntax.Expr, seen []Offer) (offers []Offer) {
 	name, best, visits := nameOf(expr), 0, 0
 	var visit func(t *types.Type, called string)
 	visit = func(t *types.Type, called string) {
-		if visits++; t == nil || visits > mostVisits || t.Marks()&types.Sensitive != 0 || t.Label() != nil {
+		if visits++; t == nil || visits > mostVisits || t.IsSecret() || t.Label() != nil {
 			return
 		}
 		if t.Kind() != types.Object {

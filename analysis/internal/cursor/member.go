@@ -45,11 +45,10 @@ func addNew(offers, more []Offer) []Offer {
 func fieldsOf(value *types.Type, kind Kind) (offers []Offer) {
 	for _, choice := range value.Choices() {
 		fields, _ := choice.Fields()
-		marks := value.Marks() | choice.Marks()
 		found := make([]Offer, 0, len(fields))
 		for _, field := range fields {
-			if field.About != nil || marks&types.Sensitive == 0 {
-				found = append(found, fieldOffer(field, field.Type.Mark(marks&types.Sensitive), kind))
+			if !field.IsComputed() || !choice.IsSecret() {
+				found = append(found, fieldOffer(field, field.Type.Mark(choice.Marks()&types.Sensitive).Beside(choice), kind))
 			}
 		}
 		offers = addNew(offers, found)

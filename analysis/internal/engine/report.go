@@ -68,7 +68,13 @@ func (s *Snapshot) checkOtherFiles(ctx context.Context, dir string, names []stri
 			if err != nil {
 				return err
 			}
-			report.Diagnostics = append(report.Diagnostics, valuesInDialect(parsed.File, withoutEchoes(parsed.Diagnostics, c.diagnostics, parsed.File))...)
+			found := valuesInDialect(parsed.File, withoutEchoes(parsed.Diagnostics, c.diagnostics, parsed.File))
+			if len(found) > 0 && role == source.Variables && c.checker.TakesSecrets() {
+				for i := range found {
+					found[i].Secret = true
+				}
+			}
+			report.Diagnostics = append(report.Diagnostics, found...)
 			report.Reads = append(report.Reads, c.reads...)
 		}
 	}

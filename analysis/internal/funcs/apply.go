@@ -69,7 +69,7 @@ func (f *Function) apply(args []*types.Type, rest *types.Type) (*types.Type, *Fa
 	case result == nil:
 		result = f.result
 	}
-	return f.flow.mark(result, args, c), nil
+	return c.conceal(f.flow.mark(result, args, c), folded != nil), nil
 }
 
 func (f *Function) checkArity(count int, open bool) *Fault {

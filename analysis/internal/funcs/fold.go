@@ -2,6 +2,7 @@ package funcs
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -48,7 +49,7 @@ func (c call) fold(compute folder) (*types.Type, *Fault) {
 	case errors.Is(err, errNotFolded):
 		return nil, nil
 	case err != nil:
-		return nil, c.foldFault(err, marks&secrets != 0)
+		return nil, c.foldFault(err, slices.ContainsFunc(c.args, (*types.Type).HoldsSecret))
 	case !value.IsWhollyKnown():
 		return nil, nil
 	}

@@ -48,6 +48,19 @@ func (f flow) mark(result *types.Type, written []*types.Type, c call) *types.Typ
 	return result.UnmarkDeep(secrets).Mark(marks & travelling)
 }
 
+// conceal makes a result Private if it may spell a secret without having its mark.
+func (c call) conceal(result *types.Type, folded bool) *types.Type {
+	if result.IsSecret() || c.f.Name == "nonsensitive" || c.f.Name == "issensitive" {
+		return result
+	}
+	for _, arg := range c.args {
+		if arg.IsSecret() || arg.HoldsSecret() && (folded || c.f.flow == deep || c.f.flow == deepSecrets) {
+			return result.Mark(types.Private)
+		}
+	}
+	return result
+}
+
 // partOf gives a value that is made from a collection the doubts about that collection.
 func partOf(whole, part *types.Type) *types.Type { return part.Mark(whole.Marks() & doubts) }
 
@@ -59,7 +72,7 @@ func isLoose(t *types.Type) bool { return t.Marks()&types.Loose != 0 }
 func sensitive(c call) (*types.Type, *Fault) { return c.args[0].Mark(types.Sensitive), nil }
 
 func nonsensitive(c call) (*types.Type, *Fault) {
-	return c.args[0].Unmark(types.Sensitive), nil
+	return c.args[0].Unmark(types.Sensitive | types.Private), nil
 }
 
 // isSensitive never answers false, since a value without the mark may still be sensitive.

@@ -98,12 +98,11 @@ func typed(title string, t *types.Type, secret bool) *Hover {
 	if t == nil {
 		return hover
 	}
-	if hasSecretNames(t, secret) {
-		hover.Signature += ": (sensitive)"
-	} else {
-		hover.Signature += ": " + t.Pretty(attributesShown)
+	if secret {
+		t = t.Mark(types.Private)
 	}
-	if value, ok := t.ValueText(valueBytesShown); ok && !secret {
+	hover.Signature += ": " + t.Pretty(attributesShown)
+	if value, ok := t.ValueText(valueBytesShown); ok {
 		hover.Signature += " = " + value
 	}
 	hover.flag(t.Marks()&types.Sensitive != 0, "sensitive")

@@ -9,11 +9,8 @@ import (
 	"tfls/analysis/types"
 )
 
-const secretMarks = types.Sensitive | types.Ephemeral
-
 // isSecret reports whether the cursor is in a value that becomes sensitive only where it goes,
 // such as a provider's password or a sensitive variable's default. Its type has no mark yet.
-// Nor has an element of a sensitive collection, inside a loop over it.
 func (q *query) isSecret() bool {
 	return slices.ContainsFunc(q.nodes, func(node syntax.Node) bool {
 		switch node := node.(type) {
@@ -22,14 +19,7 @@ func (q *query) isSecret() bool {
 			return arg != nil && (arg.Sensitive || arg.TakesEphemeral && arg.Type != types.Any && arg != spec.Assertion.Args[node.Name.Name]) ||
 				q.setsSecret(node)
 		case *syntax.Block:
-			forEach := node.Body.Attribute("for_each")
-			return declaresSecret(node.Body) || forEach != nil && q.isMarked(forEach.Value)
-		case *syntax.For:
-			return q.isMarked(node.Collection)
-		case *syntax.TemplateFor:
-			return q.isMarked(node.Collection)
-		case *syntax.Splat:
-			return q.isMarked(node.Source)
+			return declaresSecret(node.Body)
 		case *syntax.Call:
 			return node.Name.Name == "sensitive"
 		}
@@ -44,11 +34,6 @@ func (q *query) setsSecret(attribute *syntax.Attribute) bool {
 	}
 	decl := q.Lookup(m.Target)
 	return decl != nil && declaresSecret(decl.Body)
-}
-
-func (q *query) isMarked(expr syntax.Expr) bool {
-	value := q.facts.Types[expr]
-	return value != nil && value.Marks()&secretMarks != 0
 }
 
 func declaresSecret(body *syntax.Body) bool {
@@ -66,29 +51,4 @@ func mayBeTrue(body *syntax.Body, name string) bool {
 	}
 	value, known := types.FromValue(literal.Value).AsBool()
 	return value || !known
-}
-
-// hasSecretNames reports whether a type would give a secret away, through attribute names that were computed from it.
-func hasSecretNames(t *types.Type, secret bool) bool {
-	if t == nil || t.Label() != nil && t.Label().Schema != "" {
-		return false
-	}
-	secret = secret || t.Marks()&secretMarks != 0
-	inPart := func(part *types.Type) bool { return hasSecretNames(part, secret) }
-	fields, all := t.Fields()
-	switch t.Kind() {
-	case types.Union:
-		return slices.ContainsFunc(t.Choices(), inPart)
-	case types.Tuple:
-		items, _ := t.Items()
-		return slices.ContainsFunc(items, inPart)
-	case types.Object, types.Dict:
-		if t.Kind() == types.Dict && all {
-			return inPart(t.Elem())
-		}
-		return inPart(t.Rest()) || slices.ContainsFunc(fields, func(f types.Field) bool {
-			return secret && f.Site.Owner == nil && f.About == nil || inPart(f.Type)
-		})
-	}
-	return inPart(t.Elem())
 }

@@ -94,6 +94,9 @@ func (r *Report) jsonDiagnostics(diagnostics []diag.Diagnostic) []jsonDiagnostic
 			Severity: d.Severity.String(), Code: d.Code.Name, Summary: d.Summary, Detail: d.Detail,
 			Range: r.jsonRange(d.Location), Snippet: r.file(d.Path).snippet(d.Span),
 		}
+		if d.Secret {
+			all[i].Snippet = jsonSnippet{StartLine: all[i].Snippet.StartLine, Values: []string{}}
+		}
 		for _, related := range d.Related {
 			all[i].Related = append(all[i].Related, jsonRelated{related.Message, r.jsonRange(related.Location)})
 		}

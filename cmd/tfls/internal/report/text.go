@@ -100,11 +100,15 @@ func (p printer) heading(d diag.Diagnostic) {
 
 func (p printer) diagnostic(d diag.Diagnostic) {
 	p.heading(d)
-	p.source(d.Location, severityColors[d.Severity], "^")
+	if !d.Secret {
+		p.source(d.Location, severityColors[d.Severity], "^")
+	}
 	p.detail(d.Detail)
 	for _, related := range d.Related {
 		p.printf("  %s: %s\n", p.place(related.Location), Line(related.Message))
-		p.source(related.Location, blue, "-")
+		if !d.Secret || related.Path != d.Path {
+			p.source(related.Location, blue, "-")
+		}
 	}
 	p.printf("\n")
 }
