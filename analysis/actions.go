@@ -9,6 +9,7 @@ import (
 	"tfls/analysis/internal/action"
 	"tfls/analysis/internal/convert"
 	"tfls/analysis/internal/nickel"
+	"tfls/analysis/internal/source"
 	"tfls/analysis/syntax"
 )
 
@@ -23,6 +24,9 @@ var actionProviders = []action.Provider{
 	action.InlineLocal,
 	action.AllSafeFixes,
 }
+
+// pulumiActionProviders are those that need no Terraform tree.
+var pulumiActionProviders = []action.Provider{action.QuickFixes, action.Suppressions, action.AllSafeFixes}
 
 // Action is a quick fix or a refactoring.
 type Action = action.Action
@@ -56,6 +60,9 @@ func (s *Snapshot) Actions(ctx context.Context, path string, span syntax.Span, o
 		}
 	}
 	request.Diagnostics = diag.Normalize(request.Diagnostics)
+	if source.IsPulumi(path) {
+		return action.List(ctx, request, pulumiActionProviders), ctx.Err()
+	}
 	return action.List(ctx, request, actionProviders), ctx.Err()
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"tfls/analysis/internal/cursor"
+	"tfls/analysis/internal/source"
 )
 
 type (
@@ -58,5 +59,8 @@ func (s *Snapshot) CursorAt(ctx context.Context, path string, offset int) (*Curs
 
 // CallAt returns the innermost call of a known function around an offset, or nil.
 func (s *Snapshot) CallAt(ctx context.Context, path string, offset int) (*OpenCall, error) {
+	if source.IsPulumi(path) {
+		return nil, nil
+	}
 	return cursor.CallAt(ctx, s.engine, path, offset)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"tfls/analysis/internal/hover"
+	"tfls/analysis/internal/source"
 )
 
 // Hover describes what is written at a span.
@@ -11,6 +12,9 @@ type Hover = hover.Hover
 
 // Hover describes what is at an offset, or returns nil. It never holds a sensitive value.
 func (s *Snapshot) Hover(ctx context.Context, path string, offset int) (*Hover, error) {
+	if source.IsPulumi(path) {
+		return s.pulumiHover(path, offset), nil
+	}
 	if excerpt := s.ExcerptAt(path, offset); excerpt != nil {
 		return excerpt.hover(ctx)
 	}

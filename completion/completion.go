@@ -59,6 +59,10 @@ func (c *Candidate) Type() string {
 // At lists what may be written at an offset of a file.
 func At(ctx context.Context, snapshot *analysis.Snapshot, path string, offset int) (*List, error) {
 	// A dialect with a syntax of its own answers here, with candidates of the same type.
+	if found := snapshot.PulumiCompletionAt(path, offset); found != nil {
+		text, _ := snapshot.Text(path)
+		return inPulumi(found, text, offset), ctx.Err()
+	}
 	if excerpt := snapshot.ExcerptAt(path, offset); excerpt != nil {
 		return inExcerpt(ctx, excerpt)
 	}

@@ -18,7 +18,7 @@ import (
 
 var (
 	randomFolders = []string{"a", "b", "a/c"}
-	randomNames   = []string{"main.tf", "more.tf", "more.tofu", "override.tf", "terraform.tfvars"}
+	randomNames   = []string{"main.tf", "more.tf", "more.tofu", "override.tf", "terraform.tfvars", "Pulumi.yaml", "Pulumi.dev.yaml", "Main.yaml"}
 	randomBlocks  = []string{
 		"variable \"v\" { type = string }\n", "variable \"v\" { type = list(number) }\n", "variable \"w\" { default = \"é😀\" }\n",
 		"locals { l = var.v }\n", "locals { k = upper(local.l) }\r\n", "locals { l = local.k }\n",
@@ -26,6 +26,10 @@ var (
 		"module \"m\" {\n  source = \"../b\"\n  v = [1]\n}\n", "module \"m\" { source = \"./c\" }\n", "module \"m\" { source = \"../a\" }\n",
 		"resource \"random_pet\" \"r\" { length = var.v }\n", "output \"q\" { value = random_pet.r.absent }\n",
 		"# tfls:ignore undeclared-name\n", "v = [\"x\"]\n",
+	}
+	randomYAML = []string{
+		"runtime: yaml\n", "runtime: go\n", "name: p\n", "config: {p:k: é😀}\n", "variables: {v: '${k}'}\r\n", "outputs: {o: '${v.x}'}\n",
+		"resources: {r: {type: 'a:B', name: '${v}'}}\n", "# tfls:ignore undeclared-name\n",
 	}
 	randomScraps = []string{"", "", "\"", "{", "}", "${", ".", "\n", "[", "<<E\n", "😀", "/*"}
 )
@@ -38,7 +42,7 @@ func TestIncrementalEqualsFresh(t *testing.T) {
 
 func compareWithFresh(t *testing.T, seed uint64, steps int) {
 	random := rand.New(rand.NewPCG(seed, 0))
-	e := open(t, "-- a/main.tf --\n-- b/main.tf --\n")
+	e := open(t, "-- a/main.tf --\n-- b/main.tf --\n-- a/Pulumi.yaml --\nname: p\nruntime: yaml\noutputs: {o: '${k}'}\n")
 	var history []string
 	for range steps {
 		history = append(history, e.randomStep(random))
@@ -67,6 +71,9 @@ func pick[T any](random *rand.Rand, items []T) T { return items[random.IntN(len(
 func (e *editor) randomStep(random *rand.Rand) string {
 	dir := pick(random, randomFolders)
 	name, block := dir+"/"+pick(random, randomNames), pick(random, randomBlocks)
+	if strings.HasSuffix(name, ".yaml") {
+		block = pick(random, randomYAML)
+	}
 	text := e.text(name)
 	_, isOpen := e.texts[e.path(name)]
 	step := random.IntN(16)

@@ -50,6 +50,12 @@ func (st *state) schemasOf(dir string) (schemas []providerSchema) {
 		}
 		schemas = append(schemas, entry)
 	}
+	for _, used := range st.snapshot.Packages(dir) {
+		schemas = append(schemas, providerSchema{
+			Name: used.Need.Name, Address: "pulumi/" + used.Need.Name, Version: used.Choice.Version,
+			Source: used.Origin().String(), Exact: used.Choice.Exact, Reason: used.Reason(),
+		})
+	}
 	return schemas
 }
 

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -71,17 +72,23 @@ func executeCommand(ctx context.Context, r *request, params *protocol.ExecuteCom
 		dirs = r.index.project.Dirs()
 	}
 	var roots []string
+	packages := map[string][]schema.PackageNeed{}
 	for _, dir := range dirs {
+		for _, used := range r.snapshot.Packages(dir) {
+			if used.Origin() != schema.Given {
+				packages[dir] = append(packages[dir], used.Need)
+			}
+		}
 		if _, err := os.Stat(filepath.Join(dir, lockFileName)); err == nil {
 			roots = append(roots, dir)
 		} else {
 			roots = append(roots, r.index.project.Roots(dir)...)
 		}
 	}
-	if slices.Sort(roots); len(roots) == 0 {
+	if slices.Sort(roots); len(roots)+len(packages) == 0 {
 		return nil, fmt.Errorf("there is no %s to sync from: %w", lockFileName, schema.ErrNotInstalled)
 	}
-	r.server.background(commandSyncSchemas, func() { r.server.sync(slices.Compact(roots), true) })
+	r.server.background(commandSyncSchemas, func() { r.server.sync(slices.Compact(roots), packages, true) })
 	return nil, nil
 }
 
@@ -103,7 +110,7 @@ func (s *server) offerSync(st *state, dir string) {
 		s.syncer.offered[this] = true
 		s.background(commandSyncSchemas, func() {
 			if policy == "always" || s.askToSync(root) {
-				s.sync([]string{root}, policy != "always")
+				s.sync([]string{root}, nil, policy != "always")
 			}
 		})
 	}
@@ -115,7 +122,7 @@ func (s *server) canSync(root string) bool {
 }
 
 func (s *server) cache() (*schema.Library, error) {
-	return schema.Open(schema.Options{CacheDir: s.options.Analysis.CacheDir})
+	return schema.Open(schema.Options{CacheDir: s.options.Analysis.CacheDir, PulumiHome: s.options.Analysis.PulumiHome})
 }
 
 func (s *server) askToSync(root string) bool {
@@ -129,8 +136,8 @@ func (s *server) askToSync(root string) bool {
 	return err == nil && answer != nil && answer.Title == yes
 }
 
-// sync reports failures, and also success if the user waits for it.
-func (s *server) sync(roots []string, isAwaited bool) {
+// sync reports failures, and also success if the user waits for it. The Pulumi packages are by folder.
+func (s *server) sync(roots []string, packages map[string][]schema.PackageNeed, isAwaited bool) {
 	s.syncer.running.Lock()
 	defer s.syncer.running.Unlock()
 	ctx, cancel := context.WithCancel(s.ctx)
@@ -152,11 +159,24 @@ func (s *server) sync(roots []string, isAwaited bool) {
 		}
 		s.update(func(*state) {})
 	}
+	synced := 0
+	for _, dir := range slices.Sorted(maps.Keys(packages)) {
+		for _, need := range packages[dir] {
+			if library != nil && ctx.Err() == nil {
+				shown.report("pulumi/" + need.Name)
+				_, _, err := library.SyncPulumi(ctx, dir, need, 0)
+				failure, synced = errors.Join(failure, err), synced+1
+				s.update(func(*state) {})
+			}
+		}
+	}
 	_, current := s.now()
 	switch s.refreshHints(current.client); {
 	case ctx.Err() != nil:
 	case failure != nil:
 		s.show(protocol.MessageTypeError, fmt.Sprintf("tfls could not sync every schema: %v", failure))
+	case isAwaited && synced > 0:
+		s.show(protocol.MessageTypeInfo, fmt.Sprintf("tfls has the schema of every Pulumi package and locked provider (%d).", synced+len(exact)))
 	case isAwaited:
 		s.show(protocol.MessageTypeInfo, fmt.Sprintf("tfls has the exact schema of every locked provider (%d).", len(exact)))
 	}

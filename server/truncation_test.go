@@ -59,6 +59,16 @@ runtime: yaml
 variables:
   a: {fn::join: ["", ["${b}"]]}
   b: x
+  c: |
+    é ${r.input} $${d}
+resources:
+  r:
+    type: pulumi:index:Stash
+    properties: {input: '${b}'}
+-- p/Pulumi.dev.yaml --
+config: {"p:d": 1}
+-- q/Main.json --
+{"resources": {"r": {"type": "a:B"}}, "outputs": {"o": "\u00e9${r.id}"}}
 `
 
 // anyParams has the parameters of every request about a place.

@@ -2,7 +2,9 @@ package diag
 
 const pulumiExample = "-- Pulumi.yaml --\nname: app\nruntime: yaml\n"
 
-const pulumiExampleSchema = `-- schemas/app.json --
+const pulumiExampleSchema = `-- .tfls.hcl --
+schemas = ["schemas"]
+-- schemas/app.json --
 {"name": "app", "resources": {"app:index:Task": {"inputProperties": {
   "label": {"type": "string"},
   "restart": {"$ref": "#/types/app:index:Restart"}}}},

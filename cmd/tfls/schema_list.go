@@ -11,6 +11,7 @@ import (
 
 	"tfls/analysis"
 	"tfls/cmd/tfls/internal/report"
+	"tfls/schema"
 )
 
 func newSchemaListCommand() *cobra.Command {
@@ -51,6 +52,15 @@ func listSchemas(w io.Writer, snapshot *analysis.Snapshot, dirs []string) error 
 				origin, fit = strings.TrimSpace(origin+" "+choice.Provider.Version), choice.Fit.String()
 			}
 			row(displayPath(dir), provider.Address.String(), origin, fit, choice.Reason)
+		}
+		for _, used := range snapshot.Packages(dir) {
+			fit := "-"
+			if used.Choice.Exact {
+				fit = schema.Exact.String()
+			} else if used.Choice.Package != nil {
+				fit = "other version"
+			}
+			row(displayPath(dir), "pulumi/"+used.Need.Name, strings.TrimSpace(used.Origin().String()+" "+used.Choice.Version), fit, used.Reason())
 		}
 	}
 	return table.Flush()

@@ -19,7 +19,7 @@ import (
 
 var (
 	errInterrupted = errors.New("interrupted")
-	errNoLockFile  = fmt.Errorf("no module here has a .terraform.lock.hcl: %w", schema.ErrNotInstalled)
+	errNoLockFile  = fmt.Errorf("no Pulumi package needs a schema, and no module here has a .terraform.lock.hcl: %w", schema.ErrNotInstalled)
 )
 
 func newSchemaSyncCommand() *cobra.Command {
@@ -30,7 +30,9 @@ func newSchemaSyncCommand() *cobra.Command {
 		Long: `Cache the exact schemas of the providers that each root module has locked and installed.
 
 This runs those providers, so use it only on projects that you trust. It needs no backend,
-credentials or network, and writes nothing in the project.`,
+credentials or network, and writes nothing in the project.
+
+For a Pulumi YAML program it runs "pulumi package get-schema", which may download a plugin and runs it.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if options.Timeout <= 0 {
 				return errors.New("--timeout must be more than zero")
@@ -59,12 +61,12 @@ func syncBeforeCheck(cmd *cobra.Command, p *project) error {
 
 // syncSchemas prints a line for each schema that is now cached, and returns the failures.
 func syncSchemas(cmd *cobra.Command, w io.Writer, p *project, options schema.SyncOptions) error {
-	library, err := schema.Open(schema.Options{CacheDir: schema.DefaultCacheDir()})
+	library, err := schema.Open(schema.Options{CacheDir: schema.DefaultCacheDir(), PulumiHome: schema.DefaultPulumiHome()})
 	if err != nil {
 		return err
 	}
-	roots := lockedRoots(p)
-	if len(roots) == 0 {
+	roots, packages := lockedRoots(p), packagesToSync(p)
+	if len(roots)+len(packages) == 0 {
 		return errNoLockFile
 	}
 	if isTerminal(cmd.ErrOrStderr()) {
@@ -74,7 +76,7 @@ func syncSchemas(cmd *cobra.Command, w io.Writer, p *project, options schema.Syn
 	}
 	ctx, release := interruptible(cmd.Context())
 	defer release()
-	err = syncProviders(ctx, w, library, roots, options)
+	err = errors.Join(syncProviders(ctx, w, library, roots, options), syncPackages(ctx, w, library, packages, options))
 	if ctx.Err() != nil {
 		return errInterrupted
 	}

@@ -22,7 +22,8 @@ func Suppressions(ctx context.Context, request *Request) (actions []Action) {
 		return nil
 	}
 	file := treeOf(ctx, request)
-	if file == nil {
+	// Pulumi would take a "//" key in JSON for a name.
+	if file == nil || source.IsPulumi(file.Path) && strings.HasSuffix(file.Path, ".json") {
 		return nil
 	}
 	for _, d := range touched[:min(len(touched), mostFixed)] {
@@ -38,7 +39,11 @@ func Suppressions(ctx context.Context, request *Request) (actions []Action) {
 			}
 			fixes = append(fixes, offer("Ignore "+d.Code.Name+" in this file", jsonComment(file, file.Body.Span, everywhere))...)
 		} else {
-			fixes = append(offer("Ignore "+d.Code.Name+" here", lineComment(file, commentLine(file, d.Span.Start), here)),
+			line := commentLine(file, d.Span.Start)
+			if program := request.Snapshot.PulumiOf(file.Path); program != nil {
+				line = program.CommentPlace(file.Path, line)
+			}
+			fixes = append(offer("Ignore "+d.Code.Name+" here", lineComment(file, line, here)),
 				offer("Ignore "+d.Code.Name+" in this file", lineComment(file, 0, everywhere))...)
 		}
 		for _, fix := range fixes {

@@ -7,6 +7,7 @@ import (
 
 	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/mention"
+	"tfls/analysis/internal/source"
 	"tfls/analysis/syntax"
 )
 
@@ -19,6 +20,9 @@ type Definition struct {
 
 // Definitions returns where the name at an offset is declared. A module's source and a file's path lead to that file.
 func Definitions(ctx context.Context, snapshot *engine.Snapshot, path string, offset int) ([]Definition, error) {
+	if source.IsPulumi(path) {
+		return pulumiDefinitions(snapshot.PulumiOf(path), path, offset), nil
+	}
 	p := mention.NewProject(ctx, snapshot.WithFocus(path, offset))
 	file := p.Open(path)
 	var found []Definition

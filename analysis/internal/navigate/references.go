@@ -8,6 +8,7 @@ import (
 	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/mention"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/source"
 	"tfls/analysis/syntax"
 )
 
@@ -53,6 +54,9 @@ func (s subject) in(p *mention.Project, file *mention.File) []mention.Mention {
 
 // References returns every place that names what is at an offset, in order.
 func References(ctx context.Context, snapshot *engine.Snapshot, path string, offset int) ([]Reference, error) {
+	if source.IsPulumi(path) {
+		return pulumiReferences(snapshot.PulumiOf(path), path, offset), nil
+	}
 	p := mention.NewProject(ctx, snapshot.WithFocus(path, offset))
 	file := p.Open(path)
 	s, ok := subjectAt(p, file, offset)
@@ -72,6 +76,9 @@ func References(ctx context.Context, snapshot *engine.Snapshot, path string, off
 
 // Highlights returns the references that are in the same file.
 func Highlights(ctx context.Context, snapshot *engine.Snapshot, path string, offset int) ([]Reference, error) {
+	if source.IsPulumi(path) {
+		return slices.DeleteFunc(pulumiReferences(snapshot.PulumiOf(path), path, offset), func(r Reference) bool { return r.Path != path }), nil
+	}
 	p := mention.NewProject(ctx, snapshot.WithFocus(path, offset))
 	file := p.Open(path)
 	s, ok := subjectAt(p, file, offset)
@@ -86,6 +93,10 @@ func asReferences(mentions []mention.Mention) []Reference {
 	for i, m := range mentions {
 		references[i] = Reference{Location: m.Location, Declares: m.Role == mention.Declares, Sets: m.Role == mention.Sets}
 	}
+	return inOrder(references)
+}
+
+func inOrder(references []Reference) []Reference {
 	slices.SortFunc(references, func(a, b Reference) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Span.Start, b.Span.Start))
 	})

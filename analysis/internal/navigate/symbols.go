@@ -50,6 +50,9 @@ type Symbol struct {
 
 // Outline returns a file's blocks and arguments, nested and in order.
 func Outline(ctx context.Context, snapshot *engine.Snapshot, path string) ([]Symbol, error) {
+	if source.IsPulumi(path) {
+		return pulumiOutline(snapshot.PulumiOf(path), path), nil
+	}
 	file := snapshot.Parse(path).File
 	if source.KindOf(filepath.Base(path)).Role == source.Config {
 		// Its module knows how a JSON file's blocks nest, and renders a template.
@@ -131,6 +134,9 @@ func search(ctx context.Context, snapshot *engine.Snapshot, dirs, words []string
 		names, _ := snapshot.View.List(dir) // checking the folder reports what cannot be read
 		for _, name := range names {
 			path, role := filepath.Join(dir, name), source.KindOf(name).Role
+			if source.IsPulumi(name) {
+				found = append(found, slices.DeleteFunc(pulumiOutline(snapshot.PulumiOf(path), path), func(s Symbol) bool { return !matches(s.Name) })...)
+			}
 			if role != source.Config && role != source.Test {
 				continue
 			}

@@ -148,3 +148,20 @@ func (p *Program) Symbols(path string) []Symbol {
 	}
 	return symbols
 }
+
+// CommentPlace returns an offset, at or before the given one, above whose line a comment would not become part of a scalar.
+func (p *Project) CommentPlace(path string, offset int) int {
+	for _, file := range p.files() {
+		for n := file.Root; file.Path == path && n != nil; {
+			i := slices.IndexFunc(n.Items, func(item *node) bool { return item.Touches(offset) })
+			if i >= 0 {
+				n = n.Items[i]
+			} else if len(n.Items) == 0 && n.Touches(offset) {
+				return n.Whole().Start
+			} else {
+				break
+			}
+		}
+	}
+	return offset
+}

@@ -1,9 +1,11 @@
 package pulumi
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"tfls/analysis/syntax"
@@ -50,6 +52,9 @@ func (p *Program) Rename(path string, offset int, name string) ([]syntax.Edit, e
 	if d.kind == resourceKind && d.value.Get("name") == nil && len(d.value.Entries()) > 0 {
 		edits = append(edits, p.keepName(d))
 	}
+	slices.SortFunc(edits, func(a, b syntax.Edit) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Span.Start, b.Span.Start))
+	})
 	return edits, nil
 }
 

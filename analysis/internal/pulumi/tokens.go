@@ -218,3 +218,8 @@ func (p *Program) Needs() []Need {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Version, b.Version))
 	})
 }
+
+// SchemaOf returns the schema that one of the program's packages is checked with.
+func (p *Program) SchemaOf(need Need) schema.PackageChoice {
+	return p.schemas.PulumiPackage(need.Name, need.SchemaVersion())
+}
