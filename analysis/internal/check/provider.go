@@ -36,8 +36,10 @@ func (c *Checker) providerReference(written syntax.Expr) {
 		known = append(known, provider.Aliases...)
 	}
 	f.Suggest(alias, known)
-	// A caller can pass an alias that its child never declares, with only a warning.
-	if c.Module.Generated || !c.Module.Root && len(known) == 0 {
+	if c.Module.Generated {
+		f.mayBeGenerated()
+	} else if !c.Module.Root && len(known) == 0 {
+		// A caller can pass an alias that its child never declares, with only a warning.
 		f.explain("Declare it in a provider block, or under configuration_aliases.").demote()
 	}
 }

@@ -264,10 +264,17 @@ func (c *Checker) undeclared(address module.Address, root *syntax.Name, last *sy
 		c.suggestType(f, address, root, last)
 	}
 	if c.Module.Generated {
-		f.explain("Another tool may generate its declaration.").demote()
+		f.mayBeGenerated()
 	}
 	if c.Module.Newer && !prefixed && len(siblings) == 0 {
 		f.Severity = 0
+	}
+}
+
+// mayBeGenerated tempers an undeclared name in a module that gets more files. Only a likely slip still warns.
+func (f *finding) mayBeGenerated() {
+	if f.explain("Another tool may generate its declaration.").demote(); len(f.Fixes) == 0 {
+		f.Severity = diag.Hint
 	}
 }
 
