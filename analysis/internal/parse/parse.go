@@ -77,6 +77,9 @@ func finish(file *syntax.File, diagnostics []diag.Diagnostic) *Result {
 
 // duplicates reports each attribute whose name an earlier one has.
 func duplicates(path string, attributes []*syntax.Attribute) []diag.Diagnostic {
+	if !mayRepeat(attributes) {
+		return nil
+	}
 	var diagnostics []diag.Diagnostic
 	seen := make(map[string]syntax.Span)
 	for _, attribute := range attributes {
@@ -93,6 +96,17 @@ func duplicates(path string, attributes []*syntax.Attribute) []diag.Diagnostic {
 		}
 	}
 	return diagnostics
+}
+
+// mayRepeat spares most bodies a map.
+func mayRepeat(attributes []*syntax.Attribute) bool {
+	const few = 16
+	for i, attribute := range attributes {
+		if i == few || slices.ContainsFunc(attributes[:i], func(a *syntax.Attribute) bool { return a.Name.Name == attribute.Name.Name }) {
+			return true
+		}
+	}
+	return false
 }
 
 func repeat(path, what, name string, again, first syntax.Span) diag.Diagnostic {

@@ -54,7 +54,7 @@ func (p *parser) skipLine() {
 // item reads an argument or block, and returns the number of faults inside the block's body.
 func (p *parser) item(body *syntax.Body) (nestedFaults int) {
 	first := p.peek()
-	if rest := p.text[first.start:]; first.indent >= 0 && (lexical.StartsArgument(rest) || lexical.StartsBlock(rest)) {
+	if rest := p.text[first.start:]; p.quiet && first.indent >= 0 && (lexical.StartsArgument(rest) || lexical.StartsBlock(rest)) {
 		p.quiet = false
 	}
 	word := p.ident("")
@@ -91,7 +91,7 @@ func (p *parser) attribute(word syntax.Ident) *syntax.Attribute {
 	if p.abandoned {
 		value = &syntax.Bad{Span: p.span(start, p.at)}
 	}
-	return &syntax.Attribute{Span: p.since(word), Name: word, Value: value}
+	return &syntax.Attribute{Span: p.from(word.Span), Name: word, Value: value}
 }
 
 func (p *parser) endItem(what string) {
@@ -139,7 +139,7 @@ func (p *parser) block(blockType syntax.Ident) (block *syntax.Block, nestedFault
 	}
 	// The names in a locals block are declarations too.
 	p.lost = p.lost || blockType.Name == "locals" && p.skips > skips
-	block.Span = p.since(blockType)
+	block.Span = p.from(blockType.Span)
 	return block, p.faults - faults
 }
 
@@ -178,6 +178,10 @@ func (p *parser) label() syntax.Ident {
 		return p.ident("")
 	}
 	start, faults := p.take().end(), p.faults
+	if text, isSimple := simpleString(p.text[start:]); isSimple {
+		p.moveTo(start + len(text) + 1)
+		return syntax.Ident{Span: p.span(start, start+len(text)), Name: strings.Clone(text)}
+	}
 	var label strings.Builder
 	for _, piece := range p.pieces(quoting{quoted: true}) {
 		if piece.keyword != literal {

@@ -195,7 +195,7 @@ func (p *parser) call(function syntax.Ident) syntax.Expr {
 		names = append(names, p.ident("a function name").Name)
 		p.taller()
 	}
-	function.Span, function.Name = p.since(function), strings.Join(names, "::")
+	function.Span, function.Name = p.from(function.Span), strings.Join(names, "::")
 	call := &syntax.Call{Name: function}
 	if p.peek().text != "(" {
 		p.expected(`"("`)
@@ -208,7 +208,7 @@ func (p *parser) call(function syntax.Ident) syntax.Expr {
 		call.Expand = p.accept("...")
 	}
 	p.close()
-	call.Span = p.since(function)
+	call.Span = p.from(function.Span)
 	return call
 }
 
@@ -275,7 +275,7 @@ func (p *parser) object() syntax.Expr {
 
 func (p *parser) objectItem() syntax.Item {
 	first := p.peek()
-	if rest := p.text[first.start:]; first.indent >= 0 && (lexical.StartsArgument(rest) || startsQuotedKey(rest)) {
+	if rest := p.text[first.start:]; p.quiet && first.indent >= 0 && (lexical.StartsArgument(rest) || startsQuotedKey(rest)) {
 		p.quiet = false
 	}
 	key := p.expression()

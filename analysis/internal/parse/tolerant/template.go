@@ -40,6 +40,10 @@ const (
 
 func (p *parser) quoted() syntax.Expr {
 	start := p.take().start
+	if text, isSimple := simpleString(p.text[p.at:]); isSimple {
+		p.moveTo(p.at + len(text) + 1)
+		return &syntax.Literal{Span: p.span(start, p.at), Value: cty.StringVal(strings.Clone(text))}
+	}
 	template := p.assemble(p.pieces(quoting{quoted: true}))
 	p.closeQuote(start)
 	template.Span = p.span(start, p.at)
@@ -47,6 +51,18 @@ func (p *parser) quoted() syntax.Expr {
 		return &syntax.Literal{Span: template.Span, Value: cty.StringVal(text)}
 	}
 	return template
+}
+
+// simpleString returns the text before the closing quote, if it is ASCII that stands for itself.
+func simpleString(rest string) (text string, isSimple bool) {
+	for at := range len(rest) {
+		if c := rest[at]; c == '"' {
+			return rest[:at], true
+		} else if c < ' ' || c >= utf8.RuneSelf || c == '$' || c == '%' || c == '\\' {
+			break
+		}
+	}
+	return "", false
 }
 
 func (p *parser) closeQuote(start int) bool {
@@ -120,7 +136,7 @@ func (p *parser) closeHeredoc(opener token, marker string) {
 // pieces reads up to the template's closing quote or line. It cuts text where
 // hclsyntax does, since a strip marker reaches only to the next cut.
 func (p *parser) pieces(q quoting) []piece {
-	var pieces []piece
+	pieces := make([]piece, 0, 4)
 	depth, strip := p.depth, false
 	for !p.abandoned && !p.endsTemplate(&q) {
 		rest := p.text[p.at:]

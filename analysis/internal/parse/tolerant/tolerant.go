@@ -7,6 +7,7 @@ package tolerant
 
 import (
 	"strings"
+	"sync"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/limit"
@@ -66,7 +67,9 @@ const (
 
 // best parses by the grammar and, if brackets or quotes do not pair up, twice more by layout.
 func best[N any](path, text string, base int, parse func(*parser) N) (N, []diag.Diagnostic) {
-	first := &parser{path: path, text: text, base: base}
+	first := parsers.Get().(*parser)
+	first.path, first.text, first.base = path, text, base
+	defer first.recycle()
 	node := parse(first)
 	diagnostics := first.diagnostics
 	if !first.unbalanced || first.abandoned {
@@ -84,6 +87,15 @@ func best[N any](path, text string, base int, parse func(*parser) N) (N, []diag.
 		}
 	}
 	return node, diagnostics
+}
+
+// parsers are reused, because each top-level block needs one.
+var parsers = sync.Pool{New: func() any { return new(parser) }}
+
+func (p *parser) recycle() {
+	clear(p.frames[:cap(p.frames)])
+	*p = parser{frames: p.frames[:0]}
+	parsers.Put(p)
 }
 
 // The tree never holds a slice of text, which would keep old versions of the file alive.
@@ -189,8 +201,10 @@ func (p *parser) span(start, end int) syntax.Span {
 }
 
 // since is the span from the start of node to the end of the last token.
-func (p *parser) since(node syntax.Node) syntax.Span {
-	return syntax.Span{Start: node.Range().Start, End: p.base + p.at}
+func (p *parser) since(node syntax.Node) syntax.Span { return p.from(node.Range()) }
+
+func (p *parser) from(first syntax.Span) syntax.Span {
+	return syntax.Span{Start: first.Start, End: p.base + p.at}
 }
 
 func (p *parser) gap() syntax.Expr { return &syntax.Bad{Span: p.span(p.at, p.at)} }
