@@ -3,8 +3,10 @@ package types
 import (
 	"hash/maphash"
 	"math"
+	"math/big"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -47,7 +49,29 @@ func BoolValue(value bool) *Type {
 func StringValue(value string) *Type { return primitive(cty.StringVal(value)) }
 
 // IntValue returns a constant whole number.
-func IntValue(value int) *Type { return primitive(cty.NumberIntVal(int64(value))) }
+func IntValue(value int) *Type {
+	if value >= 0 && value < len(smallCounts) {
+		return smallCounts.get(value, func() cty.Value { return cty.NumberIntVal(int64(value)) })
+	}
+	return primitive(cty.NumberIntVal(int64(value)))
+}
+
+// numbers shares the types of the commonest constants, each made on first use.
+type numbers [64]atomic.Pointer[Type]
+
+// A literal has more precision than a count, which shows in a quotient.
+var smallCounts, smallLiterals numbers
+
+const literalPrecision = 512
+
+func (n *numbers) get(i int, value func() cty.Value) *Type {
+	t := n[i].Load()
+	if t == nil {
+		t = seal(Type{kind: Number, flags: constant | notNull, value: value()})
+		n[i].Store(t)
+	}
+	return t
+}
 
 // primitive keeps a value only while it is cheap to print and to copy.
 func primitive(value cty.Value) *Type {
@@ -56,6 +80,9 @@ func primitive(value cty.Value) *Type {
 		return BoolValue(value.True())
 	case cty.Number:
 		number := value.AsBigFloat()
+		if i, accuracy := number.Int64(); accuracy == big.Exact && number.IsInt() && !number.Signbit() && i < int64(len(smallLiterals)) && number.Prec() == literalPrecision {
+			return smallLiterals.get(int(i), func() cty.Value { return value })
+		}
 		if exponent := number.MantExp(nil); number.IsInf() || max(exponent, -exponent) > limit.ConstantExponent {
 			return AnyNumber.NotNull()
 		}
@@ -124,6 +151,9 @@ func (t *Type) WithFields(fields []Field, all bool) *Type {
 }
 
 func sortFields(fields []Field) []Field {
+	if len(fields) < 2 {
+		return fields
+	}
 	slices.SortStableFunc(fields, func(a, b Field) int { return strings.Compare(a.Name, b.Name) })
 	kept := fields[:0]
 	for i, field := range fields {

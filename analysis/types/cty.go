@@ -238,8 +238,9 @@ func (t *Type) AsInt() (int, bool) {
 	if t.kind != Number || t.flags&constant == 0 {
 		return 0, false
 	}
-	value, accuracy := t.value.AsBigFloat().Int64()
-	return int(value), accuracy == big.Exact && t.value.AsBigFloat().IsInt() && int64(int(value)) == value
+	number := t.value.AsBigFloat()
+	value, accuracy := number.Int64()
+	return int(value), accuracy == big.Exact && number.IsInt() && int64(int(value)) == value
 }
 
 // IsConstant reports whether the type is one string, number or bool.

@@ -28,18 +28,20 @@ func Concatenate(parts []*Type) *Type {
 	var marks Marks
 	var text strings.Builder
 	known := true
-	asNumber, asBool := states(1), states(1)
 	for _, part := range parts {
 		marks |= part.marks
 		piece, ok := part.AsString()
 		if known = known && ok && text.Len()+len(piece) <= limit.ConstantBytes; known {
 			text.WriteString(piece)
 		}
-		asNumber, asBool = numberAutomaton.feed(asNumber, part), boolAutomaton.feed(asBool, part)
 	}
 	marks &^= Loose
 	if known {
 		return StringValue(text.String()).Mark(marks)
+	}
+	asNumber, asBool := states(1), states(1)
+	for _, part := range parts {
+		asNumber, asBool = numberAutomaton.feed(asNumber, part), boolAutomaton.feed(asBool, part)
 	}
 	result := Type{kind: String, flags: notNull, marks: marks}
 	if !asNumber.accepted(numberAutomaton) {

@@ -7,6 +7,7 @@ package types
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -214,7 +215,8 @@ func (t *Type) Fields() (fields []Field, all bool) {
 
 // Field returns the known field with the name, or nil.
 func (t *Type) Field(name string) *Field {
-	i, found := slices.BinarySearchFunc(t.fields, name, func(f Field, name string) int { return strings.Compare(f.Name, name) })
+	// slices.BinarySearchFunc would copy each field that it looks at.
+	i, found := sort.Find(len(t.fields), func(i int) int { return strings.Compare(name, t.fields[i].Name) })
 	if !found {
 		return nil
 	}

@@ -57,13 +57,17 @@ func (c *Checker) content(body *syntax.Body, contents *spec.Body, header syntax.
 		c.facts.Bodies[body] = contents
 	}
 	file, mark := c.file, len(c.unit.findings)
-	for _, attribute := range body.Attributes {
-		c.file = c.fileOf(attribute, file)
-		c.attribute(attribute, body, contents)
+	for i, attribute := range body.Attributes {
+		if c.enterItem(body, i) {
+			c.file = c.fileOf(attribute, file)
+			c.attribute(attribute, body, contents)
+		}
 	}
-	for _, block := range body.Blocks {
-		c.file = c.fileOf(block, file)
-		c.block(block, contents)
+	for i, block := range body.Blocks {
+		if c.enterItem(body, len(body.Attributes)+i) {
+			c.file = c.fileOf(block, file)
+			c.block(block, contents)
+		}
 	}
 	c.file = file
 	if c.General == nil && !body.Partial && body.Block("_") == nil {

@@ -84,6 +84,8 @@ type unit struct {
 type read struct {
 	address module.Address
 	digest  uint64
+	index   int32 // of the declaration in the module of that run, or -1
+	by      items // those that made it
 }
 
 // New returns a checker. Once the context is done, its answers are meaningless.
@@ -130,7 +132,10 @@ func (c *Checker) body(decl *module.Decl) *unit {
 		return old
 	}
 	u := &unit{given: given}
-	c.within(decl, u, nil, func() { c.checkBody(head) })
+	c.within(decl, u, nil, func() {
+		c.unaffected = c.unaffectedItems(head)
+		c.checkBody(head)
+	})
 	return u
 }
 
@@ -154,11 +159,19 @@ func (c *Checker) reusable(decl *module.Decl, given uint64, units func(*Result) 
 		return nil
 	}
 	for _, r := range old.reads {
-		if c.digestOf(c.Module.Lookup(r.address)) != r.digest {
+		if !c.stillHolds(r) {
 			return nil
 		}
 	}
 	return old
+}
+
+func (c *Checker) stillHolds(r read) bool {
+	// Most declarations keep their place, and that is quicker to test than to look one up.
+	if decls := c.Module.Decls; r.index >= 0 && int(r.index) < len(decls) && decls[r.index].Address == r.address && !decls[r.index].Shadowed {
+		return c.digestOf(decls[r.index]) == r.digest
+	}
+	return c.digestOf(c.Module.Lookup(r.address)) == r.digest
 }
 
 func (c *Checker) previousIndex(decl *module.Decl) (int, bool) {
@@ -191,12 +204,17 @@ func (c *Checker) digestOf(decl *module.Decl) uint64 {
 func (c *Checker) read(address module.Address) *module.Decl {
 	decl := c.Module.Lookup(address)
 	digest := c.digestOf(decl)
-	for _, r := range c.unit.reads[max(0, len(c.unit.reads)-8):] {
-		if r.address == address {
+	index, reads := int32(-1), c.unit.reads
+	if decl != nil {
+		index = int32(decl.Index)
+	}
+	for i := max(0, len(reads)-8); i < len(reads); i++ {
+		if reads[i].digest == digest && reads[i].address == address {
+			reads[i].by |= c.item
 			return decl
 		}
 	}
-	c.unit.reads = append(c.unit.reads, read{address, digest})
+	c.unit.reads = append(reads, read{address, digest, index, c.item})
 	return decl
 }
 

@@ -19,6 +19,9 @@ type frame struct {
 	self  *types.Type // one instance of the declaration
 	place
 
+	// item is the one being typed in the declaration's body. Those that are unaffected are passed over.
+	item, unaffected items
+
 	// risks counts the operations so far that may fail, which tells try and can when one cannot.
 	risks int
 	// picks counts the reads so far of an instance or element that may not exist.

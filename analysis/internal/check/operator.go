@@ -17,13 +17,23 @@ var (
 )
 
 var numberOperators = map[string]struct {
-	fold   function.Function
+	fold   func(a, b cty.Value) cty.Value
 	result *types.Type
 }{
-	"+": {stdlib.AddFunc, someNumber}, "-": {stdlib.SubtractFunc, someNumber}, "*": {stdlib.MultiplyFunc, someNumber},
-	"/": {stdlib.DivideFunc, someNumber}, "%": {stdlib.ModuloFunc, someNumber},
-	"<": {stdlib.LessThanFunc, someBool}, "<=": {stdlib.LessThanOrEqualToFunc, someBool},
-	">": {stdlib.GreaterThanFunc, someBool}, ">=": {stdlib.GreaterThanOrEqualToFunc, someBool},
+	"+": {cty.Value.Add, someNumber}, "-": {cty.Value.Subtract, someNumber}, "*": {cty.Value.Multiply, someNumber},
+	"/": {mayFail(stdlib.DivideFunc), someNumber}, "%": {mayFail(stdlib.ModuloFunc), someNumber},
+	"<": {cty.Value.LessThan, someBool}, "<=": {cty.Value.LessThanOrEqualTo, someBool},
+	">": {cty.Value.GreaterThan, someBool}, ">=": {cty.Value.GreaterThanOrEqualTo, someBool},
+}
+
+// mayFail gives an unknown value where an operator fails. The others cannot, as constants are finite.
+func mayFail(operator function.Function) func(a, b cty.Value) cty.Value {
+	return func(a, b cty.Value) cty.Value {
+		if value, err := operator.Call([]cty.Value{a, b}); err == nil {
+			return value
+		}
+		return cty.DynamicVal
+	}
 }
 
 func (c *Checker) unary(expr *syntax.Unary) *types.Type {
@@ -54,7 +64,7 @@ func (c *Checker) binary(expr *syntax.Binary) *types.Type {
 	if left.IsConstant() && right.IsConstant() {
 		a, _ := left.Value()
 		b, _ := right.Value()
-		if value, err := operator.fold.Call([]cty.Value{a, b}); err == nil {
+		if value := operator.fold(a, b); value.IsKnown() {
 			result = types.FromValue(value)
 		}
 	}
