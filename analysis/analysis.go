@@ -93,6 +93,10 @@ func (s *Snapshot) Check(ctx context.Context, dir string) (*Report, error) {
 	return &Report{Diagnostics: report.Diagnostics, Reads: report.Reads, Stats: stats}, nil
 }
 
+// Release tells a snapshot with a project that a folder, which gave this report, will not be checked again.
+// It may then free memory early. No answer changes.
+func (s *Snapshot) Release(dir string, report *Report) { s.engine.Release(dir, report.Reads) }
+
 // expressionPath is the path of diagnostics in an expression given to TypeOf.
 const expressionPath = "<expression>"
 

@@ -101,6 +101,9 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 
 func (c *checkCommand) check(cmd *cobra.Command, p *project, snapshot *analysis.Snapshot) batch.Result {
 	options := batch.Options{Least: diag.Warning, Done: new(atomic.Int64)}
+	if !c.fix && !c.diff {
+		options.Checked = snapshot.Release
+	}
 	if c.hints || c.failOn == "hint" {
 		options.Least = diag.Hint
 	}

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,7 +19,7 @@ type project struct {
 
 // openProject says so if the paths hold nothing to check. As in Terraform, that is no error.
 func (f *workspaceFlags) openProject(cmd *cobra.Command, args []string) (*project, error) {
-	collectLessOften(1600, 200)
+	collectLessOften(checkHeadroom)
 	paths, err := resolvePaths(args)
 	if err != nil {
 		return nil, err
@@ -61,14 +59,4 @@ func holdsSource(dirs []string) bool {
 // snapshot returns the files as they are now.
 func (p *project) snapshot() *analysis.Snapshot {
 	return p.workspace.Snapshot(nil).WithProject(p.Project)
-}
-
-// collectLessOften lets a small run end before its first garbage collection,
-// and trades some memory for time in a large one. GOGC overrules it.
-// Both are percentages as in GOGC; the first collection comes at 4 MB for each 100.
-func collectLessOften(untilFirst, afterwards int) {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(untilFirst)
-		runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, afterwards)
-	}
 }

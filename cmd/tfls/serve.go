@@ -24,7 +24,7 @@ func newServeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			collectLessOften(400, 150)
+			collectLessOften(serveHeadroom)
 			ctx, stop := interruptible(cmd.Context())
 			defer stop()
 			// A write to a client that has vanished must fail, not end the process before its children.

@@ -155,7 +155,7 @@ func (s *Snapshot) checkTest(ctx context.Context, file *syntax.File, facts *chec
 				return nil, check.ErrNotInstalled
 			}
 			if opened[from] == nil {
-				opened[from], err = s.open(ctx, LocalDir(dir, from), c)
+				opened[from], err = s.open(ctx, s.localDir(dir, from), c)
 			}
 			return opened[from], err
 		}

@@ -169,7 +169,7 @@ func (h *host) Child(call, from, constraint string) (*check.Result, error) {
 func (h *host) child(call, from, constraint string) (dir string, r *run, err error) {
 	var installed bool
 	if check.IsLocalSource(from) {
-		if dir = LocalDir(h.dir, from); h.snapshot.leadsTo(dir, h.dir, h.setting) {
+		if dir = h.snapshot.localDir(h.dir, from); h.snapshot.leadsTo(dir, h.dir, h.setting) {
 			return dir, nil, check.ErrRecursive
 		}
 	} else if dir, installed = h.setting.installedDir(call, from, constraint); !installed {
@@ -187,8 +187,15 @@ func (h *host) child(call, from, constraint string) (dir string, r *run, err err
 }
 
 // LocalDir returns the folder that a local module source names.
-func LocalDir(caller, from string) string {
-	return source.Resolve(filepath.Join(caller, filepath.FromSlash(strings.ReplaceAll(from, `\`, "/"))))
+func LocalDir(caller, from string) string { return source.Resolve(joinSource(caller, from)) }
+
+// localDir is LocalDir for the checker, which asks again for each instance of the caller.
+func (s *Snapshot) localDir(caller, from string) string {
+	return s.View.Resolve(joinSource(caller, from))
+}
+
+func joinSource(caller, from string) string {
+	return filepath.Join(caller, filepath.FromSlash(strings.ReplaceAll(from, `\`, "/")))
 }
 
 // Instance implements check.Host.
@@ -251,7 +258,7 @@ func (s *Snapshot) leadsTo(from, to string, setting *Setting) bool {
 		clean := true
 		if _, m, err := s.load(dir, setting); err == nil {
 			for _, source := range localSources(m) {
-				clean = visit(LocalDir(dir, source)) && clean
+				clean = visit(s.localDir(dir, source)) && clean
 			}
 		}
 		if clean {

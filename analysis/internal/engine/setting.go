@@ -3,17 +3,15 @@ package engine
 import (
 	"fmt"
 	"hash/maphash"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/project"
 	"tfls/analysis/internal/source"
 	"tfls/analysis/internal/spec"
 	"tfls/schema"
 )
-
-const lockFileName = ".terraform.lock.hcl"
 
 // Setting is what a module runs under: the user's choices, and its root's
 // lock file and installed modules. A module passes its setting to those that it calls.
@@ -46,8 +44,11 @@ func (s *Snapshot) Settings(dir string) ([]*Setting, error) {
 	}
 	var settings []*Setting
 	for _, root := range s.rootsOf(dir) {
+		if len(settings) == maxSettings/2 {
+			break
+		}
 		setting := s.underRoot(base, root)
-		if len(settings) < maxSettings/2 && !slices.ContainsFunc(settings, func(other *Setting) bool { return other.digest == setting.digest }) {
+		if !slices.ContainsFunc(settings, func(other *Setting) bool { return other.digest == setting.digest }) {
 			settings = append(settings, setting)
 		}
 	}
@@ -65,16 +66,15 @@ func (s *Snapshot) rootsOf(dir string) []string {
 		index = project.Around(s.View, dir)
 	}
 	if roots := index.Roots(dir); len(roots) > 0 {
-		return roots
+		return roots[:min(len(roots), limit.Roots)]
 	}
 	return []string{""}
 }
 
 func (s *Snapshot) underRoot(setting Setting, root string) *Setting {
 	if setting.Root = root; root != "" {
-		if text, err := s.View.Read(filepath.Join(root, lockFileName)); err == nil {
-			// A lock file that does not parse locks nothing. Check reports it.
-			setting.locks, _ = schema.ParseLock(text)
+		if lock, err := s.readLock(root); err == nil {
+			setting.locks = lock.versions
 		}
 		setting.installed = s.readManifest(root)
 	}

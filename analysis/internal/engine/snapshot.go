@@ -21,6 +21,7 @@ type Snapshot struct {
 	drafts     map[string]*folder // private caches, in place of the workspace's
 	layout     *jinja.Layout
 	layoutOnce sync.Once
+	progress   progress
 	settings   sync.Map // folder → *Setting
 	choices    sync.Map // folder → func() *choices
 	legacy     sync.Map // folder → whether it is for Terraform 0.11

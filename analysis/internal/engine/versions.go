@@ -56,11 +56,11 @@ func (s *Snapshot) checkLockFile(dir string) []diag.Diagnostic {
 		return nil
 	}
 	path := filepath.Join(dir, lockFileName)
-	text, err := s.View.Read(path)
+	lock, err := s.readLock(dir)
 	if err != nil {
 		return unreadable(path, err).Diagnostics
 	}
-	if _, err = schema.ParseLock(text); err == nil {
+	if err = lock.fault; err == nil {
 		return nil
 	}
 	var span syntax.Span

@@ -28,6 +28,7 @@ type Workspace struct {
 	Options   Options
 	catalog   spec.Catalog
 	libraries sync.Map // schema paths → *library
+	lockFiles sync.Map // root → *lockFile
 	serial    atomic.Uint64
 
 	mu      sync.Mutex // guards the rest
@@ -66,8 +67,20 @@ func (w *Workspace) weigh(f *folder, bytes int) {
 	w.bytes += bytes + overhead - f.weight
 	f.weight = bytes + overhead
 	for w.bytes > limit.CachedSourceBytes && w.recent.Len() > fewest {
-		oldest := w.recent.Remove(w.recent.Back()).(*folder)
-		delete(w.folders, oldest.dir)
-		w.bytes -= oldest.weight
+		w.remove(w.recent.Back())
 	}
+}
+
+func (w *Workspace) forget(dir string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if element := w.folders[dir]; element != nil {
+		w.remove(element)
+	}
+}
+
+func (w *Workspace) remove(element *list.Element) {
+	f := w.recent.Remove(element).(*folder)
+	delete(w.folders, f.dir)
+	w.bytes -= f.weight
 }

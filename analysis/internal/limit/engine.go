@@ -7,6 +7,8 @@ const (
 	ModuleDepth = 200
 	// Neighbours bounds the callers and children whose version constraints a module without a lock file takes.
 	Neighbours = 64
+	// Roots bounds the calling roots, in order of path, whose lock files and installed modules a shared module is checked under.
+	Roots = 64
 	// CachedSourceBytes bounds the text whose trees and results a workspace keeps between checks.
 	CachedSourceBytes = 6 << 20
 	// CachedInstances bounds the per-call results kept for one module.

@@ -5,17 +5,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"tfls/analysis/internal/source"
 )
 
 // callScanner finds local calls without parsing. It may see a call where there is
 // none, as in a heredoc, which costs no more than a folder checked again.
-type callScanner struct {
-	view     *source.View
-	resolved sync.Map // path → path with links followed
-}
+type callScanner struct{ view *source.View }
 
 // callees lists the folders that a folder's module and tests name as a source.
 func (s *callScanner) callees(dir string) []string {
@@ -27,20 +23,11 @@ func (s *callScanner) callees(dir string) []string {
 		}
 		text, _ := s.view.Read(filepath.Join(dir, name))
 		for path := range localSources(text) {
-			callees = append(callees, s.resolve(filepath.Join(dir, strings.ReplaceAll(path, `\`, "/"))))
+			callees = append(callees, s.view.Resolve(filepath.Join(dir, strings.ReplaceAll(path, `\`, "/"))))
 		}
 	}
 	slices.Sort(callees)
 	return slices.Compact(callees)
-}
-
-func (s *callScanner) resolve(path string) string {
-	resolved, known := s.resolved.Load(path)
-	if !known {
-		resolved = source.Resolve(path)
-		s.resolved.Store(path, resolved)
-	}
-	return resolved.(string)
 }
 
 // localSources yields the value of each `source = "./…"`, or its like in JSON.

@@ -113,6 +113,9 @@ func (i *Index) Callers(dir string) []string {
 	return queue[1:]
 }
 
+// DirectCallers lists the folders that call dir themselves. The caller must not change the list.
+func (i *Index) DirectCallers(dir string) []string { return i.callers[dir] }
+
 // IsRoot reports whether an indexed folder has a lock file or installed modules.
 func (i *Index) IsRoot(dir string) bool { return i.roots[dir] }
 

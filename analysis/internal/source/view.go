@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -21,6 +22,7 @@ import (
 type View struct {
 	open     map[string]string
 	listings sync.Map // folder → func() ([]string, error)
+	resolved sync.Map // path → path with links followed
 }
 
 // NewView lays unsaved texts, which must not change afterwards, over the disk.
@@ -84,6 +86,10 @@ var ErrNotRegular = errors.New("not a regular file")
 // within it may change again and keep its size and time.
 const settleTime = 3 * time.Second
 
+type readBuffer [32 << 10]byte
+
+var buffers = sync.Pool{New: func() any { return new(readBuffer) }}
+
 // Read returns a file's text.
 func (v *View) Read(path string) (string, error) {
 	content, err := v.Refresh(path, Content{})
@@ -113,8 +119,9 @@ func (v *View) Refresh(path string, known Content) (Content, error) {
 	defer file.Close()
 	var text strings.Builder
 	text.Grow(int(info.Size()))
-	buffer := make([]byte, min(info.Size()+1, 32<<10))
-	if _, err := io.CopyBuffer(&text, io.LimitReader(file, limit.ReadBytes), buffer); err != nil {
+	buffer := buffers.Get().(*readBuffer)
+	defer buffers.Put(buffer)
+	if _, err := io.CopyBuffer(&text, io.LimitReader(file, limit.ReadBytes), buffer[:]); err != nil {
 		return Content{}, err
 	}
 	content := Content{Text: text.String()}
@@ -130,6 +137,31 @@ func Resolve(path string) string {
 		return resolved
 	}
 	return filepath.Clean(path)
+}
+
+// Resolve is the function of that name for a clean, absolute path. It looks at each folder on the way once.
+func (v *View) Resolve(path string) string {
+	if resolved, exists := v.resolve(path); exists {
+		return resolved
+	}
+	return path
+}
+
+func (v *View) resolve(path string) (resolved string, exists bool) {
+	if known, ok := v.resolved.Load(path); ok {
+		return known.(string), known != ""
+	}
+	info, err := os.Lstat(path)
+	// On Windows, following links also mends a name's case.
+	if above := filepath.Dir(path); err == nil && info.IsDir() && above != path && runtime.GOOS != "windows" {
+		if above, exists = v.resolve(above); exists {
+			resolved = filepath.Join(above, filepath.Base(path))
+		}
+	} else {
+		resolved, _ = filepath.EvalSymlinks(path) // empty if it fails
+	}
+	v.resolved.Store(path, resolved)
+	return resolved, resolved != ""
 }
 
 // With returns a new view in which one file has the given text.

@@ -24,6 +24,8 @@ type Options struct {
 	Least diag.Severity
 	// Done, if set, counts the folders that are finished.
 	Done *atomic.Int64
+	// Checked, if set, is given each folder's report.
+	Checked func(dir string, report *analysis.Report)
 }
 
 // Folder is the outcome for one folder. It keeps no tree, so a run's memory does not grow with its input.
@@ -39,7 +41,7 @@ func Check(ctx context.Context, checker Checker, dirs []string, options Options)
 	folders := make([]Folder, len(dirs))
 	each(len(dirs), func(i int) {
 		folders[i].Dir = dirs[i]
-		folders[i].Err = contain(func() error { return folders[i].check(ctx, checker, options.Least) })
+		folders[i].Err = contain(func() error { return folders[i].check(ctx, checker, options) })
 		if options.Done != nil {
 			options.Done.Add(1)
 		}
@@ -47,30 +49,42 @@ func Check(ctx context.Context, checker Checker, dirs []string, options Options)
 	return folders
 }
 
-func (f *Folder) check(ctx context.Context, checker Checker, least diag.Severity) error {
+func (f *Folder) check(ctx context.Context, checker Checker, options Options) error {
 	report, err := checker.Check(ctx, f.Dir)
 	if err != nil {
 		return err
 	}
-	f.Stats = report.Stats
+	if f.Stats = report.Stats; options.Checked != nil {
+		options.Checked(f.Dir, report)
+	}
 	for _, d := range report.Diagnostics {
-		if d.Severity <= least || d.Severity == diag.Notice {
+		if d.Severity <= options.Least || d.Severity == diag.Notice {
 			f.Diagnostics = append(f.Diagnostics, d)
 		}
 	}
 	return nil
 }
 
-// each hands out the indexes in order, since neighbouring folders tend to share the modules that they call.
+// each hands out runs of indexes, in order. Neighbouring folders tend to share the modules
+// that they call, which two cores would both check. The runs shorten so that all end together.
 func each(n int, work func(i int)) {
+	const longestRun = 64
+	cores := runtime.GOMAXPROCS(0)
 	var taken atomic.Int64
 	take := func() {
-		for i := int(taken.Add(1)); i <= n; i = int(taken.Add(1)) {
-			work(i - 1)
+		for {
+			length := min(max((n-int(taken.Load()))/(4*cores), 1), longestRun)
+			start := int(taken.Add(int64(length))) - length
+			if start >= n {
+				return
+			}
+			for i := start; i < min(start+length, n); i++ {
+				work(i)
+			}
 		}
 	}
 	var helpers sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
+	for range min(n, cores) - 1 {
 		helpers.Go(take)
 	}
 	take()

@@ -1,0 +1,34 @@
+package main
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync"
+)
+
+// The bytes of garbage that may gather between collections.
+const (
+	checkHeadroom = 128 << 20
+	serveHeadroom = 14 << 20
+)
+
+var collecting sync.Once
+
+// collectLessOften lets the heap grow by the headroom between garbage collections, or by two thirds
+// if that is more. A small run then ends before its first, and a large heap is not doubled. GOGC overrules it.
+func collectLessOften(headroom uint64) {
+	if os.Getenv("GOGC") == "" {
+		collecting.Do(func() { pace(headroom) })
+	}
+}
+
+// pace sets the next collection, and runs again after it.
+func pace(headroom uint64) {
+	const smallestHeap, leastPercent = 4 << 20, 66 // the runtime takes a smaller heap to be that large
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(int(max(100*headroom/max(live[0].Value.Uint64(), smallestHeap), leastPercent)))
+	runtime.AddCleanup(new(*int), pace, headroom)
+}
