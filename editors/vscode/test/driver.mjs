@@ -176,7 +176,11 @@ const steps = {
     await retry(() => editor.locator(".codelens-decoration a", { hasText: title }).click(briefly));
     await row(".reference-zone-widget", reference).waitFor();
   },
-  log: (text) => page.locator(".output-view .view-line", { hasText: text }).first().waitFor(),
+  log: (text) =>
+    retry(async () => {
+      await command("tfls: Show Log");
+      await page.locator(".output-view .view-line", { hasText: text }).first().waitFor(briefly);
+    }),
   setting: (name, value) =>
     retry(() => assert.equal(JSON.stringify(JSON.parse(fs.readFileSync(userSettings, "utf8"))[name]), value)),
   async screenshot() {

@@ -16,6 +16,7 @@ const settings = {
   "extensions.ignoreRecommendations": true,
   "json.schemaDownload.enable": false,
   "security.workspace.trust.startupPrompt": "never",
+  "telemetry.telemetryLevel": "off",
   "workbench.colorTheme": "Dark Modern",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
