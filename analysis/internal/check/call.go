@@ -1,7 +1,6 @@
 package check
 
 import (
-	"slices"
 	"strings"
 
 	"tfls/analysis/diag"
@@ -68,9 +67,6 @@ func allConstant(args []*types.Type) bool {
 	return true
 }
 
-// stopWords are functions of other languages that people call, in one result of a conditional, to fail on purpose.
-var stopWords = []string{"abort", "error", "fail", "panic", "raise", "throw"}
-
 // function resolves a name. Without a function, it says what the call's type is.
 func (c *Checker) function(name syntax.Ident) (*funcs.Function, *types.Type) {
 	if qualified, ok := strings.CutPrefix(name.Name, "provider::"); ok {
@@ -85,9 +81,6 @@ func (c *Checker) function(name syntax.Ident) (*funcs.Function, *types.Type) {
 		return nil, unknown
 	case function != nil:
 		c.fail(diag.UnknownFunction, name.Span, "%s has no function %q", flavor, name.Name)
-	case c.level > 0 && slices.Contains(stopWords, name.Name):
-		c.fail(diag.UnknownFunction, name.Span, "there is no function %q", name.Name).
-			explain("Reaching it stops the run, but without this message. A precondition gives one.").demote()
 	default:
 		var names []string
 		for _, function := range funcs.All() {

@@ -136,9 +136,9 @@ func (c *Checker) conditional(expr *syntax.Conditional) *types.Type {
 	condition := c.require(expr.Condition, types.AnyBool, subject{noun: "a condition"})
 	var then, otherwise, taken *types.Type
 	before := c.picks
-	c.branch(condition, true, func() { then = c.eval(expr.Then) })
+	c.branch(condition, true, func() { then = c.result(expr.Then, condition) })
 	between := c.picks
-	c.branch(condition, false, func() { otherwise = c.eval(expr.Else) })
+	c.branch(condition, false, func() { otherwise = c.result(expr.Else, condition) })
 	if value, known := condition.AsBool(); known {
 		other := then
 		if taken = otherwise; value {
