@@ -16,7 +16,7 @@ import (
 func init() {
 	register(feature{
 		advertise: func(c *protocol.ServerCapabilities, _ client) {
-			c.CompletionProvider = &protocol.CompletionOptions{TriggerCharacters: []string{".", `"`, "/"}, ResolveProvider: new(true)}
+			c.CompletionProvider = &protocol.CompletionOptions{TriggerCharacters: []string{".", `"`, "/", "{"}, ResolveProvider: new(true)}
 		},
 		requests: requests{
 			protocol.MethodTextDocumentCompletion: handle(complete),
@@ -58,7 +58,9 @@ func (l *lastCompletion) find(data []byte) *completion.Candidate {
 func complete(ctx context.Context, r *request, params *protocol.CompletionParams) (*protocol.CompletionList, error) {
 	path, offset := r.cursor(params.TextDocumentPositionParams)
 	result := &protocol.CompletionList{Items: []protocol.CompletionItem{}}
-	if _, exists := r.snapshot.Text(path); !exists {
+	text, exists := r.snapshot.Text(path)
+	// Of all braces, only that of an interpolation asks for the list.
+	if trigger := params.Context.TriggerCharacter; !exists || trigger != nil && *trigger == "{" && !strings.HasSuffix(text[:min(offset, len(text))], "${") {
 		return result, nil
 	}
 	list, err := completion.At(ctx, r.snapshot, path, offset)

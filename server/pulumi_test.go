@@ -60,6 +60,18 @@ func TestPulumiCompletesTheBestFirst(t *testing.T) {
 	}
 }
 
+func TestOnlyTheBraceOfAnInterpolationTriggersCompletion(t *testing.T) {
+	for value, want := range map[string]bool{"${‸}": true, "{‸}": false} {
+		e := openPulumi(t, pulumiService+"outputs:\n  o: "+value)
+		params := protocol.CompletionParams{TextDocumentPositionParams: e.at(), Context: protocol.CompletionContext{
+			TriggerKind: protocol.CompletionTriggerKindTriggerCharacter, TriggerCharacter: new("{"),
+		}}
+		if items := call[protocol.CompletionList](e, protocol.MethodTextDocumentCompletion, params).Items; len(items) > 0 != want {
+			t.Errorf("%s: %d items", value, len(items))
+		}
+	}
+}
+
 func TestPulumiHover(t *testing.T) {
 	content, text := hoverOf(openPulumi(t, pulumiService+"outputs:\n  o: 😀 ${web.u‸rl}"))
 	if text != "url" || !strings.Contains(content.Value, "url: string") || !strings.Contains(content.Value, "Where it is served.") {

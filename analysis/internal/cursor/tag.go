@@ -75,8 +75,35 @@ func inTag(ctx context.Context, snapshot *engine.Snapshot, path, text string, of
 			for _, step := range steps[1:] {
 				value, _ = types.Attr(value, step)
 			}
-			c.Offers = fieldsOf(value, Attribute)
+			if c.Offers = fieldsOf(value, Attribute); len(c.Offers) == 0 && checker.TypeOf(decl).Marks()&types.Sensitive == 0 {
+				c.Offers = keysOfDefault(decl, steps[1:])
+			}
 		}
 	}
 	return c, ctx.Err()
+}
+
+// keysOfDefault offers the keys that a variable's default has below some steps. A tag reads that value whatever the type says.
+func keysOfDefault(decl *module.Decl, steps []string) (offers []Offer) {
+	attribute := decl.Body.Attribute("default")
+	if attribute == nil {
+		return nil
+	}
+	var visit func(value syntax.Expr, steps []string)
+	visit = func(value syntax.Expr, steps []string) {
+		object, ok := value.(*syntax.Object)
+		if !ok {
+			return
+		}
+		for _, item := range object.Items {
+			switch key, _ := syntax.StringOf(item.Key); {
+			case len(steps) > 0 && key == steps[0]:
+				visit(item.Value, steps[1:])
+			case len(steps) == 0 && key != "" && lexical.NameEnd(key, 0) == len(key) && !strings.Contains(key, "-"):
+				offers = append(offers, Offer{Name: key, Kind: Attribute})
+			}
+		}
+	}
+	visit(attribute.Value, steps)
+	return offers
 }

@@ -93,5 +93,9 @@ func (s *Snapshot) checkPulumi(dir string, report *Report) {
 	if found.program != nil {
 		report.Files += len(found.program.Paths())
 		report.Diagnostics = append(report.Diagnostics, found.program.Diagnostics...)
+		report.Stats.References += int32(found.program.ReferenceCount)
+		for _, reason := range found.program.Unknown {
+			report.Stats.Unknown[reason]++
+		}
 	}
 }

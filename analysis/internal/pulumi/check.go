@@ -23,6 +23,9 @@ type Schemas interface {
 type Program struct {
 	*Project
 	Diagnostics []diag.Diagnostic
+	// ReferenceCount counts the interpolations, and Unknown holds a reason for each whose type is not known.
+	ReferenceCount int
+	Unknown        []types.Reason
 
 	// mu guards the universe, whose types unfold when a query first looks into them.
 	mu sync.Mutex

@@ -119,6 +119,9 @@ func (c *checker) inferReference(n *node, p piece, lone bool) *types.Type {
 		c.offerFields(n, p.steps[i], t, lone)
 		t = c.access(reading{node: n, piece: p, at: i, lone: lone}, t)
 	}
+	if c.ReferenceCount++; isUnknown(t) {
+		c.Unknown = append(c.Unknown, t.Reason())
+	}
 	return t
 }
 
