@@ -212,8 +212,9 @@ func unifyWithSet(all []*Type, steps *budget) (*Type, bool) {
 // constant condition picks, or nil. The answer is false if the results cannot be unified.
 func Choose(then, otherwise, taken *Type) (*Type, bool) {
 	marks := (then.marks | otherwise.marks) & secrets
-	want, ok := unknowns[Dynamic], true
+	want := unknowns[Dynamic]
 	if then.shape != otherwise.shape {
+		var ok bool
 		if want, ok = Unify(then, otherwise); !ok {
 			return unknowns[Failed], false
 		}
