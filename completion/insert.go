@@ -13,7 +13,11 @@ func (s *site) write(offer *analysis.Offer) *insertion {
 	w := &insertion{site: s, replace: s.Word, filter: offer.Name}
 	switch s.Place {
 	case analysis.AtItem, analysis.AtObjectKey:
-		w.item(offer)
+		if offer.Kind == analysis.OfferKeyword {
+			w.put(offer.Name)
+		} else {
+			w.item(offer)
+		}
 	case analysis.AtLabel:
 		w.label(offer)
 	case analysis.AtModulePath:

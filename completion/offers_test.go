@@ -263,3 +263,39 @@ resource "aws_eip" "counted" { count = "${var.size}" }
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestKeywords(t *testing.T) {
+	offers(t, [][2]string{
+		{inLocal("[‸]"), "for var.zones"},
+		{inLocal("[fo‸"), "^for format"},
+		{inLocal("{\n f‸\n}"), "= for"},
+		{inLocal("var.zones[‸]"), "-for"},
+		{inLocal("[1, ‸]"), "-for -if"},
+		{inLocal("[for ‸]"), "-in"},
+		{inLocal("[for z ‸]"), "= in"},
+		{inLocal("{ for k, v i‸ }"), "= in"},
+		{inLocal("[for z in ‸]"), "var.zones -in"},
+		{inLocal("[for z in [‸]]"), "for"},
+		{inLocal("[for z in var.zones ‸]"), "-in -if"},
+		{inLocal("[for z in var.zones : upper(z) ‸]"), "= if"},
+		{inLocal("[for z in var.zones : z‸]"), "z -if"},
+		{inLocal("{\n for k, v in var.rules : k => v\n i‸\n}"), "= if"},
+		{inLocal("[for z in var.zones : z if var.on ‸]"), "-if"},
+		{inLocal("[for z in var.zones : z # ‸\n]"), "="},
+		{inLocal(`"[‸"`), "="},
+		{inLocal(`"%%{ ‸"`), "="},
+		{inLocal(`"%{ ‸ }"`), "= if for"},
+		{inLocal(`"%{ if var.on }a%{~ e‸ }"`), "= else endif"},
+		{inLocal(`"%{ if var.on }a%{ else }b%{ ‸ }"`), "= endif if for"},
+		{inLocal("<<E\n%{ for z in var.zones }%{ if true }%{ endif }\n%{ end‸\nE"), "= endfor"},
+		{"-- t.tftpl --\né%{ for z ‸", "= in"},
+		{"-- t.tftpl --\n%{ for z in zs }\r\n%{‸}", "= endfor if for"},
+		{inJSONResource(`"ami": "%{ if var.region == \"a\" }a%{ e‸ }"`), "= else endif"},
+		{inJSONResource(`"tags": "${[for z ‸]}"`), "= in"},
+		{inJSONResource(`"security_groups": [‸]`), "-for"},
+		{inResource("depends_on = [‸]"), "-for"},
+	})
+	if got := complete(t, inLocal("{ f‸ }")).accept("for"); got != inLocal("{ for }") {
+		t.Errorf("got %s", got)
+	}
+}

@@ -42,7 +42,7 @@ func (e *editor) probe() func(value string) {
 }
 
 func TestEveryRequestAtEveryOffset(t *testing.T) {
-	askInTruncatedFiles(t, 1, func(string, int) bool { return true })
+	askInTruncatedFiles(t, 1)
 }
 
 func TestEveryRequestInTruncatedRealFiles(t *testing.T) {

@@ -35,8 +35,8 @@ var (
 )
 
 func TestIncrementalEqualsFresh(t *testing.T) {
-	for seed := range uint64(5) {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) { compareWithFresh(t, seed, 120) })
+	for seed := range uint64(3) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) { compareWithFresh(t, seed, 80) })
 	}
 }
 

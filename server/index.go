@@ -69,7 +69,7 @@ func (s *server) buildIndex() {
 			}
 		})
 		s.rewatch()
-		s.refresh(current.client, "workspace.codeLens.refreshSupport", "workspace/codeLens/refresh")
+		s.refresh(current.client, lensRefresh, "workspace/codeLens/refresh")
 	}
 }
 
@@ -130,4 +130,22 @@ func (r *request) indexed(ctx context.Context) (*analysis.Snapshot, error) {
 		return r.snapshot, nil
 	}
 	return r.snapshot.WithProject(r.index.project), nil
+}
+
+const (
+	lensRefresh = "workspace.codeLens.refreshSupport"
+	// lensPatience spares a small workspace a first count that is too low.
+	lensPatience = 100 * time.Millisecond
+)
+
+// indexedOrRefreshed does without a slow index if the client will be told to ask for its lenses again.
+func (r *request) indexedOrRefreshed(ctx context.Context) (*analysis.Snapshot, error) {
+	if r.client.has(lensRefresh) {
+		select {
+		case <-r.index.done:
+		case <-time.After(lensPatience):
+			return r.snapshot, nil
+		}
+	}
+	return r.indexed(ctx)
 }

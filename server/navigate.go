@@ -94,7 +94,7 @@ func documentLinks(ctx context.Context, r *request, params *protocol.DocumentLin
 }
 
 func codeLenses(ctx context.Context, r *request, params *protocol.CodeLensParams) ([]protocol.CodeLens, error) {
-	snapshot, err := r.indexed(ctx)
+	snapshot, err := r.indexedOrRefreshed(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -87,6 +87,18 @@ func TestCodeLenses(t *testing.T) {
 	}
 }
 
+func TestCodeLensesDoNotWaitForTheIndex(t *testing.T) {
+	e := open(t, "variable \"a\" {}\n", capability(lensRefresh, true))
+	e.settle()
+	if len(e.received["workspace/codeLens/refresh"]) == 0 {
+		t.Error("the finished index refreshes no lens")
+	}
+	e.server.update(func(next *state) { next.index = &index{done: make(chan struct{})} })
+	if got := call[[]protocol.CodeLens](e, protocol.MethodTextDocumentCodeLens, &protocol.CodeLensParams{TextDocument: e.document("main.tf")}); len(got) != 1 {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestDocumentSymbols(t *testing.T) {
 	const text = "resource \"random_pet\" \"a\" {\n  length = 1\n}\n"
 	e := open(t, text, capability("textDocument.documentSymbol.hierarchicalDocumentSymbolSupport", true))

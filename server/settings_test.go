@@ -76,4 +76,10 @@ func TestDialectSetting(t *testing.T) {
 	if len(e.codes()) == 0 {
 		t.Error("Terraform 0.11 has no bare references")
 	}
+	e = open(t, "terraform { required_version = \"~> 0.11.0\" }\nvariable \"a\" { type = \"list\" }\n", setting("dialect", "modern"))
+	e.expectCodes("main.tf legacy-construct")
+	e.configure(map[string]any{"tfls": map[string]any{"dialect": "auto"}})
+	if slices.Contains(e.codes(), "main.tf legacy-construct") {
+		t.Error("the module's files say that it is 0.11, which quotes types")
+	}
 }

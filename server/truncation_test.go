@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -126,21 +125,18 @@ var richClient = []option{
 	capability("textDocument.rename.prepareSupport", true),
 }
 
-// The corpus tests try every offset. This quicker one skips the inside of words and of indentation.
-func TestEveryRequestBetweenTokens(t *testing.T) {
-	inside := regexp.MustCompile(`^(\w\w|\s )`)
-	askInTruncatedFiles(t, 11, func(text string, offset int) bool { return offset == 0 || !inside.MatchString(text[offset-1:]) })
-}
+// The corpus tests try every offset.
+func TestEveryRequestAtSomeOffsets(t *testing.T) { askInTruncatedFiles(t, 17) }
 
-// askInTruncatedFiles asks at the end of each wanted truncation, and then at each stride of the whole file.
-func askInTruncatedFiles(t *testing.T, stride int, isWanted func(text string, offset int) bool) {
+// askInTruncatedFiles asks at each stride of a file: first with the file cut there, and then in the whole of it.
+func askInTruncatedFiles(t *testing.T, stride int) {
 	for _, file := range txtar.Parse([]byte(everyKind)).Files {
 		t.Run(file.Name, func(t *testing.T) {
 			t.Parallel()
 			e := open(t, everyKind, richClient...)
 			whole, answers := string(file.Data), 0
 			for offset := range whole {
-				if isWanted(whole, offset) {
+				if offset%stride == 0 {
 					e.edit(file.Name, syntax.Span{End: len(e.text(file.Name))}, whole[:offset])
 					answers += e.askEverything(file.Name, offset)
 				}
@@ -151,7 +147,7 @@ func askInTruncatedFiles(t *testing.T, stride int, isWanted func(text string, of
 					e.askEverything(file.Name, offset)
 				}
 			}
-			if answers < len(whole) {
+			if answers < len(whole)/stride*len(registry.requests)/2 {
 				t.Errorf("only %d answers", answers)
 			}
 		})

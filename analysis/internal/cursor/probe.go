@@ -69,6 +69,9 @@ func At(ctx context.Context, snapshot *engine.Snapshot, path string, offset int)
 			before, after = before+opener, closer+after
 			continue
 		}
+		if before == "" && p.File.Dialect != syntax.Legacy && p.Role != source.SyntaxOnly {
+			p.addKeywords(&c)
+		}
 		c.Word, c.Dialect, c.Open, c.Close = p.real(c.Word), p.File.Dialect, before, after
 		return &c, ctx.Err()
 	}

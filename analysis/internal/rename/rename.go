@@ -17,6 +17,7 @@ import (
 
 	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/engine"
+	"tfls/analysis/internal/format"
 	"tfls/analysis/internal/mention"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/source"
@@ -68,7 +69,7 @@ func Rename(ctx context.Context, snapshot *engine.Snapshot, path string, offset 
 	for i, change := range changes {
 		edits[i] = change.Edit
 	}
-	return edits, nil
+	return format.Realign(edits, func(path string) *syntax.File { return r.Open(path).File }), nil
 }
 
 func start(ctx context.Context, snapshot *engine.Snapshot, path string, offset int) (*renaming, error) {

@@ -170,3 +170,20 @@ run "main" {}
 		}
 	}
 }
+
+func TestRenameKeepsFormattedCodeAligned(t *testing.T) {
+	for _, c := range []struct{ file, before, after string }{
+		{"a.tf", "locals {\n  ‸a  = 1\n  bb = 2\n}\n", "locals {\n  fresh = 1\n  bb    = 2\n}\n"},
+		{"a.tf", "locals {\r\n  ‸lengthy = 1\r\n  é       = 2\r\n}\r\n", "locals {\r\n  fresh = 1\r\n  é     = 2\r\n}\r\n"},
+		{"a.tf", "locals {\n  a = var.‸v # x\n  b = 2     # y\n}\n", "locals {\n  a = var.fresh # x\n  b = 2         # y\n}\n"},
+		{"a.tf", "locals {\n  ‸a = 1\n  bb = 2\n}\n", "locals {\n  fresh = 1\n  bb = 2\n}\n"},
+		{"terraform.tfvars", "\ufeff‸v  = 1\nww = 2\n", "\ufefffresh = 1\nww    = 2\n"},
+	} {
+		p := analysistest.Write(t, "-- v.tf --\nvariable \"v\" {}\n-- "+c.file+" --\n"+c.before)
+		snapshot := p.Snapshot()
+		edits, err := snapshot.Rename(t.Context(), p.Cursor.Path, p.Cursor.Span.Start, "fresh")
+		if got := applied(snapshot, edits)[p.Cursor.Path]; err != nil || got != c.after {
+			t.Errorf("got %q, %v; want %q", got, err, c.after)
+		}
+	}
+}
