@@ -26,8 +26,8 @@ module "net" {
 	renameTo(e, "range")
 	for name, want := range map[string]string{
 		"modules/net/main.tf":          "variable \"range\" {}\noutput \"o\" { value = \"😀${var.range}\" }\n",
-		"modules/net/terraform.tfvars": "range  = 1\n",
-		"live/main.tf":                 "module \"net\" {\n  source = \"../modules/net\"\n  range   = 1\n}\n",
+		"modules/net/terraform.tfvars": "range = 1\n",
+		"live/main.tf":                 "module \"net\" {\n  source = \"../modules/net\"\n  range  = 1\n}\n",
 	} {
 		if got := e.text(name); got != want {
 			t.Errorf("%s is\n%s", name, got)
