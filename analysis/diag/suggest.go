@@ -2,7 +2,8 @@ package diag
 
 import (
 	"fmt"
-	"strings"
+	"math/bits"
+	"unicode"
 	"unicode/utf8"
 
 	"tfls/analysis/syntax"
@@ -20,12 +21,19 @@ func Nearest(name string, candidates []string) string {
 	case length > 5:
 		limit = 2
 	}
-	best, typed := "", []rune(strings.ToLower(name))
+	var buffer [64]rune
+	best, typed := "", appendLower(nil, name)
+	letters := lettersOf(typed)
 	for _, candidate := range candidates {
 		if gap := utf8.RuneCountInString(candidate) - len(typed); gap > limit || -gap > limit || candidate == name {
 			continue
 		}
-		d := distance(typed, []rune(strings.ToLower(candidate)))
+		lower := appendLower(buffer[:0], candidate)
+		// Each letter that only one of them has takes an edit.
+		if other := lettersOf(lower); max(bits.OnesCount64(letters&^other), bits.OnesCount64(other&^letters)) > limit {
+			continue
+		}
+		d := distance(typed, lower, limit)
 		if d < limit || d == limit && (best == "" || candidate < best) {
 			best, limit = candidate, d
 		}
@@ -33,30 +41,34 @@ func Nearest(name string, candidates []string) string {
 	return best
 }
 
-// distance is the edit distance in which swapping two neighbours, the commonest
-// typing slip, counts as one edit. Levenshtein libraries count it as two.
-func distance(a, b []rune) int {
-	width := len(b) + 1
-	rows := make([]int, 3*width)
-	older, previous, current := rows[:width], rows[width:2*width], rows[2*width:]
-	for j := range previous {
-		previous[j] = j
+func appendLower(runes []rune, text string) []rune {
+	for _, r := range text {
+		runes = append(runes, unicode.ToLower(r))
 	}
-	for i := range a {
-		current[0] = i + 1
-		for j := range b {
-			cost := 1
-			if a[i] == b[j] {
-				cost = 0
-			}
-			current[j+1] = min(previous[j]+cost, previous[j+1]+1, current[j]+1)
-			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				current[j+1] = min(current[j+1], older[j-1]+1)
-			}
-		}
-		older, previous, current = previous, current, older
+	return runes
+}
+
+func lettersOf(runes []rune) (set uint64) {
+	for _, r := range runes {
+		set |= 1 << (r % 64)
 	}
-	return previous[len(b)]
+	return set
+}
+
+// distance is the edit distance, or limit+1 if that is less. Swapping two neighbours, the
+// commonest typing slip, counts as one edit; Levenshtein libraries count it as two.
+func distance(a, b []rune, limit int) int {
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	if gap := max(len(a)-len(b), len(b)-len(a)); len(a) == 0 || len(b) == 0 || gap > limit || limit == 0 {
+		return min(max(len(a), len(b)), limit+1)
+	}
+	rest := min(distance(a[1:], b[1:], limit-1), distance(a[1:], b, limit-1), distance(a, b[1:], limit-1))
+	if len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] {
+		rest = min(rest, distance(a[2:], b[2:], limit-1))
+	}
+	return rest + 1
 }
 
 // Suggest adds "did you mean" and its fix if a candidate is near the written name, and returns that candidate.

@@ -166,12 +166,15 @@ func (c *Checker) reusable(decl *module.Decl, given uint64, units func(*Result) 
 	return old
 }
 
-func (c *Checker) stillHolds(r read) bool {
+func (c *Checker) stillHolds(r read) bool { return c.digestOf(r.in(c.Module)) == r.digest }
+
+// in returns the declaration that was read, as it is in a module, or nil.
+func (r read) in(m *module.Module) *module.Decl {
 	// Most declarations keep their place, and that is quicker to test than to look one up.
-	if decls := c.Module.Decls; r.index >= 0 && int(r.index) < len(decls) && decls[r.index].Address == r.address && !decls[r.index].Shadowed {
-		return c.digestOf(decls[r.index]) == r.digest
+	if decls := m.Decls; r.index >= 0 && int(r.index) < len(decls) && decls[r.index].Address == r.address && !decls[r.index].Shadowed {
+		return decls[r.index]
 	}
-	return c.digestOf(c.Module.Lookup(r.address)) == r.digest
+	return m.Lookup(r.address)
 }
 
 func (c *Checker) previousIndex(decl *module.Decl) (int, bool) {

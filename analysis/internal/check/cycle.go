@@ -24,6 +24,9 @@ func cycles(result *Result) (faults []diag.Diagnostic) {
 	visit = func(v vertex) {
 		state[v] = open
 		for _, e := range g.edges(v) {
+			if len(faults) == mostCycles {
+				return
+			}
 			trail = append(trail, e)
 			switch state[e.to] {
 			case open:
@@ -40,7 +43,7 @@ func cycles(result *Result) (faults []diag.Diagnostic) {
 			visit(g.normal(v))
 		}
 	}
-	return faults[:min(len(faults), mostCycles)]
+	return faults
 }
 
 // mostCycles bounds the reports for one tangle.
@@ -49,7 +52,7 @@ const mostCycles = 10
 // mayLoop returns declarations from which every cycle between whole declarations can be reached.
 func mayLoop(result *Result) (suspects []*module.Decl) {
 	m := result.Module
-	const open, done = 1, 2
+	const open, suspected, done = 1, 2, 3
 	state := make([]uint8, len(m.Decls))
 	var visit func(decl *module.Decl)
 	follow := func(decl *module.Decl) {
@@ -57,15 +60,15 @@ func mayLoop(result *Result) (suspects []*module.Decl) {
 		case decl == nil:
 		case state[decl.Index] == 0:
 			visit(decl)
-		case state[decl.Index] == open && !slices.Contains(suspects, decl):
-			suspects = append(suspects, decl)
+		case state[decl.Index] == open:
+			suspects, state[decl.Index] = append(suspects, decl), suspected
 		}
 	}
 	visit = func(decl *module.Decl) {
 		state[decl.Index] = open
 		for _, u := range [...]*unit{result.heads[decl.Index], result.bodies[decl.Index]} {
 			for _, r := range u.reads {
-				if next := m.Lookup(r.address); next != decl || decl.Kind != module.Variable {
+				if next := r.in(m); next != decl || decl.Kind != module.Variable {
 					follow(next)
 				}
 			}

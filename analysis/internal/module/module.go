@@ -3,6 +3,9 @@
 package module
 
 import (
+	"slices"
+	"sync"
+
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/jinja"
 	"tfls/analysis/internal/spec"
@@ -204,6 +207,8 @@ type Module struct {
 	byAddress map[Address]*Decl
 	catalog   *spec.Catalog
 	guided    map[string]guidedFile
+	namesOnce sync.Once
+	names     map[Address][]string // by kind and type
 }
 
 // Unknown returns a module of which nothing is known.
@@ -213,13 +218,16 @@ func Unknown(dir string) *Module { return &Module{Dir: dir, Partial: true} }
 func (m *Module) Lookup(address Address) *Decl { return m.byAddress[address] }
 
 // Names returns the names declared with a kind and type, in source order.
-func (m *Module) Names(kind Kind, typeName string) (names []string) {
-	for _, decl := range m.Decls {
-		if decl.Kind == kind && decl.Type == typeName && !decl.Shadowed {
-			names = append(names, decl.Name)
+func (m *Module) Names(kind Kind, typeName string) []string {
+	m.namesOnce.Do(func() {
+		m.names = map[Address][]string{}
+		for _, decl := range m.Decls {
+			if group := (Address{Kind: decl.Kind, Type: decl.Type}); !decl.Shadowed {
+				m.names[group] = append(m.names[group], decl.Name)
+			}
 		}
-	}
-	return names
+	})
+	return slices.Clone(m.names[Address{Kind: kind, Type: typeName}])
 }
 
 // Locate turns a site in this module into a location.

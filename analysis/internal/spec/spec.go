@@ -106,7 +106,8 @@ type Body struct {
 	// Base holds the part that a provider, a label or a called module defines.
 	Base *Body
 
-	summary atomic.Pointer[summary]
+	summary  atomic.Pointer[summary]
+	argNames atomic.Pointer[[]string]
 }
 
 // Source is the provider schema behind a body.
@@ -187,7 +188,16 @@ func (b *Body) Block(name string) (*Block, *Body) {
 }
 
 // ArgNames returns the sorted names of the arguments that can be set.
-func (b *Body) ArgNames() (names []string) {
+func (b *Body) ArgNames() []string {
+	names := b.argNames.Load()
+	if names == nil {
+		names = new(b.listArgs())
+		b.argNames.Store(names)
+	}
+	return slices.Clone(*names)
+}
+
+func (b *Body) listArgs() (names []string) {
 	for ; b != nil; b = b.Base {
 		for name, arg := range b.Args {
 			if !arg.ReadOnly {
