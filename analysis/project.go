@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"slices"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/project"
@@ -23,7 +24,15 @@ type Project struct{ index *project.Index }
 // FindProject searches each folder among the absolute paths, leaving out what .gitignore
 // and .tfls.hcl exclude. Of a file it takes the folder, without a search.
 func (s *Snapshot) FindProject(ctx context.Context, paths []string) (*Project, error) {
-	index, err := project.Build(ctx, s.engine.View, paths)
+	return projectOf(project.Build(ctx, s.engine.View, paths))
+}
+
+// FindProjectInBackground is FindProject that leaves one core to an editor's requests.
+func (s *Snapshot) FindProjectInBackground(ctx context.Context, paths []string) (*Project, error) {
+	return projectOf(project.BuildInBackground(ctx, s.engine.View, paths))
+}
+
+func projectOf(index *project.Index, err error) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -53,5 +62,5 @@ func (p *Project) Roots(dir string) []string {
 	if p.index.IsRoot(dir) {
 		return []string{dir}
 	}
-	return p.index.Roots(dir)
+	return slices.Clone(p.index.Roots(dir))
 }

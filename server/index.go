@@ -59,7 +59,7 @@ func (s *server) buildIndex() {
 			paths = append(paths, path)
 		}
 	}
-	if built.project, _ = current.snapshot.FindProject(s.ctx, paths); built.project != nil {
+	if built.project, _ = current.snapshot.FindProjectInBackground(s.ctx, paths); built.project != nil {
 		s.update(func(next *state) {
 			next.project = built.project
 			for path := range next.byPath {

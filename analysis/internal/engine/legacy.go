@@ -8,6 +8,7 @@ import (
 	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/legacy"
 	"tfls/analysis/internal/legacy/upgrade"
+	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/parse"
 	"tfls/analysis/internal/source"
 	"tfls/analysis/internal/spec"
@@ -39,7 +40,8 @@ func (s *Snapshot) decideLegacy(dir string) bool {
 	if s.Index == nil || legacy.HasModernValue(files) {
 		return false
 	}
-	return slices.ContainsFunc(s.Index.Callers(dir), func(caller string) bool {
+	callers := s.Index.Callers(dir)
+	return slices.ContainsFunc(callers[:min(len(callers), limit.Neighbours)], func(caller string) bool {
 		old, modern := legacy.Allowed(legacy.Requirements(s.parseAsNamed(caller, source.Config)))
 		return old && !modern
 	})

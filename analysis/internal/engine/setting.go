@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"hash/maphash"
+	"maps"
 	"slices"
 	"strings"
 
@@ -48,8 +49,10 @@ func (s *Snapshot) Settings(dir string) ([]*Setting, error) {
 			break
 		}
 		setting := s.underRoot(base, root)
-		if !slices.ContainsFunc(settings, func(other *Setting) bool { return other.digest == setting.digest }) {
-			settings = append(settings, setting)
+		if !slices.ContainsFunc(settings, func(other *Setting) bool {
+			return maps.Equal(other.locks, setting.locks) && slices.Equal(other.installed, setting.installed)
+		}) {
+			settings = append(settings, setting.sealed())
 		}
 	}
 	s.settings.Store(dir, settings)
@@ -71,7 +74,7 @@ func (s *Snapshot) rootsOf(dir string) []string {
 	return []string{""}
 }
 
-func (s *Snapshot) underRoot(setting Setting, root string) *Setting {
+func (s *Snapshot) underRoot(setting Setting, root string) Setting {
 	if setting.Root = root; root != "" {
 		if lock, err := s.readLock(root); err == nil {
 			setting.locks = lock.versions
@@ -81,7 +84,7 @@ func (s *Snapshot) underRoot(setting Setting, root string) *Setting {
 	if setting.Flavor == spec.AnyFlavor {
 		setting.Flavor = flavorOfLocks(setting.locks)
 	}
-	return setting.sealed()
+	return setting
 }
 
 func (setting Setting) sealed() *Setting {

@@ -25,10 +25,21 @@ type Index struct {
 	callers    map[string][]string // direct ones
 	roots      map[string]bool
 	terragrunt map[string]bool
+	cores      int      // that building it may use
+	rootsOf    sync.Map // folder → []string, since each edit asks again
 }
 
 // Build searches each folder among the paths, and takes the folder of each file without a search.
 func Build(ctx context.Context, view *source.View, paths []string) (*Index, error) {
+	return build(ctx, view, paths, runtime.GOMAXPROCS(0))
+}
+
+// BuildInBackground is Build on all cores but one, which is left for more urgent work.
+func BuildInBackground(ctx context.Context, view *source.View, paths []string) (*Index, error) {
+	return build(ctx, view, paths, max(runtime.GOMAXPROCS(0)-1, 1))
+}
+
+func build(ctx context.Context, view *source.View, paths []string, cores int) (*Index, error) {
 	var folders []string
 	found := map[string]bool{}
 	for _, path := range paths {
@@ -38,7 +49,7 @@ func Build(ctx context.Context, view *source.View, paths []string) (*Index, erro
 			folders = append(folders, source.Resolve(path))
 		}
 	}
-	index := &Index{terragrunt: map[string]bool{}}
+	index := &Index{terragrunt: map[string]bool{}, cores: cores}
 	index.search(ctx, view, folders, found)
 	index.Dirs = slices.Sorted(maps.Keys(found))
 	index.link(ctx, view, len(folders) > 0)
@@ -47,7 +58,7 @@ func Build(ctx context.Context, view *source.View, paths []string) (*Index, erro
 
 // Around is the index of one folder: it knows of the roots above it.
 func Around(view *source.View, dir string) *Index {
-	index := &Index{Dirs: []string{dir}}
+	index := &Index{Dirs: []string{dir}, cores: runtime.GOMAXPROCS(0)}
 	index.link(context.Background(), view, false)
 	return index
 }
@@ -84,7 +95,7 @@ func (i *Index) follow(ctx context.Context, view *source.View, reached map[strin
 	scanner := callScanner{view: view}
 	for wave := slices.Sorted(maps.Keys(reached)); len(wave) > 0; {
 		var next []string
-		for n, callees := range inParallel(ctx, wave, scanner.callees) {
+		for n, callees := range inParallel(ctx, i.cores, wave, scanner.callees) {
 			for _, callee := range callees {
 				i.callers[callee] = append(i.callers[callee], wave[n])
 				if !reached[callee] {
@@ -119,12 +130,17 @@ func (i *Index) DirectCallers(dir string) []string { return i.callers[dir] }
 // IsRoot reports whether an indexed folder has a lock file or installed modules.
 func (i *Index) IsRoot(dir string) bool { return i.roots[dir] }
 
-// Roots lists the callers of dir that are roots.
+// Roots lists the callers of dir that are roots. The caller must not change the list.
 func (i *Index) Roots(dir string) []string {
 	if len(i.roots) == 0 {
 		return nil
 	}
-	return slices.DeleteFunc(i.Callers(dir), func(caller string) bool { return !i.roots[caller] })
+	roots, known := i.rootsOf.Load(dir)
+	if !known {
+		roots = slices.Clone(slices.DeleteFunc(i.Callers(dir), func(caller string) bool { return !i.roots[caller] }))
+		i.rootsOf.Store(dir, roots)
+	}
+	return roots.([]string)
 }
 
 func isRoot(dir string) bool {
@@ -143,8 +159,8 @@ func ancestors(dir string) iter.Seq[string] {
 	}
 }
 
-// inParallel maps items on all cores. Once ctx ends, the rest keep the zero result.
-func inParallel[Item, Result any](ctx context.Context, items []Item, work func(Item) Result) []Result {
+// inParallel maps items on several cores. Once ctx ends, the rest keep the zero result.
+func inParallel[Item, Result any](ctx context.Context, cores int, items []Item, work func(Item) Result) []Result {
 	results := make([]Result, len(items))
 	var taken atomic.Int64
 	take := func() {
@@ -153,7 +169,7 @@ func inParallel[Item, Result any](ctx context.Context, items []Item, work func(I
 		}
 	}
 	var helpers sync.WaitGroup
-	for range min(len(items), runtime.GOMAXPROCS(0)) - 1 {
+	for range min(len(items), cores) - 1 {
 		helpers.Go(take)
 	}
 	take()

@@ -45,7 +45,7 @@ func (i *Index) search(ctx context.Context, view *source.View, tops []string, fo
 	for len(level) > 0 {
 		level = slices.DeleteFunc(level, isRepeat)
 		var next []folder
-		for n, v := range inParallel(ctx, level, func(f folder) visit { return f.visit(view) }) {
+		for n, v := range inParallel(ctx, i.cores, level, func(f folder) visit { return f.visit(view) }) {
 			if v.hasSource {
 				found[level[n].path] = true
 			}

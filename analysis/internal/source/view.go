@@ -20,9 +20,11 @@ import (
 // View reads files by absolute path. It lists each folder once, so take a new
 // view to see changes. It is safe for concurrent use.
 type View struct {
-	open     map[string]string
-	listings sync.Map // folder → func() ([]string, error)
-	resolved sync.Map // path → path with links followed
+	open      map[string]string
+	openOnce  sync.Once
+	openNames map[string][]string // by folder
+	listings  sync.Map            // folder → func() ([]string, error)
+	resolved  sync.Map            // path → path with links followed
 }
 
 // NewView lays unsaved texts, which must not change afterwards, over the disk.
@@ -38,12 +40,13 @@ func (v *View) List(dir string) ([]string, error) {
 }
 
 func (v *View) list(dir string) ([]string, error) {
-	var names []string
-	for path := range v.open {
-		if filepath.Dir(path) == dir {
-			names = append(names, filepath.Base(path))
+	v.openOnce.Do(func() {
+		v.openNames = map[string][]string{}
+		for path := range v.open {
+			v.openNames[filepath.Dir(path)] = append(v.openNames[filepath.Dir(path)], filepath.Base(path))
 		}
-	}
+	})
+	names := slices.Clone(v.openNames[dir])
 	entries, err := os.ReadDir(dir)
 	if err != nil && len(names) == 0 {
 		return nil, err
