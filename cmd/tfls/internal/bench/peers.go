@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -36,34 +37,45 @@ func (b *bench) againstPeers(t *table) (err error) {
 	}
 	atLeast(t, 100, "`terraform validate`, `tfls check main.tf`", used[0].wall, used[1].wall)
 
-	var peaks [2]megabytes
-	for _, typed := range [][2]string{{"var", "cidr"}, {"aws_vpc.this[0]", "arn"}} {
-		var samples [2]latencies
-		for run := range b.runs {
-			for i, server := range []string{b.terraformLS, b.tfls} {
-				s := session{[]string{server, "serve"}, dir, filepath.Join(dir, "main.tf"), typed[0], typed[1]}
-				if err := s.with(func(c *client.Client, p *client.Probe, start time.Duration) error {
-					if samples[i].start = append(samples[i].start, start); run > 0 {
-						return nil
-					}
-					if err := samples[i].edits(p, 20, keystroke); err != nil {
-						return err
-					}
-					peak, err := memory(c.PID(), peakResident)
-					peaks[i] = max(peaks[i], peak)
-					return err
-				}); err != nil {
-					return fmt.Errorf("%s: %w", server, err)
-				}
-			}
-		}
-		peer, own, of := samples[0], samples[1], fmt.Sprintf("`%s.%s`", typed[0], typed[1])
-		atLeast(t, 100, "Start to first completion of "+of, median(peer.start), median(own.start))
-		atLeast(t, 100, "Edit to completion of "+of, median(peer.completion), median(own.completion))
-		atLeast(t, 100, "Edit to diagnostics, after "+of, median(peer.diagnostics), median(own.diagnostics))
+	typing := func(server, reference, attribute string) *contender {
+		return &contender{session: session{[]string{server, "serve"}, dir, filepath.Join(dir, "main.tf"), reference, attribute}}
 	}
-	atLeast(t, 10, "Server's peak memory", peaks[0], peaks[1])
+	// terraform-ls never offers the attributes of a counted resource, so its times for a variable stand for both.
+	peer, own := typing(b.terraformLS, "var", "cidr"), []*contender{typing(b.tfls, "var", "cidr"), typing(b.tfls, "aws_vpc.this[0]", "arn")}
+	for range b.runs {
+		if err := errors.Join(peer.run(), own[0].run(), own[1].run()); err != nil {
+			return err
+		}
+	}
+	for _, c := range own {
+		typed := fmt.Sprintf(", typing `%s.%s`", c.reference, c.attribute)
+		atLeast(t, 100, "Edit to diagnostics"+typed, median(peer.diagnostics), median(c.diagnostics))
+		atLeast(t, 100, "Edit to completion"+typed, median(peer.completion), median(c.completion))
+		atLeast(t, 100, "Start to first completion"+typed, median(peer.start), median(c.start))
+	}
+	atLeast(t, 10, "Server's peak memory", peer.peak, max(own[0].peak, own[1].peak))
 	return nil
+}
+
+// contender is a session and what has been measured of it.
+type contender struct {
+	session
+	latencies
+	start []time.Duration
+	peak  megabytes
+}
+
+// run times one start. The first run also makes the edits.
+func (c *contender) run() error {
+	return c.with(func(server *client.Client, p *client.Probe, start time.Duration) (err error) {
+		if c.start = append(c.start, start); len(c.start) > 1 {
+			return nil
+		}
+		if err = c.edits(p, 20, keystroke); err == nil {
+			c.peak, err = memory(server.PID(), peakResident)
+		}
+		return err
+	})
 }
 
 func (b *bench) initialiseVPC(dir string) error {

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"fmt"
 	"time"
 
 	"tfls/cmd/tfls/internal/bench/client"
@@ -28,13 +29,13 @@ func (s session) with(work func(c *client.Client, p *client.Probe, start time.Du
 	}
 	offered, err := p.Offered()
 	if err != nil {
-		return err
+		return fmt.Errorf("%s: %w", s.command[0], err)
 	}
 	return work(c, p, offered.Sub(c.Started))
 }
 
 // latencies are the samples of any number of sessions.
-type latencies struct{ start, diagnostics, completion []time.Duration }
+type latencies struct{ diagnostics, completion []time.Duration }
 
 // keystroke is the pause before an edit.
 const keystroke = 50 * time.Millisecond
