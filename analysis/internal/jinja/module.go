@@ -23,6 +23,7 @@ type Module struct {
 	Flattened bool
 
 	templates       map[string]*File
+	additions       map[string]bool
 	vagueRepetition bool
 }
 
@@ -54,6 +55,9 @@ func (l *Layout) Render(request Request) *Module {
 		in := &input{path: file.File.Path, text: file.File.Text, plain: file}
 		in.isTemplate = l.IsTemplate(in.path) && template.HasTags(in.text)
 		b.inputs = append(b.inputs, in)
+	}
+	if flattened {
+		m.additions = additions(l.view, l.Folders(request.Dir))
 	}
 	b.readValues(l.Folders(request.Dir))
 	for _, in := range b.inputs {
@@ -99,12 +103,13 @@ func (b *builder) read(in *input) {
 
 func (b *builder) render(in *input) *File {
 	reads := map[string]python.Value{}
-	options := render.Options{NoLoader: b.module.Flattened, Variable: func(name string) python.Value {
+	options := render.Options{NoLoader: b.module.Flattened, Additions: b.module.additions, Variable: func(name string) python.Value {
 		reads[name] = b.variable(in, name)
 		return reads[name]
 	}}
 	file := &File{}
-	if b.Previous != nil && b.Previous.Flattened == b.module.Flattened && b.Previous.templates[in.path] != nil {
+	if b.Previous != nil && b.Previous.Flattened == b.module.Flattened && reflect.DeepEqual(b.Previous.additions, b.module.additions) &&
+		b.Previous.templates[in.path] != nil {
 		file = b.Previous.templates[in.path]
 	}
 	if !b.isCurrent(in, file) {

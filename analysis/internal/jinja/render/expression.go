@@ -92,6 +92,9 @@ func (r *renderer) evaluate(expr template.Expr) python.Value {
 		}
 		return dict
 	case *template.Attribute:
+		if missing := r.foreignAttribute(e); missing != nil {
+			return missing
+		}
 		return r.member(e.Span, r.operand(e.Source), e.Name, true)
 	case *template.Item:
 		return r.member(e.Span, r.operand(e.Source), r.plain(r.evaluate(e.Key)), false)

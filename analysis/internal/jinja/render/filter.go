@@ -23,7 +23,7 @@ func among(names, name string) bool { return strings.Contains(names, " "+name+" 
 func (r *renderer) filter(e *template.Filter) python.Value {
 	value := r.evaluate(e.Source)
 	arguments, known := r.arguments(e.Arguments)
-	if !known {
+	if !known || !r.exists(e) {
 		return unknown
 	}
 	if e.Test {

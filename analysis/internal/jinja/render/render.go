@@ -61,6 +61,8 @@ type Options struct {
 	Variable func(name string) python.Value
 	// NoLoader makes it a fault to include or import another template.
 	NoLoader bool
+	// Additions, if not nil, are all the names that the project adds to Jinja's own filters, tests and values.
+	Additions map[string]bool
 	// Focus, if not zero, is an offset that is rendered even if it lies in an
 	// untaken arm, an empty loop or a macro that nothing calls.
 	Focus int
