@@ -176,6 +176,8 @@ func TestDialectRules(t *testing.T) {
 		{"-- .tfls.hcl --\ndialect = \"0.11\"\n-- main.tf --\noutput \"a\" { value = «path.module» }\n", "not-in-0-11"},
 		{"-- .tfls.hcl --\ndialect = \"modern\"\n-- main.tf --\n" + pinned + "variable \"a\" { type = «\"list\"» }\n", "legacy-construct"},
 		{"terraform {\n  required_version = \"~> 0.11\"\n}\nvariable \"a\" { type = «\"list\"» }", "legacy-construct"},
+		{pinned + `variable "a" { default = ["a"] } output "a" { value = "a${«var.a»}" }`, "not-in-0-11"},
+		{`resource "null_resource" "a" { count = «true» }`, "legacy-construct"},
 		{`output "a" { value = «0x1F» }`, "legacy-syntax"},
 		{`output "a" { value = "100«%{»" }`, "legacy-syntax"},
 		{"«output \"a\"»\n{\n  value = 1\n}", "legacy-syntax"},

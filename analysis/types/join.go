@@ -129,12 +129,28 @@ func joinSequences(next, a, b *Type, steps *budget) {
 	if family(a.kind) == Tuple {
 		next.kind = Seq
 	}
-	next.elem = join(a.Elem(), b.Elem(), steps)
+	next.elem = joinElems(a, b, a.Elem(), b.Elem(), steps)
+}
+
+// joinElems joins the elements of two collections. An empty one such as tomap({}) has none to be unsure of.
+func joinElems(a, b, elemA, elemB *Type, steps *budget) *Type {
+	isVacant := func(collection, elem *Type) bool {
+		length, known := collection.Length()
+		return known && length == 0 && elem.kind == Unknown
+	}
+	switch {
+	case elemA == nil || elemB == nil:
+	case isVacant(a, elemA):
+		return elemB.Mark(Loose)
+	case isVacant(b, elemB):
+		return elemA.Mark(Loose)
+	}
+	return join(elemA, elemB, steps)
 }
 
 func joinMappings(next, a, b *Type, steps *budget) {
 	next.flags |= a.flags & b.flags & listed
-	next.elem = join(a.elem, b.elem, steps)
+	next.elem = joinElems(a, b, a.elem, b.elem, steps)
 	if next.elem != nil && a.kind != Map {
 		next.kind = Dict
 	}

@@ -92,7 +92,7 @@ func (c *Checker) trigger(expr syntax.Expr) {
 		c.report(diag.InvalidReference, expr.Range(), "a %s cannot be a trigger: wrap its value in a terraform_data resource", decl.Kind.Noun())
 	case len(rest) > 0:
 		outer := c.place
-		c.noInstances = true
+		c.noInstances, c.triggering = true, true
 		c.eval(expr)
 		c.place = outer
 	}

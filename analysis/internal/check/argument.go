@@ -45,11 +45,6 @@ func (c *Checker) argument(attribute *syntax.Attribute, body *syntax.Body, arg *
 
 func (c *Checker) value(attribute *syntax.Attribute, arg *spec.Arg, source *spec.Source) {
 	expr, what := attribute.Value, subject{"the argument", attribute.Name.Name}
-	if arg == spec.Assertion.Args["error_message"] {
-		// It matters only when the condition fails.
-		c.level++
-		defer func() { c.level-- }()
-	}
 	value := c.eval(expr)
 	switch {
 	case value.IsNull() && arg.Required && !arg.Nullable:

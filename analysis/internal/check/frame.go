@@ -46,6 +46,8 @@ type place struct {
 	dead bool
 	// noInstances means that the block has no instances, so only types can be at fault.
 	noInstances bool
+	// triggering means that this is an entry of a trigger, which alone may name an action.
+	triggering bool
 	// repeated means that this expression is also typed elsewhere, so it is not counted.
 	repeated bool
 	// constant forbids references and calls.

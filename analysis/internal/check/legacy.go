@@ -56,6 +56,17 @@ func (c *Checker) inferLegacy(expr syntax.Expr) *types.Type {
 	return nil
 }
 
+// legacyKindOf types a variable that declares no type. In 0.11 its default made it a list or a map.
+func legacyKindOf(byDefault, otherwise *types.Type) *types.Type {
+	switch kind := byDefault.Kind(); {
+	case kind.IsMapping():
+		return types.MapOf(unknown)
+	case kind.IsSequence():
+		return types.ListOf(unknown)
+	}
+	return otherwise
+}
+
 func (c *Checker) legacyScalar(expr syntax.Expr, place string) *types.Type {
 	value := c.eval(expr)
 	if kind := value.Kind(); (kind.IsSequence() || kind.IsMapping()) && value.Label() == nil && value.DeepMarks()&types.Inexact == 0 {

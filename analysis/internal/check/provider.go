@@ -6,6 +6,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 )
 
@@ -18,7 +19,8 @@ func (c *Checker) providerReference(written syntax.Expr) {
 		c.peekInto(expr)
 		return
 	}
-	if index, ok := expr.(*syntax.Index); ok {
+	index, keyed := expr.(*syntax.Index)
+	if keyed {
 		c.eval(index.Key)
 		expr = index.Source
 	}
@@ -27,6 +29,9 @@ func (c *Checker) providerReference(written syntax.Expr) {
 		c.facts.References[expr] = address
 	}
 	provider := c.Module.Providers[name.Name]
+	if alias.Name != "" {
+		c.checkProviderKey(c.read(address), expr.Range(), keyed)
+	}
 	if alias.Name == "" || c.read(address) != nil || provider != nil && slices.Contains(provider.Aliases, alias.Name) || c.Module.Partial {
 		return
 	}
@@ -41,6 +46,19 @@ func (c *Checker) providerReference(written syntax.Expr) {
 	} else if !c.Module.Root && len(known) == 0 {
 		// A caller can pass an alias that its child never declares, with only a warning.
 		f.explain("Declare it in a provider block, or under configuration_aliases.").demote()
+	}
+}
+
+// checkProviderKey checks that a provider configuration is named with a key exactly when it has for_each.
+func (c *Checker) checkProviderKey(config *module.Decl, span syntax.Span, keyed bool) {
+	if config == nil || config.Body.Partial {
+		return
+	}
+	switch repeated := config.Body.Attribute("for_each") != nil; {
+	case repeated && !keyed && c.Module.Flavor != spec.Terraform:
+		c.report(diag.InstanceKey, span, "%s has for_each, so it needs a key in brackets", config.Address).relate(config.NameAt(), "declared here")
+	case keyed && !repeated:
+		c.report(diag.InstanceKey, span, "%s has no for_each, so it takes no key", config.Address).relate(config.NameAt(), "declared here")
 	}
 }
 

@@ -116,6 +116,9 @@ func (c *Checker) reference(root *syntax.Name, steps []syntax.Expr) referent {
 	switch {
 	case c.destroying:
 		c.failDuringDestruction(last.Span)
+	case decl.Kind == module.Action && !c.triggering:
+		c.report(diag.InvalidReference, last.Span, "an action has no value: only the actions of an action_trigger can name %s", address)
+		return referent{value: c.record(last, failed), steps: taken}
 	case c.test != nil && !c.test.inModule:
 		c.report(diag.InvalidReference, last.Span, "only an assertion can read %s: elsewhere a test has var and run", address)
 	}

@@ -25,6 +25,7 @@ func (c *Checker) checkRules(head *unit) {
 	case module.Import:
 		c.checkImportKey()
 	case module.Settings:
+		c.checkEncryption()
 		c.checkConstraint("required_version")
 		if attribute := c.enter("experiments"); attribute != nil && !c.Module.Newer && contains(attribute.Value, is[*syntax.Name]) {
 			// The module may well be for the old release that had the experiment.

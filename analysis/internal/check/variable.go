@@ -98,6 +98,9 @@ func (c *Checker) variableHead() {
 		v.Default = types.Instance(v.Constraint)
 	}
 	c.unit.variable, c.unit.value = v, v.marked(types.Instance(v.Constraint))
+	if c.Module.Legacy && v.Constraint == types.Any && v.Default != nil {
+		c.unit.value = legacyKindOf(v.Default, c.unit.value)
+	}
 	if c.early != nil && c.early.defaults {
 		c.unit.value = v.valueFor(nil)
 	}

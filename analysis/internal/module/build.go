@@ -117,8 +117,7 @@ func (m *Module) isWellFormed(part Part) bool {
 		}
 		for _, label := range block.Labels {
 			if !IsIdentifier(label.Name) && !block.Body.Partial {
-				m.report(diag.InvalidLabel, part.File, label.Span, "%q is not a valid name", label.Name).Detail =
-					"A name starts with a letter or underscore, and holds only letters, digits, underscores and dashes."
+				m.report(diag.InvalidLabel, part.File, label.Span, "%q is not a valid name", label.Name).Detail = nameRule
 			}
 		}
 		return true
@@ -137,6 +136,8 @@ func WrongLabels(file *syntax.File, block *syntax.Block, def *spec.Block) diag.D
 	}
 	return diag.InvalidLabel.At(file.Path, span, "a %s block takes %s", block.Type.Name, wanted)
 }
+
+const nameRule = "A name starts with a letter or underscore, and holds only letters, digits, underscores and dashes."
 
 // IsIdentifier reports whether a name can be written bare.
 func IsIdentifier(name string) bool {
@@ -176,6 +177,9 @@ func (m *Module) addLocals(part Part, overriding bool) {
 		m.Partial = true
 	}
 	for _, attribute := range part.Block.Body.Attributes {
+		if name := attribute.Name; part.File.Dialect == syntax.JSON && !IsIdentifier(name.Name) && !part.Block.Body.Partial {
+			m.report(diag.InvalidLabel, part.File, name.Span, "%q is not a valid name", name.Name).Detail = nameRule
+		}
 		part.Attribute = attribute
 		digest := uint64(0)
 		if part.Block.Digest != 0 {

@@ -39,7 +39,7 @@ func (f *finder) expression(expr, parent syntax.Expr, interpolated bool) {
 		f.printedBools(expr)
 	}
 	f.dottedKeys(expr)
-	if interpolated || is[*syntax.Literal](expr) && f.old {
+	if interpolated || is[*syntax.Literal](expr) && (f.old || f.isCount(expr)) {
 		f.conversion(expr, parent)
 	}
 	syntax.Walk(expr, func(node syntax.Node) bool {
@@ -48,6 +48,11 @@ func (f *finder) expression(expr, parent syntax.Expr, interpolated bool) {
 		}
 		return node == expr
 	})
+}
+
+// isCount reports whether an expression is the whole of the current block's count.
+func (f *finder) isCount(expr syntax.Expr) bool {
+	return hasCount(f.decl) && f.decl.Body.Attribute("count").Value == expr
 }
 
 // splicedLists finds brackets around interpolated lists, which 0.11 flattened.
