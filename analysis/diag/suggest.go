@@ -6,14 +6,19 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"tfls/analysis/internal/limit"
 	"tfls/analysis/syntax"
 )
+
+const longestSuggested = limit.SuggestionLength
 
 // Nearest returns the candidate that name is most likely a slip for, or "".
 // Ties go to the alphabetically first, so the answer does not depend on their order.
 func Nearest(name string, candidates []string) string {
 	limit := 1
 	switch length := utf8.RuneCountInString(name); {
+	case length > longestSuggested:
+		return ""
 	case length < 2:
 		limit = 0
 	case length > 12:

@@ -262,10 +262,19 @@ func (t *Type) mapParts(change func(*Type) *Type) Type {
 	}
 	next.items, next.fields = slices.Clone(t.items), slices.Clone(t.fields)
 	for i, item := range next.items {
-		next.items[i] = change(item)
+		// Equal neighbours stay shared, or a type that was doubled again and again would be copied in full.
+		if i > 0 && item.hash == t.items[i-1].hash {
+			next.items[i] = next.items[i-1]
+		} else {
+			next.items[i] = change(item)
+		}
 	}
 	for i := range next.fields {
-		next.fields[i].Type = change(next.fields[i].Type)
+		if i > 0 && t.fields[i].Type.hash == t.fields[i-1].Type.hash {
+			next.fields[i].Type = next.fields[i-1].Type
+		} else {
+			next.fields[i].Type = change(t.fields[i].Type)
+		}
 	}
 	return next
 }

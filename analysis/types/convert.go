@@ -275,7 +275,7 @@ func setOf(elem *Type, items []*Type) *Type {
 	if len(items) == 0 {
 		return SetOf(elem).WithItems(nil)
 	}
-	if len(items) <= limit.ConstantMembers {
+	if len(items) <= limit.ConstantMembers && list.depth <= limit.SetDepth {
 		if value, ok := list.Value(); ok {
 			return FromValue(cty.SetVal(value.AsValueSlice())).Mark(marks)
 		}

@@ -123,7 +123,7 @@ func (t *Type) Value() (cty.Value, bool) {
 		if ty, ok := t.Cty(); ok {
 			return cty.NullVal(ty), true
 		}
-	case !t.IsNotNull():
+	case !t.IsNotNull() || t.size > limit.ConstantParts:
 	case t.kind.IsSequence():
 		if items, ok := mapItems(t, (*Type).Value); ok {
 			return t.sequenceValue(items)

@@ -65,6 +65,8 @@ type Checker struct {
 	earlier map[uint64]int // the previous result's declarations, by digest
 	depth   int
 	early   *earlyMode
+
+	compared int // names, against limit.Suggestions
 }
 
 // unit is the outcome of a declaration's head or body.

@@ -117,6 +117,9 @@ type graph struct {
 	result   *Result
 	children map[*Result]*graph
 	behind   map[string][]string // the variables that each output depends on
+
+	reader *module.Decl // the last declaration asked about, and what it reads
+	read   map[module.Address]bool
 }
 
 func (g *graph) normal(v vertex) vertex {
@@ -215,12 +218,12 @@ func (g *graph) variablesBehind(output string) []string {
 
 // references returns an edge for each reference under a node.
 func (g *graph) references(from vertex, file *syntax.File, node syntax.Node) (edges []edge) {
-	head, body := g.result.Reads(from.decl)
+	read := g.readBy(from.decl)
 	triggersAction := func(block *syntax.Block) bool { return block.Type.Name == "action_trigger" }
 	eachMention(node, triggersAction, func(m mention) {
 		// What the checker did not read is a loop variable or a keyword.
 		decl := g.result.Module.Lookup(m.Address)
-		if decl == nil || !slices.Contains(head, m.Address) && !slices.Contains(body, m.Address) {
+		if decl == nil || !read[m.Address] {
 			return
 		}
 		to := vertex{decl: decl, part: allOutputs}
@@ -238,6 +241,17 @@ func (g *graph) references(from vertex, file *syntax.File, node syntax.Node) (ed
 		edges = append(edges, edge{from, g.normal(to), syntax.Location{Path: file.Path, Span: m.span}})
 	})
 	return edges
+}
+
+func (g *graph) readBy(decl *module.Decl) map[module.Address]bool {
+	if g.reader != decl {
+		head, body := g.result.Reads(decl)
+		g.reader, g.read = decl, map[module.Address]bool{}
+		for _, address := range slices.Concat(head, body) {
+			g.read[address] = true
+		}
+	}
+	return g.read
 }
 
 func within(attribute *syntax.Attribute, node syntax.Node) bool {

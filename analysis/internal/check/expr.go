@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/limit"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -16,6 +17,9 @@ func (c *Checker) eval(expr syntax.Expr) *types.Type {
 	c.depth++
 	value := c.infer(expr)
 	c.depth--
+	if value.Reason() == types.TooLarge && !c.outgrown {
+		c.noteOutgrown(expr)
+	}
 	return c.record(expr, value)
 }
 
@@ -84,6 +88,9 @@ func (c *Checker) object(expr *syntax.Object) *types.Type {
 			}
 			fields = append(fields, field)
 			continue
+		}
+		if len(fields) > limit.ConstantMembers {
+			rest, fields = types.Join(rest, types.ObjectOf(fields...).Elem()), nil
 		}
 		// A computed key may replace any before it.
 		for i := range fields {

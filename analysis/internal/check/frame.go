@@ -28,6 +28,8 @@ type frame struct {
 	picks int
 	// fuel is how many more elements loops may type one by one.
 	fuel int
+	// outgrown means that a type has passed a limit.
+	outgrown bool
 }
 
 // place is what the constructs around an expression establish. Whoever changes it puts it back.

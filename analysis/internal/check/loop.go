@@ -68,17 +68,23 @@ func (c *Checker) passes(entries []types.Entry, pass func(types.Entry)) {
 		finding
 		passes, lastPass int
 	}
+	type key struct {
+		syntax.Location
+		code *diag.Code
+	}
 	var tallies []tally
+	index := map[key]int{}
 	outer, mark := c.place, len(c.unit.findings)
 	for i, entry := range entries {
 		c.repeated = c.repeated || i > 0
 		pass(entry)
 		c.place = outer
 		for _, f := range c.unit.findings[mark:] {
-			at := slices.IndexFunc(tallies, func(t tally) bool { return t.Location == f.Location && t.Code == f.Code })
+			at, seen := index[key{f.Location, f.Code}]
 			switch {
 			case f.Severity == 0:
-			case at < 0:
+			case !seen:
+				index[key{f.Location, f.Code}] = len(tallies)
 				tallies = append(tallies, tally{f, 1, i})
 			case tallies[at].lastPass < i:
 				tallies[at].passes++

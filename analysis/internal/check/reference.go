@@ -249,7 +249,11 @@ func (c *Checker) declared(address module.Address, root *syntax.Name, last *synt
 }
 
 func (c *Checker) undeclared(address module.Address, root *syntax.Name, last *syntax.GetAttr) {
-	siblings := c.Module.Names(address.Kind, address.Type)
+	var siblings []string
+	maySuggest := c.maySuggest()
+	if maySuggest {
+		siblings = c.Module.Names(address.Kind, address.Type)
+	}
 	if c.decl != nil && c.decl.Kind == address.Kind {
 		siblings = slices.DeleteFunc(siblings, func(name string) bool { return name == c.decl.Name && address.Type == c.decl.Type })
 	}
@@ -263,7 +267,7 @@ func (c *Checker) undeclared(address module.Address, root *syntax.Name, last *sy
 	default:
 		f = c.report(diag.UndeclaredName, last.Span, "the %s %q is not declared", address.Kind.Noun(), address.Name)
 	}
-	if f.Suggest(last.Name, siblings) == "" && address.Kind.HasType() && len(siblings) == 0 {
+	if maySuggest && f.Suggest(last.Name, siblings) == "" && address.Kind.HasType() && len(siblings) == 0 {
 		c.suggestType(f, address, root, last)
 	}
 	if c.Module.Generated {

@@ -65,8 +65,10 @@ func (c *Checker) input(attribute *syntax.Attribute, inputs *spec.Body) *module.
 	case decl != nil && c.facts != nil:
 		c.facts.Args[attribute] = inputs.Args[name.Name]
 	case decl == nil && !c.Module.Partial && !c.Module.Generated && !isBad(attribute.Value):
-		c.report(diag.UndeclaredInput, name.Span, "the module declares no variable %q, so this value is ignored", name.Name).
-			Suggest(name, inputs.ArgNames())
+		f := c.report(diag.UndeclaredInput, name.Span, "the module declares no variable %q, so this value is ignored", name.Name)
+		if c.maySuggest() {
+			f.Suggest(name, inputs.ArgNames())
+		}
 	}
 	return decl
 }

@@ -101,7 +101,9 @@ func (s *Snapshot) checkValues(ctx context.Context, file *syntax.File, facts *ch
 func declaresMost(m *module.Module, values *syntax.Body) bool {
 	variables := m.Names(module.Variable, "")
 	balance, counted := 0, 0
-	for _, attribute := range values.Attributes {
+	// The first names are a fair sample, and each may be compared with every variable.
+	const sample = 200
+	for _, attribute := range values.Attributes[:min(len(values.Attributes), sample)] {
 		if _, halfTyped := attribute.Value.(*syntax.Bad); slices.Contains(variables, attribute.Name.Name) {
 			balance, counted = balance+1, counted+1
 		} else if !halfTyped && diag.Nearest(attribute.Name.Name, variables) == "" {

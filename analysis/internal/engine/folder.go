@@ -130,9 +130,13 @@ func unreadable(path string, err error) *parse.Result {
 	if target, notLink := os.Readlink(path); notLink == nil && errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("it links to %s, which does not exist", target)
 	}
+	code := diag.UnreadableFile
+	if errors.Is(err, source.ErrTooLarge) {
+		code = diag.Limit
+	}
 	return &parse.Result{
 		File:        &syntax.File{Path: path, Body: &syntax.Body{}, Partial: true},
-		Diagnostics: []diag.Diagnostic{diag.UnreadableFile.At(path, syntax.Span{}, "%s cannot be read: %v", filepath.Base(path), err)},
+		Diagnostics: []diag.Diagnostic{code.At(path, syntax.Span{}, "%s cannot be read: %v", filepath.Base(path), err)},
 	}
 }
 

@@ -1,7 +1,7 @@
 package limit
 
-// Past these limits a value keeps its type but is no longer a constant,
-// or its type becomes unknown. Neither draws a diagnostic.
+// Past these limits a value keeps its type but is no longer a constant, which
+// draws no diagnostic, or its type becomes unknown, which draws a notice.
 const (
 	// ConstantBytes bounds a string that constant folding keeps.
 	ConstantBytes = 64 << 10
@@ -11,6 +11,10 @@ const (
 	ConstantExponent = 1100
 	// ConstantMembers bounds a collection that constant folding keeps.
 	ConstantMembers = 512
+	// ConstantParts bounds the parts of a constant that is compared, put in a set or shown.
+	ConstantParts = 4096
+	// SetDepth bounds the nesting of a set whose members are kept. Comparing sets of sets is exponential.
+	SetDepth = 6
 	// TypeParts bounds the parts of one type, counting a resource as one.
 	TypeParts = 100_000
 	// TypeDepth bounds how deeply a type nests.

@@ -85,6 +85,9 @@ type Content struct {
 // ErrNotRegular is returned for a pipe, device or folder, which reading might block on.
 var ErrNotRegular = errors.New("not a regular file")
 
+// ErrTooLarge is returned for a file past limit.ReadBytes.
+var ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB", limit.ReadBytes>>20)
+
 // settleTime is longer than any file system's timestamp step: a file changed
 // within it may change again and keep its size and time.
 const settleTime = 3 * time.Second
@@ -111,7 +114,7 @@ func (v *View) Refresh(path string, known Content) (Content, error) {
 	case !info.Mode().IsRegular():
 		return Content{}, &fs.PathError{Op: "read", Path: path, Err: ErrNotRegular}
 	case info.Size() > limit.ReadBytes:
-		return Content{}, &fs.PathError{Op: "read", Path: path, Err: fmt.Errorf("larger than the limit of %d MiB", limit.ReadBytes>>20)}
+		return Content{}, &fs.PathError{Op: "read", Path: path, Err: ErrTooLarge}
 	case !known.modified.IsZero() && known.modified.Equal(info.ModTime()) && int64(len(known.Text)) == info.Size():
 		return known, nil
 	}

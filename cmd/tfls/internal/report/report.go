@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 
@@ -43,6 +44,8 @@ const byteOrderMark = "\ufeff"
 type file struct {
 	path, text string
 	starts     []int
+	// counted is an earlier position from which columns may be counted on, as one line can be a whole file.
+	counted position
 }
 
 // file keeps only the last few, which is enough since diagnostics come in order of place.
@@ -86,5 +89,15 @@ type position struct {
 
 func (f *file) position(offset int) position {
 	line, before := f.locate(offset)
-	return position{line, uniseg.GraphemeClusterCount(before) + 1, offset}
+	from := position{line, 1, f.starts[line-1]}
+	end := from.Byte + len(before)
+	if f.counted.Line == line && f.counted.Byte <= end {
+		from = f.counted
+	}
+	at := position{line, from.Column + uniseg.GraphemeClusterCount(f.text[from.Byte:end]), offset}
+	// A cluster always ends between two ASCII characters of one line.
+	if before != "" && end == offset && end < len(f.text) && f.text[end-1] < utf8.RuneSelf && f.text[end] < utf8.RuneSelf {
+		f.counted = at
+	}
+	return at
 }
