@@ -38,6 +38,8 @@ var (
 	ErrNotInstalled = errors.New("the module is not installed")
 	ErrRecursive    = errors.New("the module calls itself")
 	ErrTooDeep      = errors.New("module calls nest too deeply")
+	// ErrLongChain, unlike ErrTooDeep, holds wherever the check began, so it can be reported.
+	ErrLongChain = errors.New("the calls below the module nest too deeply")
 )
 
 // Input is what one run of the checker works from.

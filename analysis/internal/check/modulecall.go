@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
@@ -89,6 +90,9 @@ func (c *Checker) child() (*Result, *types.Type) {
 	case errors.Is(err, ErrNotInstalled):
 		c.report(diag.ModuleNotInstalled, span, "the module %q is not installed, so its inputs and outputs are not checked", redact(source)).
 			explain("Run terraform get, or terraform init, in the root module.")
+	case errors.Is(err, ErrLongChain):
+		c.report(diag.Limit, span, "module calls nest deeper than the limit of %d from here, so this one is not checked", limit.ModuleDepth).Severity = diag.Notice
+		return nil, failed
 	case errors.Is(err, ErrTooDeep) || !literal:
 	case errors.Is(err, ErrRecursive):
 		c.report(diag.Cycle, span, "the module %q leads back to this one, so the calls would never end", source)

@@ -175,6 +175,9 @@ func (h *host) child(call, from, constraint string) (dir string, r *run, err err
 	} else if dir, installed = h.setting.installedDir(call, from, constraint); !installed {
 		return "", nil, check.ErrNotInstalled
 	}
+	if h.snapshot.callDepth(dir, h.setting) >= limit.ModuleDepth {
+		return dir, nil, check.ErrLongChain
+	}
 	for caller := h; caller != nil; caller = caller.caller {
 		if caller.dir == dir || h.depth >= limit.ModuleDepth {
 			return dir, nil, check.ErrTooDeep

@@ -26,7 +26,7 @@ type Snapshot struct {
 	choices    sync.Map // folder → func() *choices
 	legacy     sync.Map // folder → whether it is for Terraform 0.11
 	programs   sync.Map // folder → func() pulumiFolder
-	acyclic    sync.Map // folder → true, once no chain of calls from it is known to loop
+	acyclic    sync.Map // folder → true or its callDepth, once no chain of calls from it is known to loop
 }
 
 // Snapshot lays unsaved texts, which must not change afterwards, over the disk as it is now.
