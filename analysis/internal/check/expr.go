@@ -69,6 +69,7 @@ func (c *Checker) object(expr *syntax.Object) *types.Type {
 	fields := make([]types.Field, 0, len(expr.Items))
 	var rest *types.Type
 	var marks types.Marks
+	joins := 0
 	for _, item := range expr.Items {
 		name, known := "", false
 		if literal, ok := item.Key.(*syntax.Literal); ok && c.facts == nil {
@@ -89,7 +90,7 @@ func (c *Checker) object(expr *syntax.Object) *types.Type {
 			fields = append(fields, field)
 			continue
 		}
-		if len(fields) > limit.ConstantMembers {
+		if joins += len(fields); joins > limit.ConstantParts {
 			rest, fields = types.Join(rest, types.ObjectOf(fields...).Elem()), nil
 		}
 		// A computed key may replace any before it.
