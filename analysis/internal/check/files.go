@@ -133,7 +133,10 @@ func (c *Checker) render(call *syntax.Call, template *parse.Result, vars *types.
 	file := template.File
 	if file.Template == nil || len(template.Diagnostics) > 0 {
 		for _, d := range template.Diagnostics[:min(1, len(template.Diagnostics))] {
-			c.failRender(call, file, finding{Diagnostic: d, level: c.level})
+			// A template in the module's folder is checked with it, and says this itself.
+			if d.Code != diag.Encoding || filepath.Dir(file.Path) != c.Module.Dir || filepath.Ext(file.Path) != ".tftpl" {
+				c.failRender(call, file, finding{Diagnostic: d, level: c.level})
+			}
 		}
 		if c.facts == nil || file.Template == nil {
 			return failed

@@ -169,7 +169,7 @@ func (c *Checker) testRun(run *syntax.Block, scope testScope) {
 	// Runs that go in parallel are ordered by their references instead.
 	if blocks := c.file.Body.Blocks; !slices.ContainsFunc([]*syntax.Block{run, c.file.Body.Block("test")}, isParallel) {
 		eachMention(run, nil, func(m mention) {
-			isLater := func(b *syntax.Block) bool { return b.Type.Name == "run" && b.Label(0) == m.Name && b.Start > run.Start }
+			isLater := func(b *syntax.Block) bool { return b.Start > run.Start && b.Type.Name == "run" && b.Label(0) == m.Name }
 			if m.Type == "run" && m.Name != run.Label(0) && slices.ContainsFunc(blocks, isLater) {
 				scope.later = append(scope.later, m.Name)
 			}

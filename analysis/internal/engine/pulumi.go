@@ -6,9 +6,11 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/parse"
 	"tfls/analysis/internal/pulumi"
 	"tfls/analysis/internal/source"
 )
@@ -58,7 +60,11 @@ func (s *Snapshot) loadPulumi(dir string, names []string) (found pulumiFolder) {
 			continue
 		}
 		path := filepath.Join(dir, name)
-		if text, err := s.View.Read(path); err == nil {
+		text, err := s.View.Read(path)
+		if refusal, ok := parse.NotText(path, text); ok && (!pulumi.IsProjectFile(name) || strings.Contains(strings.ReplaceAll(text, "\x00", ""), "yaml")) {
+			refusal.Severity = diag.Warning // Pulumi's YAML reader takes UTF-16
+			found.unreadable = append(found.unreadable, refusal)
+		} else if err == nil {
 			run.texts[path], bytes = text, bytes+len(text)
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			found.unreadable = append(found.unreadable, unreadable(path, err).Diagnostics...)

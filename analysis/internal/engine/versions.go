@@ -9,6 +9,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/limit"
+	"tfls/analysis/internal/parse"
 	"tfls/analysis/internal/project"
 	"tfls/analysis/syntax"
 	"tfls/schema"
@@ -62,6 +63,9 @@ func (s *Snapshot) checkLockFile(dir string) []diag.Diagnostic {
 	}
 	if err = lock.fault; err == nil {
 		return nil
+	}
+	if refusal, ok := parse.NotText(path, lock.content.Text); ok {
+		return []diag.Diagnostic{refusal}
 	}
 	var span syntax.Span
 	reason := err.Error()

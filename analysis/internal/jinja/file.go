@@ -40,6 +40,9 @@ func lower(path string, source *template.Template, options render.Options, parse
 	f := &File{path: path, template: source}
 	output := render.Render(source, options)
 	f.reportFaults(output.Faults)
+	if refusal, ok := parse.NotUTF8(path, source.Text); ok {
+		f.report(refusal) // Jinja decodes the whole file, comments too
+	}
 	assembly := assemble(f, output.Pieces)
 	for _, segment := range assembly.sources {
 		f.reached = append(f.reached, segment.source)

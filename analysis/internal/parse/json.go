@@ -51,7 +51,7 @@ func JSON(path, text string, guide Guide) *Result {
 	root, diagnostics := jsontree.Parse(path, text, start)
 	isJSON := len(diagnostics) == 0
 	if !isJSON {
-		if refusal, ok := notText(path, text); ok {
+		if refusal, ok := NotText(path, text); ok {
 			return refused(text, syntax.JSON, refusal)
 		}
 		if refusal, ok := hclInJSONFile(path, text, start); ok {

@@ -58,7 +58,7 @@ func refuseNative(path, text string, start int) (diag.Diagnostic, bool) {
 	if refusal, ok := tooLarge(path, text); ok {
 		return refusal, true
 	}
-	if refusal, ok := notText(path, text); ok {
+	if refusal, ok := NotText(path, text); ok {
 		if _, faults := tolerant.Body(path, text[start:], start); len(faults) > 0 {
 			return refusal, true
 		}

@@ -32,8 +32,8 @@ func Template(path, text string) *Result {
 		return refusedTemplate(text, refusal)
 	}
 	template, diagnostics := readTemplate(path, text, 0)
-	refusal, isRefused := notUTF8(path, text) // templatefile allows it nowhere
-	if cause, ok := notText(path, text); ok && (isRefused || len(diagnostics) > 0) {
+	refusal, isRefused := NotUTF8(path, text) // templatefile allows it nowhere
+	if cause, ok := NotText(path, text); ok && (isRefused || len(diagnostics) > 0) {
 		refusal, isRefused = cause, true
 	}
 	if isRefused {

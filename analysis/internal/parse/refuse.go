@@ -27,9 +27,9 @@ func tooLarge(path, text string) (diag.Diagnostic, bool) {
 	return diag.Limit.At(path, syntax.Span{}, "The file is larger than the limit of %d MiB", limit.FileSize>>20), true
 }
 
-// notText explains a file that does not parse because it is UTF-16 or binary.
+// NotText explains a file that does not parse because it is UTF-16 or binary.
 // Only such a file may be asked about, as HCL allows any byte in a comment.
-func notText(path, text string) (diag.Diagnostic, bool) {
+func NotText(path, text string) (diag.Diagnostic, bool) {
 	switch {
 	case isUTF16(text):
 		return diag.Encoding.At(path, syntax.Span{}, "The file is encoded as UTF-16: save it as UTF-8"), true
@@ -54,7 +54,8 @@ func isUTF16(text string) bool {
 	return max(zeros[0], zeros[1]) > len(sample)/4 && min(zeros[0], zeros[1]) <= len(sample)/64 && len(sample) > 1
 }
 
-func notUTF8(path, text string) (diag.Diagnostic, bool) {
+// NotUTF8 reports the first byte that is not UTF-8.
+func NotUTF8(path, text string) (diag.Diagnostic, bool) {
 	for at, r := range text {
 		if r == utf8.RuneError && !strings.HasPrefix(text[at:], string(utf8.RuneError)) {
 			return diag.Encoding.At(path, syntax.Span{Start: at, End: at + 1}, lexical.NotUTF8, text[at]), true
