@@ -74,6 +74,9 @@ func (l *Library) addFolder(dir string) error {
 		if entry.IsDir() || strings.HasPrefix(name, ".") || !strings.EqualFold(filepath.Ext(name), ".json") {
 			continue
 		}
+		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && !info.Mode().IsRegular() {
+			continue // reading a pipe would block
+		}
 		err := l.addFile(filepath.Join(dir, name))
 		if err != nil && !errors.Is(err, errNotSchema) {
 			return err

@@ -15,7 +15,6 @@ import (
 	"tfls/analysis/diag"
 	"tfls/cmd/tfls/internal/batch"
 	"tfls/cmd/tfls/internal/report"
-	"tfls/cmd/tfls/internal/rewrite"
 )
 
 func init() { commands = append(commands, newCheckCommand) }
@@ -131,9 +130,7 @@ func (c *checkCommand) applyFixes(cmd *cobra.Command, p *project) error {
 	if c.diff {
 		verb, err = "Would fix", printDiff(cmd.OutOrStdout(), fixes.Changes)
 	} else {
-		_, release := interruptible(cmd.Context()) // holds off signals until every file is written
-		defer release()
-		err = rewrite.Apply(fixes.Changes)
+		err = applyChanges(cmd, fixes.Changes)
 	}
 	if err == nil {
 		fmt.Fprintf(cmd.ErrOrStderr(), "%s %s in %s.\n", verb, report.Plural(fixes.Count, "problem"), report.Plural(len(fixes.Changes), "file"))

@@ -70,7 +70,7 @@ func (c *convertCommand) run(cmd *cobra.Command, args []string) error {
 	case err != nil:
 		return err
 	case writes:
-		return c.save(snapshot, paths, conversions, cmd.ErrOrStderr())
+		return c.save(cmd, snapshot, paths, conversions)
 	}
 	_, err = io.WriteString(cmd.OutOrStdout(), conversions[0].Text)
 	return err
@@ -144,7 +144,7 @@ func convertAll(snapshot *analysis.Snapshot, paths []string, stderr io.Writer) (
 	return conversions, failure
 }
 
-func (c *convertCommand) save(snapshot *analysis.Snapshot, paths []string, conversions []*analysis.Conversion, stderr io.Writer) error {
+func (c *convertCommand) save(cmd *cobra.Command, snapshot *analysis.Snapshot, paths []string, conversions []*analysis.Conversion) error {
 	var changes []rewrite.Change
 	var summary strings.Builder
 	for i, conversion := range conversions {
@@ -161,13 +161,13 @@ func (c *convertCommand) save(snapshot *analysis.Snapshot, paths []string, conve
 		}
 		fmt.Fprintln(&summary, report.Line("wrote "+displayPath(created.Path)))
 	}
-	if err := rewrite.Apply(changes); err != nil {
+	if err := applyChanges(cmd, changes); err != nil {
 		return err
 	}
 	if c.write && !c.remove {
 		summary.WriteString("Terraform reads both forms of a file, so delete the originals before it runs.\n")
 	}
-	_, err := io.WriteString(stderr, summary.String())
+	_, err := io.WriteString(cmd.ErrOrStderr(), summary.String())
 	return err
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"tfls/cmd/tfls/internal/batch"
 	"tfls/cmd/tfls/internal/report"
+	"tfls/cmd/tfls/internal/rewrite"
 )
 
 // The exit statuses.
@@ -91,5 +92,16 @@ func refuseUnknownSubcommands(root *cobra.Command) {
 
 // interruptible returns a context that a signal ends, for work that must clean up after itself.
 func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signal.NotifyContext(ctx, signals...)
+}
+
+// applyChanges holds off signals until every file is written.
+func applyChanges(cmd *cobra.Command, changes []rewrite.Change) error {
+	_, release := interruptible(cmd.Context())
+	defer release()
+	return rewrite.Apply(changes)
 }

@@ -59,15 +59,15 @@ type outcome struct {
 
 func outcomeOf(t *testing.T, archive *txtar.Archive, name string, save func(string) string) (o outcome) {
 	t.Helper()
-	t.Chdir(t.TempDir())
+	root := filepath.Join(t.TempDir(), "project")
 	for _, file := range archive.Files {
 		text := string(file.Data)
 		if file.Name == name {
 			text = save(text)
 		}
-		must(t, os.MkdirAll(filepath.Dir(file.Name), 0o755))
-		must(t, os.WriteFile(file.Name, []byte(text), 0o644))
+		writeFile(t, filepath.Join(root, file.Name), text)
 	}
+	name = filepath.Join(root, name)
 	tfls := func(args ...string) []byte {
 		var stdout, stderr bytes.Buffer
 		if run(t.Context(), args, nil, &stdout, &stderr); strings.Contains(stderr.String(), "internal error") {
@@ -86,7 +86,8 @@ func outcomeOf(t *testing.T, archive *txtar.Archive, name string, save func(stri
 	var report struct{ Diagnostics, Notices []found }
 	must(t, json.Unmarshal(tfls("check", "--format", "json", dir), &report))
 	for _, d := range append(report.Diagnostics, report.Notices...) {
-		o.diagnostics = append(o.diagnostics, fmt.Sprintf("%s:%d %s %s", filepath.ToSlash(d.Range.Filename), d.Range.Start.Line, d.Code, d.Summary))
+		_, file, _ := strings.Cut(filepath.ToSlash(d.Range.Filename), "/project/")
+		o.diagnostics = append(o.diagnostics, fmt.Sprintf("%s:%d %s %s", file, d.Range.Start.Line, d.Code, d.Summary))
 	}
 	o.converted = string(tfls("convert", name))
 	tfls("check", "--fix", dir)
@@ -95,6 +96,12 @@ func outcomeOf(t *testing.T, archive *txtar.Archive, name string, save func(stri
 	must(t, err)
 	o.rewritten = string(text)
 	return o
+}
+
+func writeFile(t *testing.T, path, text string) {
+	t.Helper()
+	must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	must(t, os.WriteFile(path, []byte(text), 0o755))
 }
 
 func must(t *testing.T, err error) {

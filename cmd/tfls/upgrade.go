@@ -67,7 +67,7 @@ func (c *upgradeCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	if c.diff {
 		_, err = io.WriteString(cmd.OutOrStdout(), rewrite.Diff(changes, displayPath))
-	} else if err = rewrite.Apply(changes); err == nil {
+	} else if err = applyChanges(cmd, changes); err == nil {
 		for _, change := range changes {
 			fmt.Fprintln(cmd.OutOrStdout(), report.Line("upgraded "+displayPath(change.Path)))
 		}
