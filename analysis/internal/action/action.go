@@ -8,6 +8,8 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/engine"
+	"tfls/analysis/internal/format"
+	"tfls/analysis/internal/source"
 	"tfls/analysis/syntax"
 )
 
@@ -94,6 +96,20 @@ func List(ctx context.Context, request *Request, providers []Provider) (actions 
 			} else if request.Wants(action.Kind) {
 				actions = append(actions, action)
 			}
+		}
+	}
+	fileAt := func(path string) *syntax.File {
+		if kindOf(path).Role == source.Other || source.IsPulumi(path) || request.Snapshot.Layout().IsTemplate(path) {
+			return nil
+		}
+		if parsed := request.Snapshot.Parse(path); parsed != nil {
+			return parsed.File
+		}
+		return nil
+	}
+	for i, action := range actions {
+		if len(action.Files) == 0 {
+			actions[i].Edits = format.Realign(action.Edits, fileAt)
 		}
 	}
 	return actions

@@ -45,27 +45,30 @@ func declareReferenced(s site, _ diag.Diagnostic) []diag.Fix {
 	if s.Role != source.Config || source.IsOverride(filepath.Base(s.File.Path)) {
 		return nil
 	}
-	return offer("Declare "+address.String(), tidy(s.File, s.addFirstValue(address.Name, wanted.constraint())))
+	return s.declareLocal(address, wanted.constraint())
 }
 
-// addFirstValue adds a local with an empty value. Where its uses name no type, as merge
-// and for_each do not, it takes the kind of value that leaves the module with the fewest findings.
-func (s site) addFirstValue(name string, want *types.Type) (best []syntax.Edit) {
-	if want.Kind() != types.Unknown {
-		return s.addLocal(member{name, emptyValue(s.File, want)})
+// declareLocal adds a local with an empty value. Where its uses name no type, as merge
+// and for_each do not, it takes the kind of value that draws the fewest findings.
+func (s site) declareLocal(address module.Address, want *types.Type) []diag.Fix {
+	values := []string{emptyValue(s.File, want)}
+	if want.Kind() == types.Unknown {
+		values = append(values, "{}", "[]")
 	}
+	write := func(locals []member) []syntax.Edit { return tidy(s.File, s.addLocal(locals[0])) }
+	var best []member
 	fewest := 0
-	for _, value := range [...]string{`""`, "{}", "[]"} {
-		edits := s.addLocal(member{name, value})
-		report, err := s.snapshot.WithText(s.File.Path, apply(s.File.Text, 0, edits)).Check(s.ctx, filepath.Dir(s.File.Path))
-		if err != nil {
-			return nil
-		}
-		if best == nil || len(report.Diagnostics) < fewest {
-			best, fewest = edits, len(report.Diagnostics)
+	for _, value := range values {
+		local := []member{{address.Name, value}}
+		if drawn := s.newFindings(write(local)); best == nil || drawn < fewest {
+			best, fewest = local, drawn
 		}
 	}
-	return best
+	title := "Declare " + address.String()
+	if fixes := s.fromVariables(title, fewest, best, func(string) *types.Type { return want }, write); fixes != nil {
+		return fixes
+	}
+	return offer(title, write(best))
 }
 
 // declareGiven declares the variable that a tfvars file or a call to a local module sets.

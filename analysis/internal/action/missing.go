@@ -27,7 +27,19 @@ func addMissingArguments(s site, _ diag.Diagnostic) []diag.Fix {
 	if len(arguments) == 1 {
 		title = "Add the argument " + strconv.Quote(arguments[0].name)
 	}
-	return offer(title, tidy(s.File, addArguments(s.File, block, arguments)))
+	write := func(arguments []member) []syntax.Edit { return tidy(s.File, addArguments(s.File, block, arguments)) }
+	edits := write(arguments)
+	// Only a module's own code can refuse an empty value.
+	if block == s.topBlock() && block.Type.Name == "module" && s.Module != nil {
+		typeOf := func(name string) *types.Type {
+			arg, _ := s.Facts.Bodies[block.Body].Arg(name)
+			return arg.Type
+		}
+		if fixes := s.fromVariables(title, s.newFindings(edits), arguments, typeOf, write); fixes != nil {
+			return fixes
+		}
+	}
+	return offer(title, edits)
 }
 
 // requiredArguments gives a first value to each required argument that is neither written nor misspelt.

@@ -245,3 +245,32 @@ output "valid" { value = ‸var.list == [] }
 	}
 	s.apply(edits, slices.DeleteFunc(s.diagnostics(), func(d diag.Diagnostic) bool { return !isFixed(d) }), want)
 }
+
+func TestFixesKeepFormattedCodeAligned(t *testing.T) {
+	run(t, []testCase{
+		{`Change to "length"`, "resource \"random_pet\" \"a\" {\n  ⟦len‸gt→length⟧ ⟦ →⟧= 2\n  prefix = \"a\"\n}\n"},
+		{`Change to "size"`, "-- main.tf --\nvariable \"size\" {}\nvariable \"zones\" {}\n-- terraform.tfvars --\n⟦si‸zee→size ⟧ = 1\nzones = 2\n"},
+	})
+}
+
+func TestAVariableStandsInWhereAnEmptyValueFails(t *testing.T) {
+	run(t, []testCase{
+		{"Declare local.net, with a new variable", "⟦→locals {\n  net = var.net\n}\n\n⟧" + output("cidrsubnet(local.‸net, 8, 1)") + "⟦→\nvariable \"net\" {\n  type = string\n}\n⟧"},
+		{`Add the argument "net", with a new variable`, `
+-- main.tf --
+module "‸m" {
+  source = "./m"⟦→
+  net    = var.net⟧
+}
+-- variables.tf --
+variable "other" {}⟦→
+
+variable "net" {
+  type = string
+}⟧
+-- m/main.tf --
+variable "net" { type = string }
+output "o" { value = cidrsubnet(var.net, 8, 1) }
+`},
+	})
+}
