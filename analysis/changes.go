@@ -3,6 +3,7 @@ package analysis
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"tfls/analysis/internal/project"
 	"tfls/analysis/internal/source"
@@ -10,6 +11,11 @@ import (
 
 // SameCalls reports whether two texts of a file call the same local modules, so that a Project holds for both.
 func SameCalls(before, after string) bool { return project.SameCalls(before, after) }
+
+// HasInterface reports whether a text seems to declare a variable or an output, which a module's callers depend on.
+func HasInterface(text string) bool {
+	return slices.ContainsFunc([]string{`variable "`, `output "`, `"variable"`, `"output"`}, func(start string) bool { return strings.Contains(text, start) })
+}
 
 // SchemaPaths lists the schema files and folders that the workspace has read. It never reads one again.
 func (w *Workspace) SchemaPaths() []string { return w.engine.SchemaPaths() }

@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"time"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -20,7 +21,8 @@ import (
 
 // publisher keeps the client's diagnostics current for each folder that has an open file.
 type publisher struct {
-	job job
+	job   job
+	pause time.Duration // before closed callers are checked
 
 	mu     sync.Mutex // guards the next two
 	cancel context.CancelFunc
@@ -77,7 +79,10 @@ func (s *server) checkOpenFolders() {
 		p.findings, p.shown = map[string]*findings{}, map[string]shown{}
 	}
 	dirs := r.openFolders()
-	maps.DeleteFunc(p.findings, func(dir string, _ *findings) bool { return !slices.Contains(dirs, dir) })
+	callers := r.closedCallers(dirs)
+	maps.DeleteFunc(p.findings, func(dir string, _ *findings) bool {
+		return !slices.Contains(dirs, dir) && !slices.Contains(callers, dir)
+	})
 	var reads []string
 	for i, dir := range dirs {
 		found := r.check(ctx, dir)
@@ -100,6 +105,7 @@ func (s *server) checkOpenFolders() {
 		s.rewatch()
 	}
 	s.reviewSchemas(r.state, dirs)
+	s.checkClosedCallers(ctx, r, callers)
 }
 
 func (p *publisher) isReportedElsewhere(path, dir string) bool {
@@ -138,9 +144,29 @@ func (r *request) check(ctx context.Context, dir string) *findings {
 		found.reads = append(found.reads, report.Reads...)
 		for _, d := range report.Diagnostics {
 			found.byPath[d.Path] = append(found.byPath[d.Path], r.diagnostic(d))
+			if echo, ok := r.inOpenTemplate(ctx, d); ok {
+				found.byPath[echo.Path] = append(found.byPath[echo.Path], r.diagnostic(echo))
+			}
 		}
 	})
 	return found
+}
+
+// inOpenTemplate repeats a fault that is reported at a templatefile call in the template, if the user has that open.
+func (r *request) inOpenTemplate(ctx context.Context, d diag.Diagnostic) (diag.Diagnostic, bool) {
+	if d.Code != diag.TemplateFault || len(d.Related) == 0 || r.byPath[d.Related[0].Path] == nil {
+		return d, false
+	}
+	cause := d.Related[0]
+	// A syntax error is reported in the template already.
+	own, err := r.snapshot.Check(ctx, filepath.Dir(cause.Path))
+	if err != nil || slices.ContainsFunc(own.Diagnostics, func(other diag.Diagnostic) bool { return other.Location == cause.Location }) {
+		return d, false
+	}
+	return diag.Diagnostic{
+		Location: cause.Location, Code: d.Code, Severity: d.Severity, Summary: cause.Message, Detail: d.Detail,
+		Related: []diag.Related{{Location: d.Location, Message: "rendered here"}},
+	}, true
 }
 
 // merge joins the findings of several folders. It keeps one of those that two report

@@ -46,6 +46,26 @@ func TestEditOfChildUpdatesOpenCaller(t *testing.T) {
 	e.expectCodes()
 }
 
+func TestEditOfChildUpdatesClosedCaller(t *testing.T) {
+	e := open(t, `-- child/main.tf --
+output "name" { value = 1 }
+-- live/main.tf --
+module "c" { source = "../child" }
+locals { unused = module.c.name }
+`)
+	e.expectCodes()
+	e.replace("child/main.tf", "name", "id")
+	if e.expectCodes("live/main.tf unknown-attribute"); len(e.published()["live/main.tf"]) != 1 {
+		t.Errorf("a closed caller shows only its faults: %v", e.published())
+	}
+	e.replace("child/main.tf", "id", "name")
+	e.expectCodes()
+	e.replace("child/main.tf", `output "name" { value = 1 }`, "")
+	e.expectCodes("live/main.tf unknown-attribute")
+	e.close("child/main.tf")
+	e.expectCodes()
+}
+
 func TestClosingTheLastFileClearsItsModule(t *testing.T) {
 	e := open(t, twoFiles)
 	e.replace("main.tf", `"a"`, `"b"`)
@@ -127,9 +147,9 @@ func TestLoneFile(t *testing.T) {
 func TestTemplateIsCheckedByItsModule(t *testing.T) {
 	e := open(t, "-- t/a.tftpl --\n${name}\n-- main.tf --\noutput \"o\" { value = templatefile(\"${path.module}/t/a.tftpl\", { name = [1] }) }\n")
 	e.replace("t/a.tftpl", "name", "name.x")
-	if len(e.codes()) != 1 {
-		t.Error(e.codes())
-	}
+	e.expectCodes("main.tf template-fault", "t/a.tftpl template-fault")
+	e.replace("t/a.tftpl", "name.x", "name +")
+	e.expectCodes("main.tf template-fault", "t/a.tftpl syntax")
 }
 
 func TestLinkedWorkspaceKeepsTheClientsSpelling(t *testing.T) {

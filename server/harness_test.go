@@ -106,6 +106,7 @@ func connect(t testing.TB, archive string) *editor {
 	clientIn, serverOut := io.Pipe()
 	e.toServer = clientOut
 	e.server = start(ctx, serverIn, serverOut, Options{Version: "test", Analysis: analysis.Options{CacheDir: t.TempDir()}})
+	e.server.publisher.pause = 0
 	done := make(chan struct{})
 	go func() {
 		e.ended <- e.server.wait()

@@ -114,7 +114,7 @@ func (e *editor) randomStep(random *rand.Rand) string {
 	return fmt.Sprintf("%d %s %q", step, name, e.text(name))
 }
 
-// fresh checks the folders of the open files as the command does, in a new workspace.
+// fresh checks the folders of the open files, and their callers, as the command does, in a new workspace.
 func (e *editor) fresh() (found []string) {
 	workspace, err := analysis.NewWorkspace(analysis.Options{})
 	e.must(err)
@@ -122,10 +122,18 @@ func (e *editor) fresh() (found []string) {
 	project, err := snapshot.FindProject(e.t.Context(), []string{e.dir})
 	e.must(err)
 	snapshot = snapshot.WithProject(project)
+	var open []string
 	for path := range e.texts {
-		report, err := snapshot.Check(e.t.Context(), filepath.Dir(path))
+		open = append(open, filepath.Dir(path))
+	}
+	_, current := e.server.now()
+	for _, dir := range slices.Concat(open, current.closedCallers(open)) {
+		report, err := snapshot.Check(e.t.Context(), dir)
 		e.must(err)
 		for _, d := range report.Diagnostics {
+			if !slices.Contains(open, dir) && (d.Severity > diag.Warning || filepath.Dir(d.Path) != dir) {
+				continue
+			}
 			if d.Severity == diag.Notice {
 				found = append(found, d.Summary)
 				continue

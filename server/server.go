@@ -64,6 +64,7 @@ type server struct {
 
 func start(ctx context.Context, in io.Reader, out io.Writer, options Options) *server {
 	s := &server{options: options}
+	s.publisher.pause = typingPause
 	s.session, s.end = context.WithCancel(ctx)
 	s.ctx, s.stop = context.WithCancel(s.session)
 	s.conn = rpc.New(s.session, in, out, func(error) { s.end() })
