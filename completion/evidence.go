@@ -55,6 +55,10 @@ func (s *site) addEvidence(entries []entry) {
 				e.score += sameNameWeight
 			}
 		}
+		// A resource goes by its type too: `subnet_id` asks for an aws_subnet.
+		if e.offer.Kind == analysis.OfferResource {
+			e.score += ownWordsWeight * share(own, wordsOf(strings.TrimSuffix(e.offer.Name, name)))
+		}
 		if s.Place == analysis.AtMember && slices.Contains(identifiers, name) {
 			e.score += identifierWeight
 		}

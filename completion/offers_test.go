@@ -299,3 +299,20 @@ func TestKeywords(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestResourcesComeBeforeFunctionsAndPaths(t *testing.T) {
+	if got := complete(t, inResource("subnet_id = ‸")).labels(); got[0] != "var.region" || got[1] != "aws_subnet.counted" {
+		t.Errorf("got %q", got[:8])
+	}
+}
+
+func TestSettingsAndMocks(t *testing.T) {
+	offers(t, [][2]string{
+		{"terraform {\n backend \"s3\" {\n bucket = \"b\"\n ‸\n}\n}", "key region use_lockfile -bucket -prefix"},
+		{"terraform {\n cloud {\n workspaces {\n ‸\n}\n}\n}", "= name project tags"},
+		{inJSON(`{"terraform": {"backend": {"gcs": {"‸"}}}}`), "bucket prefix"},
+		{"terraform {\n required_providers {\n tls = { source = \"‸\" }\n}\n}", "^hashicorp/tls hashicorp/aws"},
+		{"-- a.tftest.hcl --\noverride_resource {\n target = aws_vpc.main\n values = { ‸ }\n}", "^arn id owner_id"},
+		{"-- a.tftest.hcl --\nmock_provider \"aws\" {\n mock_resource \"aws_vpc\" {\n defaults = { ‸ }\n}\n}", "^arn"},
+	})
+}

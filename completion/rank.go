@@ -22,7 +22,12 @@ func (s *site) rank() []entry {
 	for i := range s.Offers {
 		offer := &s.Offers[i]
 		if match := matchOf(offer.Name, s.typed); match != unmatched {
-			entries = append(entries, entry{offer: offer, match: match, fit: fitOf(offer.Type, s.Expected), score: s.standing(offer)})
+			fit := fitOf(offer.Type, s.Expected)
+			// Until a letter asks for them, the many functions and paths that give a string would bury the module's resources.
+			if s.typed == "" && s.Place == analysis.AtValue && s.Expected != nil && (offer.Kind == analysis.OfferFunction || offer.Meta) {
+				fit = max(fit, MayFit)
+			}
+			entries = append(entries, entry{offer: offer, match: match, fit: fit, score: s.standing(offer)})
 		}
 	}
 	if s.Place == analysis.AtValue || s.Place == analysis.AtMember {
@@ -54,7 +59,7 @@ func (s *site) standing(offer *analysis.Offer) (score float64) {
 		{offer.Guess, -2},
 		{offer.Near, 4},
 		{s.typed != "" && strings.HasPrefix(offer.Name, s.typed), 4},
-		{offer.Kind == analysis.OfferConstant && offer.Type != nil && s.Expected != nil, 4},
+		{offer.Kind == analysis.OfferConstant && offer.Type != nil && s.Expected != nil && fitOf(offer.Type, s.Expected) == Fits, 4},
 	} {
 		if rule.holds {
 			score += rule.weight

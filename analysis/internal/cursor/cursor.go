@@ -101,7 +101,7 @@ type Offer struct {
 	Listed bool
 	// Guess marks an attribute that the value's type does not promise.
 	Guess bool
-	// Meta marks Terraform's own arguments and blocks among a provider's or module's.
+	// Meta marks Terraform's own arguments and blocks among a provider's or module's, and its own values.
 	Meta bool
 	// Near marks what a construct around the cursor binds, and Remote what the module does not use yet.
 	Near, Remote bool

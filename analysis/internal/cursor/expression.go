@@ -6,6 +6,7 @@ import (
 
 	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/parse/lexical"
+	"tfls/analysis/internal/source"
 	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
@@ -31,6 +32,9 @@ func (p *probe) inExpression(expr syntax.Expr) Cursor {
 	}
 	switch expr := expr.(type) {
 	case *syntax.Literal:
+		if around := p.around(); arg.Use == spec.Requirement && len(around) > 1 && around[0] == "source" {
+			return Cursor{Place: Text, Word: p.content(expr), Offers: providerSources(around[1])}
+		}
 		return p.inString(expr)
 	case *syntax.Name:
 		return p.root(expr, arg)
@@ -99,10 +103,11 @@ func (p *probe) objectKey(object *syntax.Object, key *syntax.Literal, arg *spec.
 		c.Offers = freeNames(p.snapshot.Parse(p.Facts.Files[call]).File, Argument)
 	} else if want != nil {
 		fields, _ := want.Fields()
+		isMock := p.isMockValue()
 		for _, field := range fields {
-			if about := field.About; about == nil || !about.Computed || about.Optional || about.Required {
+			if about := field.About; isMock || about == nil || !about.Computed || about.Optional || about.Required {
 				offer := fieldOffer(field, field.Type, Argument)
-				offer.Required = !field.Optional
+				offer.Required, offer.Near = !field.Optional && !isMock, isMock && field.About != nil && field.About.Computed
 				c.Offers = append(c.Offers, offer)
 			}
 		}
@@ -114,6 +119,12 @@ func (p *probe) objectKey(object *syntax.Object, key *syntax.Literal, arg *spec.
 	}
 	c.Offers = slices.DeleteFunc(c.Offers, func(offer Offer) bool { return written[offer.Name] })
 	return c
+}
+
+// isMockValue reports whether the cursor is in what a test makes up for a resource, which is above all its computed attributes.
+func (p *probe) isMockValue() bool {
+	block := innermost[*syntax.Block](p)
+	return p.Role != source.Config && block != nil && (strings.HasPrefix(block.Type.Name, "mock_") || strings.HasPrefix(block.Type.Name, "override_"))
 }
 
 // typeOf returns an expression's type, even where the checker had no cause to work it out.

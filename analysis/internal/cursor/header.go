@@ -190,3 +190,13 @@ func (p *probe) requirements(written map[string]int) (offers []Offer) {
 	}
 	return offers
 }
+
+// providerSources lists the addresses of the built-in providers, for the requirement of a local name.
+func providerSources(localName string) (offers []Offer) {
+	for _, provider := range schema.BuiltInProviders() {
+		if address := provider.Address; address.Namespace != "builtin" {
+			offers = append(offers, Offer{Name: address.Namespace + "/" + address.Name, Kind: Provider, Near: address.Name == localName})
+		}
+	}
+	return offers
+}

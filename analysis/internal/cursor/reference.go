@@ -76,7 +76,7 @@ func (p *probe) root(name *syntax.Name, arg *spec.Arg) Cursor {
 func qualified(prefix string, object *types.Type, near bool) []Offer {
 	offers := fieldsOf(object, Variable)
 	for i := range offers {
-		offers[i].Name, offers[i].Near = prefix+"."+offers[i].Name, near
+		offers[i].Name, offers[i].Near, offers[i].Meta = prefix+"."+offers[i].Name, near, !near
 	}
 	return offers
 }
