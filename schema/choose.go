@@ -3,6 +3,7 @@ package schema
 import (
 	"fmt"
 	"strings"
+	"sync"
 )
 
 // Request is what a module says about one provider.
@@ -59,11 +60,10 @@ func (l *Library) Choose(request Request) Choice {
 		return Choice{provider, Cached, Exact, fmt.Sprintf("The synced schema is that of the locked version, %s.", request.Locked)}
 	}
 	if provider := builtInProvider(address); provider != nil {
-		fit, why := fitOf(provider.Version, request)
-		return Choice{provider, BuiltIn, fit, fmt.Sprintf("The built-in schema is for version %s, %s.", provider.Version, why)}
+		return l.fitted.choose(provider, request)
 	}
 	if address.canonical() == (Address{"", defaultNamespace, "google-beta"}) {
-		return borrowGoogle(request)
+		return l.borrowGoogle(request)
 	}
 	if given, ok := l.namesake(request); ok {
 		return Choice{given.provider, Given, Exact, fmt.Sprintf("The schema of %s in %s is the only one with this name, and is trusted as exact.",
@@ -77,9 +77,9 @@ func (l *Library) Choose(request Request) Choice {
 }
 
 // borrowGoogle serves google-beta, a superset of google that is released in step with it.
-func borrowGoogle(request Request) Choice {
+func (l *Library) borrowGoogle(request Request) Choice {
 	google := builtInProvider(Address{"", defaultNamespace, "google"})
-	fit, _ := fitOf(google.Version, request)
+	fit := l.fitted.choose(google, request).Fit
 	reason := fmt.Sprintf("The built-in schema of google %s stands in, and lacks the beta features.", google.Version)
 	return Choice{google, BuiltIn, max(fit, SameMajor), reason}
 }
@@ -99,6 +99,35 @@ func (l *Library) namesake(request Request) (givenSchema, bool) {
 		}
 	}
 	return match, matches == 1
+}
+
+// fitted remembers how built-in packs fit. Every edit asks again for each module
+// that the edited one calls, and comparing versions is slow.
+type fitted struct {
+	mu      sync.Mutex
+	choices map[fitKey]Choice
+}
+
+type fitKey struct {
+	pack                *Provider
+	locked, constraints string
+}
+
+func (f *fitted) choose(pack *Provider, request Request) Choice {
+	const most = 1024
+	key := fitKey{pack, request.Locked, strings.Join(request.Constraints, ", ")}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	choice, known := f.choices[key]
+	if !known {
+		if f.choices == nil || len(f.choices) == most {
+			f.choices = map[fitKey]Choice{}
+		}
+		fit, why := fitOf(pack.Version, request)
+		choice = Choice{pack, BuiltIn, fit, fmt.Sprintf("The built-in schema is for version %s, %s.", pack.Version, why)}
+		f.choices[key] = choice
+	}
+	return choice
 }
 
 // fitOf compares a pack's version with the wanted one. The text completes a sentence.

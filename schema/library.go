@@ -26,6 +26,7 @@ type Library struct {
 	given    map[Address]givenSchema // by canonical address
 	cache    cache
 	packages packages
+	fitted   fitted
 }
 
 type givenSchema struct {

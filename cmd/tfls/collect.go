@@ -16,8 +16,8 @@ const (
 
 var collecting sync.Once
 
-// collectLessOften lets the heap grow by the headroom between garbage collections, or by two thirds
-// if that is more. A small run then ends before its first, and a large heap is not doubled. GOGC overrules it.
+// collectLessOften lets the heap grow by the headroom between garbage collections, or double
+// if that is more. A small run then ends before its first. GOGC overrules it.
 func collectLessOften(headroom uint64) {
 	if os.Getenv("GOGC") == "" {
 		collecting.Do(func() { pace(headroom) })
@@ -26,7 +26,7 @@ func collectLessOften(headroom uint64) {
 
 // pace sets the next collection, and runs again after it.
 func pace(headroom uint64) {
-	const smallestHeap, leastPercent = 4 << 20, 66 // the runtime takes a smaller heap to be that large
+	const smallestHeap, leastPercent = 4 << 20, 100 // the runtime takes a smaller heap to be that large
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	debug.SetGCPercent(int(max(100*headroom/max(live[0].Value.Uint64(), smallestHeap), leastPercent)))

@@ -51,6 +51,7 @@ func (f *folder) clone() *folder {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	clone := &folder{dir: f.dir, files: make(map[string]*parsedFile, len(f.files)), modules: make(map[uint64]*loaded, len(f.modules))}
+	clone.releases.Store(f.releases.Load())
 	for name, file := range f.files {
 		clone.files[name] = new(*file)
 	}

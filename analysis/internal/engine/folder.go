@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/module"
@@ -20,8 +21,9 @@ import (
 
 // folder is all that is cached for one folder.
 type folder struct {
-	dir    string
-	weight int // guarded by Workspace.mu
+	dir      string
+	weight   int // guarded by Workspace.mu
+	releases atomic.Pointer[releases]
 
 	mu      sync.Mutex // guards the rest. Nothing that reaches another folder runs under it.
 	files   map[string]*parsedFile

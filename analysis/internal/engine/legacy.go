@@ -32,7 +32,7 @@ func (s *Snapshot) decideLegacy(dir string) bool {
 	for _, folder := range s.Layout().Folders(dir) {
 		files = append(files, s.parseAsNamed(folder, source.Config)...)
 	}
-	old, modern := legacy.Allowed(legacy.Requirements(files))
+	old, modern := s.folder(dir).allowed(files)
 	if !old || !modern {
 		return old
 	}
@@ -42,9 +42,26 @@ func (s *Snapshot) decideLegacy(dir string) bool {
 	}
 	callers := s.Index.Callers(dir)
 	return slices.ContainsFunc(callers[:min(len(callers), limit.Neighbours)], func(caller string) bool {
-		old, modern := legacy.Allowed(legacy.Requirements(s.parseAsNamed(caller, source.Config)))
+		old, modern := s.folder(caller).allowed(s.parseAsNamed(caller, source.Config))
 		return old && !modern
 	})
+}
+
+// releases are those that a folder's requirements allow: before 0.12, and from it on.
+type releases struct {
+	requirements []legacy.Requirement
+	old, modern  bool
+}
+
+// allowed compares versions, which is slow, only if the requirements have changed.
+func (f *folder) allowed(files []*parse.Result) (old, modern bool) {
+	requirements, known := legacy.Requirements(files), f.releases.Load()
+	if known == nil || !slices.Equal(known.requirements, requirements) {
+		known = &releases{requirements: requirements}
+		known.old, known.modern = legacy.Allowed(requirements)
+		f.releases.Store(known)
+	}
+	return known.old, known.modern
 }
 
 // parseAsNamed parses a folder's files with a role as their names say, whatever its dialect.
