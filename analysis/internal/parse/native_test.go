@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -137,10 +138,15 @@ func checkNative(t *testing.T, text string) *Result {
 	return result
 }
 
-// isPlainText leaves out what hclsyntax's lexer treats by accident: broken UTF-8, and
-// carriage returns that stand alone or after a template's sign.
+var signBeforeSpace = regexp.MustCompile(`[$%]\s`)
+
+// isPlainText leaves out what hclsyntax's lexer treats by accident: broken UTF-8, carriage
+// returns that stand alone or after a template's sign, and space after a sign that a marker may strip.
 func isPlainText(text string) bool {
 	if strings.Contains(text, "$\r") || strings.Contains(text, "%\r") {
+		return false
+	}
+	if strings.Contains(text, "{~") && signBeforeSpace.MatchString(text) {
 		return false
 	}
 	return strings.ToValidUTF8(text, "") == text && !strings.ContainsAny(strings.ReplaceAll(text, "\r\n", ""), "\r\ufeff")
@@ -196,6 +202,18 @@ func TestRandomEditsAgreeWithHCLSyntaxAndWithFreshParses(t *testing.T) {
 			text = sample
 		}
 		previous = checkReuse(t, checkNative(t, mutate(random, text)), previous)
+	}
+}
+
+func TestHCLSyntaxDecidesWhatIsUnusual(t *testing.T) {
+	for _, text := range []string{"a = <<E\n}$ \n${~b}\nE\n", "a = <<E\n$\r\nE\n", "a = <<E\n\r\r\nE\n", "a = <<-E\n \u0301b\n  c\nE\n"} {
+		if isPlain(text) {
+			t.Errorf("%q is taken for plain", text)
+		}
+		want, fault := strict.Body(text, 0)
+		if got, diagnostics := readBody("main.tf", text, 0); (fault == nil) != (len(diagnostics) == 0) || fault == nil && !reflect.DeepEqual(got, want) {
+			t.Errorf("%q is not read as hclsyntax reads it", text)
+		}
 	}
 }
 

@@ -35,10 +35,13 @@ func read[N any](
 }
 
 // isPlain reports whether text is printable ASCII, tabs and line ends, on which the two parsers
-// are fuzzed to agree. hclsyntax's lexer treats a carriage return after a template's sign by accident.
+// are fuzzed to agree. It leaves out what hclsyntax's lexer treats by accident:
+// a carriage return after a template's sign, and how far back a strip marker reaches.
 func isPlain(text string) bool {
 	for i := range len(text) {
 		switch c := text[i]; {
+		case c == '~' && i > 0 && text[i-1] == '{':
+			return false
 		case ' ' <= c && c <= '~', c == '\n', c == '\t':
 		case c != '\r' || !strings.HasPrefix(text[i+1:], "\n") || i > 0 && (text[i-1] == '$' || text[i-1] == '%'):
 			return false
