@@ -3,15 +3,15 @@ package jinja
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"tfls/analysis/internal/lazy"
 	"tfls/analysis/internal/source"
 )
 
 var (
-	plainExports = regexp.MustCompile(`(?m)^__all__\s*=\s*[\[(]((?:[\s,]|"\w+"|'\w+')*)[\])]\s*$`)
-	word         = regexp.MustCompile(`\w+`)
+	plainExports = lazy.Regexp(`(?m)^__all__\s*=\s*[\[(]((?:[\s,]|"\w+"|'\w+')*)[\])]\s*$`)
+	word         = lazy.Regexp(`\w+`)
 )
 
 // additions returns the names that the Python files in .jinja export, without running them.
@@ -27,12 +27,12 @@ func additions(view *source.View, folders []string) map[string]bool {
 					continue
 				}
 				text, err := view.Read(filepath.Join(dir, entry.Name()))
-				exports := plainExports.FindStringSubmatch(text)
+				exports := plainExports().FindStringSubmatch(text)
 				if err != nil || strings.TrimSpace(text) != "" && (exports == nil || strings.Count(text, "__all__") > 1) {
 					return nil
 				}
 				if exports != nil {
-					for _, name := range word.FindAllString(exports[1], -1) {
+					for _, name := range word().FindAllString(exports[1], -1) {
 						names[name] = true
 					}
 				}

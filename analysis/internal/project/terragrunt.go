@@ -2,10 +2,10 @@ package project
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"tfls/analysis/internal/lazy"
 	"tfls/analysis/internal/source"
 )
 
@@ -13,9 +13,9 @@ import (
 var TerragruntFiles = [...]string{"terragrunt.hcl", "terragrunt.hcl.json"}
 
 var (
-	sourceLine = regexp.MustCompile(`(?m)(?:^|[\s{,])"?source"?\s*[=:].*`)
+	sourceLine = lazy.Regexp(`(?m)(?:^|[\s{,])"?source"?\s*[=:].*`)
 	// A path is relative to the file, or follows an interpolation such as ${get_repo_root()}.
-	sourcePath = regexp.MustCompile(`(?:"(\.\.?)|\})(/[^"?$]*)["?]`)
+	sourcePath = lazy.Regexp(`(?:"(\.\.?)|\})(/[^"?$]*)["?]`)
 )
 
 // terragruntSources lists the folders that a folder's Terragrunt file may copy and add files to.
@@ -23,7 +23,7 @@ var (
 func terragruntSources(view *source.View, dir string) (folders []string) {
 	for _, name := range TerragruntFiles {
 		text, _ := view.Read(filepath.Join(dir, name)) // one of them is absent
-		for _, match := range sourcePath.FindAllStringSubmatch(strings.Join(sourceLine.FindAllString(text, -1), "\n"), -1) {
+		for _, match := range sourcePath().FindAllStringSubmatch(strings.Join(sourceLine().FindAllString(text, -1), "\n"), -1) {
 			bases := []string{dir}
 			if match[1] == "" {
 				bases = slices.AppendSeq(bases, ancestors(dir))
