@@ -84,7 +84,7 @@ func TestExtremeInputs(t *testing.T) {
 		{"template that renders itself", main(inOutput(`templatefile("t.tftpl", {})`)) + inFile("t.tftpl", strings.Repeat(`${templatefile("t.tftpl", {})}`, 2)), ""},
 		{"deep modules", moduleChain(210, 1), "limit"},
 		{"doubling modules", moduleChain(24, 2), ""},
-		{"wide modules", moduleChain(3, 20), ""},
+		{"wide modules", moduleChain(3, 50), ""},
 		{"Jinja loops", inFile("main.tf.j2", "{% for a in range(99999) %}{% for b in range(99999) %}# x\n{% endfor %}{% endfor %}"), "limit"},
 		{"Jinja strings", inFile("main.tf.j2", `{% set a = "xx" %}`+strings.Repeat("{% set a = a ~ a %}", 100)+"# {{ a }}"), "limit"},
 		{"Jinja recursion", inFile("main.tf.j2", "{% macro m() %}{{ m() }}{{ m() }}{% endmacro %}{{ m() }}"), "limit"},

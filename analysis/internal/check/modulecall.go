@@ -36,7 +36,7 @@ func (c *Checker) callHead() {
 	// Two modules may read each other's outputs, so this stands while the inputs are typed.
 	c.unit.value = repeat.instances(child.Outputs.WithLabel(label))
 	some, known := repeat.presence()
-	if c.FanOut < 1 || c.decl.Body.Partial || known && !some || c.early != nil {
+	if !c.mayInstantiate() || c.decl.Body.Partial || known && !some || c.early != nil {
 		return
 	}
 	repeat.bindAny(c)
@@ -48,6 +48,12 @@ func (c *Checker) callHead() {
 	for _, failure := range instance.Failures {
 		c.failInstance(failure)
 	}
+}
+
+// mayInstantiate reports whether an instance's allowance, overdrawn a little, covers its calls.
+func (c *Checker) mayInstantiate() bool {
+	const overdraft = 8
+	return c.General == nil || c.FanOut*overdraft >= c.Module.Calls
 }
 
 // fanOutPerCall shares an instance's allowance among its calls, so that a chain of modules

@@ -9,7 +9,7 @@ const (
 	YAMLRepairs = 20
 	// YAMLRepairBytes bounds the text that is parsed again while repairing one file.
 	YAMLRepairBytes = 4 << 20
-	// Suggestions bounds the names, over one Pulumi program, that misspelt ones are compared with.
+	// Suggestions bounds the names, over one module or Pulumi program, that misspelt ones are compared with.
 	Suggestions = 1_000_000
 	// SuggestionLength is the longest name for which a correction is sought.
 	SuggestionLength = 200

@@ -56,3 +56,18 @@ func TestMistakes(t *testing.T) {
 		}
 	}
 }
+
+func FuzzParse(f *testing.F) {
+	f.Add("version = 1\nflavor = \"opentofu\"\nstrict = true\nschemas = [\"s.json\"]\n")
+	f.Add("exclude = [\"./a/**\", \"!b[0-9]?.tf\"]\nseverity = { deprecated = \"off\" }\nblock {}\n")
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, text string) {
+		c := Parse(filepath.Join(dir, FileName), text)
+		c.Silences(filepath.Join(dir, "a", "b1.tf"))
+		for _, d := range c.Diagnostics {
+			if !(syntax.Span{End: len(text)}).Covers(d.Span) {
+				t.Fatalf("%q is at %v, outside the text", d.Summary, d.Span)
+			}
+		}
+	})
+}
