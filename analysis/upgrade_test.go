@@ -178,6 +178,7 @@ func TestDialectRules(t *testing.T) {
 		{"terraform {\n  required_version = \"~> 0.11\"\n}\nvariable \"a\" { type = «\"list\"» }", "legacy-construct"},
 		{pinned + `variable "a" { default = ["a"] } output "a" { value = "a${«var.a»}" }`, "not-in-0-11"},
 		{`resource "null_resource" "a" { count = «true» }`, "legacy-construct"},
+		{pinned + `resource "null_resource" "a" { count = "${«count.index»}" }`, "not-in-0-11"},
 		{`output "a" { value = «0x1F» }`, "legacy-syntax"},
 		{`output "a" { value = "100«%{»" }`, "legacy-syntax"},
 		{"«output \"a\"»\n{\n  value = 1\n}", "legacy-syntax"},

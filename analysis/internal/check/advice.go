@@ -43,7 +43,10 @@ func schemaNotices(m *module.Module) (notices []diag.Diagnostic) {
 		}
 		address, use := provider.Request.Address, provider.FirstUse
 		notice := code.At(use.File.Path, use.Block.Labels[0].Span, lack, address.Namespace+"/"+address.Name)
-		notice.Detail = provider.Choice.Reason + " For the exact one, run `terraform init` and `tfls schema sync`, or pass --schema."
+		// No schema is trusted for a 0.11 module, so syncing one would not help.
+		if notice.Detail = provider.Choice.Reason; !m.Legacy {
+			notice.Detail += " For the exact one, run `terraform init` and `tfls schema sync`, or pass --schema."
+		}
 		notices = append(notices, notice)
 	}
 	return notices

@@ -104,6 +104,11 @@ func (c *Checker) legacyAttribute(expr *syntax.GetAttr) *types.Type {
 	case len(steps) == 1 && whole == "terraform.env":
 		return someString
 	case len(steps) == 1 && whole == "count.index" && c.scope.Lookup("count") == nil:
+		if c.decl != nil && c.decl.Kind.HasType() {
+			if count := c.decl.Body.Attribute("count"); count != nil && count.Covers(expr.Span) {
+				c.report(diag.NotInLegacy, expr.Span, "count cannot depend on count.index")
+			}
+		}
 		return someNumber
 	case name.Name == "each" && c.scope.Lookup("each") == nil:
 		c.report(diag.NotInLegacy, name.Span, "Terraform 0.11 has no each")

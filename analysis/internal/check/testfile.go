@@ -270,6 +270,23 @@ func (c *Checker) standIn(values *syntax.Attribute, provided *spec.Provided) {
 	}
 	if c.expect(values.Value, provided.Type); provided.Body.Source.Marks() == 0 {
 		c.droppedLiteralKeys(values.Value, provided.Type)
+		c.standInValues(values.Value, provided.Body)
+	}
+}
+
+// standInValues checks what is given for attributes that only the provider sets. Terraform may pass over the rest.
+func (c *Checker) standInValues(values syntax.Expr, body *spec.Body) {
+	object, ok := values.(*syntax.Object)
+	if !ok {
+		return
+	}
+	for _, item := range object.Items {
+		name, _ := syntax.StringOf(item.Key)
+		arg, _ := body.Arg(name)
+		// One object may stand for all the elements of a collection of objects.
+		if arg != nil && arg.ReadOnly && (arg.Type.Kind().IsPrimitive() || arg.Type.Elem() != nil && arg.Type.Elem().Kind().IsPrimitive()) {
+			c.convert(item.Value, c.peek(item.Value), arg.Type, subject{"the attribute", name}, body.Source)
+		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/legacy/hcl1"
+	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -33,6 +34,9 @@ func (f *finder) expression(expr, parent syntax.Expr, interpolated bool) {
 	case *syntax.Binary:
 		if interpolated {
 			f.division(expr, parent)
+		}
+		// What is left to review is listed after an old module's interpolations are unwrapped.
+		if interpolated || f.old {
 			f.equality(expr)
 		}
 	case *syntax.Template:
@@ -203,6 +207,9 @@ func (f *finder) equality(expr *syntax.Binary) {
 	right, rightSure := f.kindOf(expr.Right)
 	text, isText := syntax.StringOf(bare(expr.Right))
 	_, notNumber := strconv.Atoi(text)
+	if isText && isEquality(expr) && f.old && left == types.String && !leftSure {
+		f.comparedWithText(expr, text, notNumber == nil)
+	}
 	scalars := !slices.ContainsFunc([]types.Kind{left, right}, func(kind types.Kind) bool { return kind == types.List || kind == types.Map })
 	if !isEquality(expr) || !scalars || left == right && (leftSure && rightSure || left != types.Number || !leftSure && !rightSure) {
 		return
@@ -232,6 +239,22 @@ func (f *finder) equality(expr *syntax.Binary) {
 		add().wrap(expr.Right, `"`, `"`)
 	default:
 		add().wrap(expr.Right, "tostring(", ")")
+	}
+}
+
+// comparedWithText finds a variable with no type that is compared with a quoted number or bool.
+// What a caller passed was a string in 0.11, and now keeps its type.
+func (f *finder) comparedWithText(expr *syntax.Binary, text string, isNumber bool) {
+	decl := f.module.Lookup(addressOf(bare(expr.Left)))
+	if decl == nil || decl.Kind != module.Variable || decl.Body.Attribute("type") != nil {
+		return
+	}
+	const summary = "%s was always a string in Terraform 0.11; now a %s that a caller passes never equals %q"
+	if isNumber {
+		f.add(expr.Span, "Convert the operand", summary, decl.Address, "number", text).silent().wrap(expr.Left, "tostring(", ")")
+	} else if text == "true" || text == "false" {
+		// A bare true became "1" and a computed one "true", so no rewrite keeps both.
+		f.add(expr.Span, "", summary, decl.Address, "bool", text).silent().advise("Give the variable a type.")
 	}
 }
 
