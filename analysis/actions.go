@@ -56,6 +56,8 @@ func (s *Snapshot) Actions(ctx context.Context, path string, span syntax.Span, o
 		for _, d := range report.Diagnostics {
 			if d.Path == path {
 				request.Diagnostics = append(request.Diagnostics, d)
+			} else if echo, ok := s.InTemplate(d); ok && echo.Path == path {
+				request.Diagnostics = append(request.Diagnostics, echo)
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tfls/analysis/diag"
 	"tfls/analysis/internal/project"
 	"tfls/analysis/internal/source"
 )
@@ -49,4 +50,18 @@ func (s *Snapshot) ReportingFolders(path string) []string {
 		}
 	}
 	return []string{dir}
+}
+
+// InTemplate returns a fault that Check reports at a templatefile call as one at its cause in the template.
+// It reports false for any other diagnostic, and for a syntax error, which Check reports in both.
+func (s *Snapshot) InTemplate(d diag.Diagnostic) (diag.Diagnostic, bool) {
+	if d.Code != diag.TemplateFault || len(d.Related) == 0 {
+		return d, false
+	}
+	cause := d.Related[0]
+	if source.KindOf(filepath.Base(cause.Path)).Role != source.Template || len(s.engine.Parse(cause.Path).Diagnostics) > 0 {
+		return d, false
+	}
+	d.Location, d.Summary, d.Related = cause.Location, cause.Message, []diag.Related{{Location: d.Location, Message: "rendered here"}}
+	return d, true
 }

@@ -316,3 +316,13 @@ func TestSettingsAndMocks(t *testing.T) {
 		{"-- a.tftest.hcl --\nmock_provider \"aws\" {\n mock_resource \"aws_vpc\" {\n defaults = { ‸ }\n}\n}", "^arn"},
 	})
 }
+
+func TestUsualItemsComeFirst(t *testing.T) {
+	offers(t, [][2]string{
+		{"‸", "^data"},
+		{"mo‸", "^module moved"},
+		{"variable \"v\" {\n type = string\n ‸\n}", "^default"},
+		{"-- a.tftest.hcl --\n‸", "^run"},
+	})
+	completeAlone(t, "-- main.tf --\nvariable \"a\" { default = 1 }\nvariable \"b\" {}\n-- terraform.tfvars --\n‸").expect("^b a")
+}

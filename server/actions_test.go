@@ -75,3 +75,14 @@ func TestActionsKeepToTheClient(t *testing.T) {
 		t.Errorf("a client that cannot rename files is offered %+v", actions)
 	}
 }
+
+func TestQuickFixInATemplate(t *testing.T) {
+	e := open(t, "-- a.tftpl --\né ${na‸mee}\n-- main.tf --\noutput \"o\" { value = templatefile(\"${path.module}/a.tftpl\", { name = 1 }) }\n", takesActions)
+	if actions := e.codeActions(); len(actions) != 1 {
+		t.Errorf("got %+v", actions)
+	}
+	e.applyAll(e.codeAction(`Change to "name"`).Edit)
+	if e.expectCodes(); e.text("a.tftpl") != "é ${name}\n" {
+		t.Errorf("got %q", e.text("a.tftpl"))
+	}
+}

@@ -144,29 +144,12 @@ func (r *request) check(ctx context.Context, dir string) *findings {
 		found.reads = append(found.reads, report.Reads...)
 		for _, d := range report.Diagnostics {
 			found.byPath[d.Path] = append(found.byPath[d.Path], r.diagnostic(d))
-			if echo, ok := r.inOpenTemplate(ctx, d); ok {
+			if echo, ok := r.snapshot.InTemplate(d); ok && r.byPath[echo.Path] != nil {
 				found.byPath[echo.Path] = append(found.byPath[echo.Path], r.diagnostic(echo))
 			}
 		}
 	})
 	return found
-}
-
-// inOpenTemplate repeats a fault that is reported at a templatefile call in the template, if the user has that open.
-func (r *request) inOpenTemplate(ctx context.Context, d diag.Diagnostic) (diag.Diagnostic, bool) {
-	if d.Code != diag.TemplateFault || len(d.Related) == 0 || r.byPath[d.Related[0].Path] == nil {
-		return d, false
-	}
-	cause := d.Related[0]
-	// A syntax error is reported in the template already.
-	own, err := r.snapshot.Check(ctx, filepath.Dir(cause.Path))
-	if err != nil || slices.ContainsFunc(own.Diagnostics, func(other diag.Diagnostic) bool { return other.Location == cause.Location }) {
-		return d, false
-	}
-	return diag.Diagnostic{
-		Location: cause.Location, Code: d.Code, Severity: d.Severity, Summary: cause.Message, Detail: d.Detail,
-		Related: []diag.Related{{Location: d.Location, Message: "rendered here"}},
-	}, true
 }
 
 // merge joins the findings of several folders. It keeps one of those that two report

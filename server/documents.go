@@ -77,6 +77,12 @@ func identify(uri string) documentID {
 // unsavedRoot does not exist. Each document that is no file is a module of its own below it.
 var unsavedRoot = filepath.Join(filepath.VolumeName(os.TempDir())+string(filepath.Separator), "tfls-unsaved")
 
+// languageSuffixes gives the kind of an untitled document by the last word of its language, as in terraform-vars.
+var languageSuffixes = map[string]string{
+	"vars": ".tfvars", "json": ".tf.json", "test": ".tftest.hcl", "mock": ".tfmock.hcl", "template": ".tftpl", "jinja": ".tf.j2",
+	"stack": ".tfcomponent.hcl", "deploy": ".tfdeploy.hcl", "search": ".tfquery.hcl",
+}
+
 func pathOfDocument(uri, language string) string {
 	if name, ok := fileuri.Native().Path(uri); ok {
 		return resolveFile(name)
@@ -84,12 +90,7 @@ func pathOfDocument(uri, language string) string {
 	id := string(identify(uri))
 	name, _, _ := strings.Cut(id, "?")
 	if name = path.Base(name[strings.LastIndexAny(name, `:\`)+1:]); !analysis.IsSource(name) {
-		switch name = "untitled.tf"; {
-		case strings.HasSuffix(language, "-vars"):
-			name += "vars"
-		case language == "json":
-			name += ".json"
-		}
+		name = "untitled" + cmp.Or(languageSuffixes[language[strings.LastIndexByte(language, '-')+1:]], ".tf")
 	}
 	digest := sha256.Sum256([]byte(id))
 	return filepath.Join(unsavedRoot, fmt.Sprintf("%x", digest[:8]), name)

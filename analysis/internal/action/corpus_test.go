@@ -147,15 +147,12 @@ func (s *study) try(path, text string, span syntax.Span, kind analysis.ActionKin
 	}
 }
 
-// isTolerated reports whether a new diagnostic is no fault of an action's edits. A stand-in value or a guessed
-// declaration may not suit every use. Inlining copies a value's findings, and a dropped key is reported only in a literal.
+// isTolerated reports whether a new diagnostic is no fault of an action's edits.
+// Inlining copies a value's findings, and a dropped key is reported only in a literal.
 func isTolerated(action analysis.Action, miss string, before []diag.Diagnostic) bool {
 	has := func(code *diag.Code) bool { return strings.Contains(miss, ": "+code.Name+": ") }
 	if strings.HasPrefix(action.Title, "Change") {
 		return !has(diag.Syntax) // a wrong name hides the faults below it
-	}
-	if strings.HasPrefix(action.Title, "Declare") || strings.HasPrefix(action.Title, "Add") {
-		return !has(diag.Syntax) && !has(action.Diagnostics[0].Code)
 	}
 	isCopy := slices.ContainsFunc(before, func(d diag.Diagnostic) bool { return keyOf(d) == miss })
 	return strings.HasPrefix(action.Title, "Inline") && (isCopy || has(diag.DroppedKey))

@@ -171,6 +171,8 @@ func (c *Checker) failRender(call *syntax.Call, file *syntax.File, inner finding
 	}
 	if file.Path != "" {
 		f.relate(inner.Location, inner.Summary)
+		// Another call may render the template with other variables, so no fix of it is safe.
+		f.Fixes = slices.DeleteFunc(slices.Clone(inner.Fixes), func(fix diag.Fix) bool { return fix.Safe })
 	}
 }
 

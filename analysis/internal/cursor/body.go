@@ -11,6 +11,9 @@ import (
 // excludes pairs the arguments that cannot stand in one block.
 var excludes = map[string]string{"count": "for_each", "for_each": "count"}
 
+// usual holds the blocks of a file, and the arguments of a variable, that are written far more often than the rest.
+var usual = []string{"resource", "data", "variable", "output", "locals", "module", "run", "type", "description", "default"}
+
 // item lists the arguments and blocks that the innermost body still has room for. Own is the one being written.
 func (p *probe) item(word syntax.Span, own syntax.Node) Cursor {
 	body, contents := innermost[*syntax.Body](p), p.contents()
@@ -25,6 +28,7 @@ func (p *probe) item(word syntax.Span, own syntax.Node) Cursor {
 		if written[name] == 0 && !clashes && !computed && !arg.ReadOnly && p.Module.Flavor.Accepts(arg.Flavor) {
 			offer := argumentOffer(name, arg)
 			offer.Meta, offer.Required = definer.Base != nil, arg.Required && !contents.Lenient
+			offer.Near = arg.Required || contents == spec.Variable && slices.Contains(usual, name)
 			c.Offers = append(c.Offers, offer)
 		}
 	}
@@ -37,6 +41,7 @@ func (p *probe) item(word syntax.Span, own syntax.Node) Cursor {
 		if name != "_" && !isFull && !isForm && p.Module.Flavor.Accepts(def.Flavor) {
 			offer := blockOffer(name, def, 0)
 			offer.Meta, offer.Required = definer.Base != nil, def.Min > written[name]
+			offer.Near = body == p.File.Body && slices.Contains(usual, name)
 			c.Offers = append(c.Offers, offer)
 		}
 	}

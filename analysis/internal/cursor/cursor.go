@@ -103,6 +103,6 @@ type Offer struct {
 	Guess bool
 	// Meta marks Terraform's own arguments and blocks among a provider's or module's, and its own values.
 	Meta bool
-	// Near marks what a construct around the cursor binds, and Remote what the module does not use yet.
+	// Near marks what a construct around the cursor binds or usually holds, and Remote what the module does not use yet.
 	Near, Remote bool
 }
