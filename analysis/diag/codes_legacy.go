@@ -14,7 +14,8 @@ var (
 	})
 	LegacyMeaning = declare(Code{
 		Name: "legacy-meaning", Severity: Warning, Title: "This meant something else in Terraform 0.11",
-		Explanation: "The text is valid before and after 0.12, but gives another value. Only tfls upgrade reports it, where it cannot keep the old value itself.",
+		Explanation: "The text is valid before and after 0.12, but gives another value. " +
+			"A check reports a number that looks octal; tfls upgrade reports the rest, where it cannot keep the old value itself.",
 	})
 	NotInLegacy = declare(Code{
 		Name: "not-in-0-11", Severity: Error, Title: "Terraform 0.11 does not accept this",

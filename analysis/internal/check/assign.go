@@ -37,7 +37,9 @@ func (c *Checker) present(expr syntax.Expr, value, want *types.Type, what subjec
 
 // convert converts an expression's value to a constraint, which may rest on a provider's schema.
 func (c *Checker) convert(expr syntax.Expr, value, want *types.Type, what subject, source *spec.Source) *types.Type {
-	c.expect(expr, want)
+	if c.expect(expr, want); want.Kind() == types.Number {
+		c.checkOctal(expr)
+	}
 	converted, fault := types.Convert(value, want)
 	if fault != nil {
 		c.mismatch(expr, fault, diag.TypeMismatch, what, source)

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tfls/analysis/diag"
@@ -54,6 +55,22 @@ func (c *Checker) inferLegacy(expr syntax.Expr) *types.Type {
 		return c.legacyAttribute(expr)
 	}
 	return nil
+}
+
+// checkOctal warns of a number such as 0755 where a number is wanted. For a string, as a file mode is, its digits are what is meant.
+func (c *Checker) checkOctal(expr syntax.Expr) {
+	literal, ok := expr.(*syntax.Literal)
+	if !ok || c.General != nil || c.file.Dialect != syntax.Native || literal.End > len(c.file.Text) {
+		return
+	}
+	text := c.file.Text[literal.Start:literal.End]
+	if !strings.HasPrefix(text, "0") {
+		return
+	}
+	if octal, err := strconv.ParseUint(text, 8, 64); err == nil && octal > 7 {
+		c.report(diag.LegacyMeaning, literal.Span, "%s is the number %s; only Terraform 0.11 read it as octal, %d", text, strings.TrimLeft(text, "0"), octal).
+			explain("Write the number that you mean, with no leading zero.")
+	}
 }
 
 // legacyKindOf types a variable that declares no type. In 0.11 its default made it a list or a map.
