@@ -139,7 +139,7 @@ var (
 	UnknownArgument = declare(Code{
 		Name: "unknown-argument", Severity: Error, Title: "A block has no such argument",
 		Explanation: "The schema, or the called module's variables, lack the name. A nested block is written without an equals sign.",
-		Example:     "resource \"random_pet\" \"name\" {\n  lenght = 2\n}\n",
+		Example:     "resource \"random_pet\" \"name\" {\n  prefx = \"web\"\n}\n",
 	})
 	UnknownBlock = declare(Code{
 		Name: "unknown-block", Severity: Error, Title: "No block of this type is expected here",
