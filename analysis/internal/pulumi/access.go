@@ -1,6 +1,7 @@
 package pulumi
 
 import (
+	"cmp"
 	"fmt"
 
 	"tfls/analysis/diag"
@@ -27,23 +28,48 @@ func (r reading) receiver() string {
 
 // access types one step. Every choice of a union must allow it, where Pulumi checks.
 func (c *checker) access(r reading, receiver *types.Type) *types.Type {
+	actual := c.actual(receiver)
+	if !r.lone {
+		receiver = actual
+	}
 	choices := c.choices(receiver)
 	var results []*types.Type
-	var refusing *types.Type
+	var refusing, unseen *types.Type // Pulumi's checker sees neither a list's length nor a loose type
 	for _, choice := range choices {
 		if result := c.read(r, choice); result != nil {
 			results = append(results, result)
+		} else if r.step().isIndex && choice.Kind().IsSequence() || choice.Marks()&types.Loose != 0 {
+			unseen = choice
 		} else if refusing == nil {
 			refusing = choice
 		}
 	}
-	if refusing != nil && (len(results) == 0 || r.lone && receiver.Marks()&types.Loose == 0) {
-		c.reportAccess(r, refusing)
+	if c.formOf(actual) != c.formOf(receiver) {
+		return c.accessKnown(r, actual, refusing, results)
+	}
+	if len(results) == 0 || refusing != nil && r.lone {
+		c.reportAccess(r, cmp.Or(refusing, unseen))
 		return failed()
 	}
-	result := c.union(results...)
+	result := results[0]
+	if len(results) > 1 {
+		result = c.union(results...)
+	}
 	c.noteAccess(r, c.unfold(choices[0]), result)
 	return result
+}
+
+// accessKnown types a step into an element of a mixed list, given what its choices refused and gave.
+func (c *checker) accessKnown(r reading, actual, refusing *types.Type, results []*types.Type) *types.Type {
+	result := c.access(r, actual)
+	switch {
+	case isUnknown(result):
+		return result
+	case refusing != nil:
+		c.reportAccess(r, refusing).Detail = mixedList
+		return failed()
+	}
+	return c.knownAs(c.union(results...), result)
 }
 
 // read returns nil if the value has no such part.
@@ -56,13 +82,10 @@ func (c *checker) read(r reading, receiver *types.Type) *types.Type {
 		return types.Any
 	case s.isIndex && t.Kind().IsSequence():
 		items, listed := t.Items()
-		switch {
-		case s.index < 0 || listed && s.index >= len(items):
+		if s.index < 0 || listed && s.index >= len(items) {
 			return nil
-		case listed:
-			return items[s.index].Mark(t.Marks())
 		}
-		return c.element(t)
+		return c.pick(t, s.index)
 	case s.isIndex || !t.Kind().IsMapping():
 		return nil
 	}
@@ -88,6 +111,10 @@ func (c *checker) noteAccess(r reading, receiver, result *types.Type) {
 		noted.doc = field.About.Description
 	}
 	c.checkDeprecated(r.span(), field)
+	if r.lone && r.step().bracketed && receiver.Rest() == nil && receiver.Marks()&types.Loose == 0 {
+		problem := c.report(diag.InvalidIndex, r.span(), "%s is not a map, so its properties are read with a dot", r.receiver())
+		soften(problem, "Pulumi's checker refuses this subscript in a reference that stands alone.")
+	}
 }
 
 func (c *checker) checkDeprecated(span syntax.Span, field *types.Field) {
@@ -96,7 +123,7 @@ func (c *checker) checkDeprecated(span syntax.Span, field *types.Field) {
 	}
 }
 
-func (c *checker) reportAccess(r reading, receiver *types.Type) {
+func (c *checker) reportAccess(r reading, receiver *types.Type) *diag.Diagnostic {
 	t, s := c.unfold(receiver), r.step()
 	subject := fmt.Sprintf("%s, which is %s,", r.receiver(), describe(receiver))
 	var problem *diag.Diagnostic
@@ -126,6 +153,7 @@ func (c *checker) reportAccess(r reading, receiver *types.Type) {
 	} else if t.Marks()&types.Inexact != 0 {
 		soften(problem, inexactValue)
 	}
+	return problem
 }
 
 const inexactValue = "The value's type comes from the schema of another version."

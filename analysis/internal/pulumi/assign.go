@@ -36,6 +36,8 @@ func (c *checker) value(n *node, want *types.Type, to target) *types.Type {
 		c.assignEntries(n, body, to)
 	case n.Kind == yamltree.Map && !isObject(n) && !isCall(n):
 		c.refuseUnknownCall(n.Items[0].Key, want, to)
+	case c.formOf(want) == resourceForm && interpolates(n) && isUnknown(have):
+		c.refuseUndeclared(n.Span)
 	default:
 		if m := c.fit(have, want, to); m != nil {
 			c.reportMisfit(n, m, to)
@@ -61,6 +63,15 @@ func (c *checker) refuseUnknownCall(key *node, want *types.Type, to target) {
 	if i := slices.IndexFunc(c.Diagnostics, func(d diag.Diagnostic) bool { return d.Span == key.Span && d.Code == diag.UnknownFunction }); i >= 0 {
 		c.Diagnostics[i].Severity = diag.Error
 		to.qualify(&c.Diagnostics[i], false)
+	}
+}
+
+// refuseUndeclared makes the warning about an undeclared name an error, since config is never a resource.
+func (c *checker) refuseUndeclared(within syntax.Span) {
+	for i := range c.Diagnostics {
+		if d := &c.Diagnostics[i]; d.Code == diag.UndeclaredName && d.Severity == diag.Warning && d.Path == c.file.Path && within.Covers(d.Span) {
+			d.Severity, d.Detail = diag.Error, "A resource is needed here, and config cannot supply one."
+		}
 	}
 }
 
@@ -162,10 +173,14 @@ func (to target) qualify(d *diag.Diagnostic, mayPass bool) {
 	to.from.qualify(d)
 }
 
+const mixedList = "Pulumi gives an element of a list the types of all its elements."
+
 func (c *checker) reportMisfit(n *node, m *misfit, to target) {
 	problem := c.describeMisfit(n, m, to)
 	c.explainOrigin(problem, n)
-	if m.path == "" && (m.problem == mismatch || m.problem == unconverted) {
+	if m.bySibling {
+		problem.Detail = mixedList
+	} else if m.path == "" && (m.problem == mismatch || m.problem == unconverted) {
 		problem.Fixes = append(problem.Fixes, c.conversionFixes(n, m.have, m.want, to)...)
 	}
 	// A provider may convert one primitive to another, but never a list to a string.

@@ -145,7 +145,9 @@ func (c *checker) apply(name string, argument *node) *types.Type {
 		return c.inferSelect(argument, to)
 	case "stackReference":
 		c.report(diag.Deprecated, argument.Key.Span, "fn::stackReference is deprecated: use a resource of type pulumi:pulumi:StackReference")
-		c.pair(argument, types.AnyString, types.AnyString, to)
+		if c.pair(argument, types.AnyString, types.AnyString, to) && firstComputed(argument.Items[0]) != nil {
+			c.report(diag.InvalidCall, head(argument.Items[0]), "%s takes only a literal name of a stack", to.name)
+		}
 		return types.UnknownBecause(types.Dynamic)
 	case "length":
 		c.value(argument, c.union(types.ListOf(types.Any), types.MapOf(types.Any), types.AnyString), to)
@@ -157,6 +159,11 @@ func (c *checker) apply(name string, argument *node) *types.Type {
 		return types.AnyString.Mark(types.Loose)
 	case "assetArchive":
 		c.value(argument, types.MapOf(c.asset), to)
+		for _, member := range append([]*node{argument}, argument.Entries()...) {
+			if interpolates(member) {
+				c.report(diag.InvalidCall, member.Span, "%s takes no reference: write each asset or archive in place", to.name)
+			}
+		}
 		return c.archive
 	}
 	c.value(argument, types.AnyString, to)
@@ -186,7 +193,7 @@ func (c *checker) inferSelect(argument *node, to target) *types.Type {
 	if !c.pair(argument, c.integer, types.ListOf(types.Any), to) {
 		return failed()
 	}
-	index, list := argument.Items[0], c.infer(argument.Items[1])
+	index, list := argument.Items[0], c.actual(c.infer(argument.Items[1]))
 	if !list.Kind().IsSequence() {
 		return failed()
 	}
@@ -194,6 +201,9 @@ func (c *checker) inferSelect(argument *node, to target) *types.Type {
 	if index.Kind == yamltree.Number && (index.Number < 0 || index.Number != math.Trunc(index.Number) || known && index.Number >= float64(length)) {
 		c.report(diag.InvalidIndex, index.Span, "The list has no element %s", index.Text)
 		return failed()
+	}
+	if index.Kind == yamltree.Number && known {
+		return c.pick(list, int(index.Number))
 	}
 	return c.element(list)
 }

@@ -83,7 +83,8 @@ type checker struct {
 	file     *yamltree.File // the one being read
 	current  *declaration   // whose value is being typed
 	types    map[*node]*types.Type
-	pins     map[string]Need // by package, from the project's settings and providers
+	pins     map[string]Need         // by package, from the project's settings and providers
+	defaults map[string]*declaration // the default providers, by package
 	depth    int
 	allNames []string
 	compared int     // candidates weighed for suggestions
@@ -96,7 +97,7 @@ func Check(project *Project, schemas Schemas) *Program { return check(project, s
 func check(project *Project, schemas Schemas, at *cursor) *Program {
 	c := &checker{
 		Program: &Program{Project: project, universe: newUniverse(schemas), byName: map[string]*declaration{}},
-		file:    project.program, types: map[*node]*types.Type{}, cursor: at,
+		file:    project.program, types: map[*node]*types.Type{}, defaults: map[string]*declaration{}, cursor: at,
 	}
 	c.readPins()
 	c.declareAll()
@@ -114,6 +115,7 @@ func check(project *Project, schemas Schemas, at *cursor) *Program {
 	for _, output := range c.section("outputs") {
 		c.note(output.Key.Span, "output "+output.Key.Text, c.infer(output), "")
 	}
+	c.checkOuterConfig()
 	c.reportCycles()
 	c.reportUnused()
 	c.settleDiagnostics()

@@ -139,7 +139,7 @@ func (c *checker) configType(d *declaration) *types.Type {
 }
 
 func secrecy(entry *node) types.Marks {
-	if secret := entry.Get("secret"); secret.Is(yamltree.Bool) && secret.Number == 1 {
+	if isTrue(entry.Get("secret")) {
 		return types.Sensitive
 	}
 	return 0
@@ -150,13 +150,14 @@ func (c *checker) checkConfig(entry *node) *types.Type {
 	c.checkRecord(entry, configKeys(), "a config key", silentUnlessNear)
 	declared := c.declaredType(entry)
 	c.checkTypeName(entry.Get("type"), declared)
+	c.checkProjectKey(entry)
 	value := entry.Get("default")
 	switch {
 	case value == nil:
 		return declared
 	case declared != nil:
 		c.value(value, declared, target{name: "default", parsesText: true})
-		return declared
+		return declared.Unmark(types.Loose) // Pulumi's checker takes the default's type
 	}
 	switch have := c.infer(value); {
 	case have.Kind().IsPrimitive():
@@ -167,13 +168,63 @@ func (c *checker) checkConfig(entry *node) *types.Type {
 	return stackValue(value)
 }
 
+// isReadByCLI is true of a key that Pulumi's CLI reads before the program does, by stricter rules.
+func (c *checker) isReadByCLI(entry *node) bool {
+	return c.file == c.settings && strings.EqualFold(entry.Parent.Key.Text, "config")
+}
+
+// checkProjectKey applies the CLI's rules to the long form of a key.
+func (c *checker) checkProjectKey(entry *node) {
+	switch name, fallback := entry.Get("type"), entry.Get("default"); {
+	case !c.isReadByCLI(entry):
+	case !isAbsent(fallback) && !isAbsent(entry.Get("value")):
+		c.report(diag.InvalidProgram, fallback.Key.Span, `A config key takes "default" or "value", not both`)
+	case name.Str() == "array" && entry.Get("items") == nil:
+		c.report(diag.MissingArgument, name.Span, `An array needs "items", with the type of its elements`)
+	case strings.Contains(c.ownKey(entry.Key.Text), ":") && (!isAbsent(name) || !isAbsent(fallback)):
+		soften(c.report(diag.InvalidProgram, entry.Key.Span, `A key of another namespace takes "value", not "type" or "default"`), "")
+	}
+}
+
+// checkOuterConfig checks the config that stands outside the program's file.
+func (c *checker) checkOuterConfig() {
+	declared := map[string]*types.Type{}
+	c.file = c.settings
+	for _, entry := range c.setting("config").Entries() {
+		declared[c.ownKey(entry.Key.Text)] = c.declaredType(entry)
+		if c.settings != c.program && c.cursor == nil {
+			c.checkTypeName(entry.Get("type"), c.declaredType(entry))
+			c.checkProjectKey(entry)
+		}
+	}
+	for _, c.file = range c.stacks {
+		for _, entry := range c.file.Root.Get("config").Entries() {
+			if want := declared[c.ownKey(entry.Key.Text)]; want != nil && !mayBeSetTo(want, entry) {
+				c.report(diag.TypeMismatch, head(entry), "The config key %q is declared as %s, which this value is not", c.ownKey(entry.Key.Text), describe(want))
+			}
+		}
+	}
+	c.file = c.program
+}
+
+// mayBeSetTo is false for a stack's value that the CLI cannot read as a number or boolean.
+func mayBeSetTo(want *types.Type, value *node) bool {
+	have := stackValue(value)
+	if _, notBool := strconv.ParseBool(value.Text); isUnknown(have) || want.Kind() == types.Bool && notBool == nil {
+		return true
+	}
+	if _, notNumber := strconv.ParseFloat(value.Text, 64); want.Kind() == types.Number {
+		return notNumber == nil
+	}
+	return want.Kind() != types.Bool
+}
+
 func (c *checker) checkTypeName(name *node, declared *types.Type) {
 	if isAbsent(name) {
 		return
 	}
 	known := []string{"string", "integer", "boolean", "array", "object"}
-	// Pulumi's CLI reads this section before the program does, and knows fewer types.
-	byCLI := c.file == c.settings && strings.EqualFold(name.Parent.Parent.Key.Text, "config")
+	byCLI := c.isReadByCLI(name.Parent)
 	if !byCLI {
 		known = []string{"string", "number", "integer", "boolean", "object", "List<string>", "List<number>", "List<boolean>"}
 	}

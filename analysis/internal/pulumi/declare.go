@@ -14,21 +14,36 @@ import (
 func (c *checker) section(name string) []*node { return c.program.Root.Get(name).Entries() }
 
 func (c *checker) declareAll() {
-	for _, section := range c.file.Root.Entries() {
-		for _, entry := range section.Entries() {
-			switch strings.ToLower(section.Key.Text) {
-			case "config", "configuration":
-				c.declareConfig(entry)
-			case "variables":
-				c.declare(entry, variableKind)
-			case "resources":
-				c.declare(entry, resourceKind)
+	// This is Pulumi's order, so a clash or a cycle is reported where Pulumi reports it.
+	for _, name := range []string{"config", "configuration", "resources", "variables"} {
+		for _, section := range c.file.Root.Entries() {
+			if !strings.EqualFold(section.Key.Text, name) {
+				continue
+			}
+			for _, entry := range section.Entries() {
+				switch name {
+				case "resources":
+					c.declareResource(entry)
+				case "variables":
+					c.declare(entry, variableKind)
+				default:
+					c.declareConfig(entry)
+				}
 			}
 		}
 	}
 	c.declareOuterConfig()
 	c.allNames = append(slices.Collect(maps.Keys(c.byName)), "pulumi")
 }
+
+func (c *checker) declareResource(entry *node) {
+	d := c.declare(entry, resourceKind)
+	if name, ok := strings.CutPrefix(entry.Get("type").Str(), providerPrefix); ok && isTrue(entry.Get("defaultProvider")) {
+		c.defaults[name] = d
+	}
+}
+
+func isTrue(n *node) bool { return n.Is(yamltree.Bool) && n.Number == 1 }
 
 func (c *checker) declare(entry *node, kind kind) *declaration {
 	d := &declaration{name: entry.Key.Text, kind: kind, value: entry}
@@ -40,7 +55,7 @@ func (c *checker) declare(entry *node, kind kind) *declaration {
 	case first != nil:
 		problem := c.report(diag.DuplicateDeclaration, entry.Key.Span, "The name %q is already that of a %s", d.name, first.kind)
 		problem.Detail = "Config keys, variables and resources share one namespace."
-		problem.Related = []diag.Related{{Location: first.sites[0], Message: "first declared here"}}
+		problem.Related = []diag.Related{{Location: first.sites[0], Message: "also declared here"}}
 	default:
 		c.byName[d.name] = d
 	}

@@ -36,6 +36,7 @@ type misfit struct {
 	have, want *types.Type
 	path       string // from the whole value to the part at fault
 	name       string // of the extra or missing property
+	bySibling  bool   // the value fits, but another element of its list does not
 }
 
 func (m *misfit) under(step string) *misfit {
@@ -70,6 +71,9 @@ func (f *fitter) fit(have, want *types.Type) *misfit {
 	if isUnknown(have) || isUnknown(want) || have.IsNull() || f.steps > limit.TypeSteps || have.Label() != nil && have.Label() == want.Label() {
 		return nil
 	}
+	if actual := f.actual(have); f.formOf(actual) != f.formOf(have) {
+		return f.fitKnown(have, actual, want)
+	}
 	if f.formOf(have) == unionForm {
 		var worst *misfit
 		for _, choice := range f.choices(have) {
@@ -92,6 +96,21 @@ func (f *fitter) fit(have, want *types.Type) *misfit {
 		return unless(form == resourceForm && (a.spec == nil || b.spec == nil || a.spec.Token == b.spec.Token), wrong)
 	}
 	return f.fitPlain(have, want, wrong)
+}
+
+// fitKnown holds a value's other choices against it only where Pulumi's checker does.
+func (f *fitter) fitKnown(union, actual, want *types.Type) *misfit {
+	worst := f.fit(actual, want)
+	if f.to.from == nil || f.to.unchecked {
+		return worst
+	}
+	for _, choice := range f.choices(union) {
+		if m := f.fit(choice, want); m != nil && m.problem > notInEnum && choice.Marks()&types.Loose == 0 {
+			m.bySibling = true
+			worst = worse(worst, m)
+		}
+	}
+	return worst
 }
 
 func unless(fits bool, wrong *misfit) *misfit {

@@ -116,8 +116,11 @@ func (c *checker) inferReference(n *node, p piece, lone bool) *types.Type {
 	c.offerNames(n, p, lone)
 	t := c.inferRoot(n, p, lone)
 	for i := 1; i < len(p.steps); i++ {
-		c.offerFields(n, p.steps[i], t, lone)
+		c.offerFields(n, p.steps[i], c.actual(t), lone)
 		t = c.access(reading{node: n, piece: p, at: i, lone: lone}, t)
+	}
+	if !lone {
+		t = c.actual(t)
 	}
 	if c.ReferenceCount++; isUnknown(t) {
 		c.Unknown = append(c.Unknown, t.Reason())
@@ -170,6 +173,8 @@ func (c *checker) reportUndeclared(n *node, p piece, lone bool) {
 	switch {
 	case strings.ContainsAny(name, " (+*?"):
 		addDetail(problem, "An interpolation holds one reference, with no spaces, operators or calls.")
+	case len(p.steps) == 2 && (p.steps[1].name == "id" || p.steps[1].name == "urn") && !c.configIsOpen():
+		// It is read as a resource, which no stack supplies.
 	case c.configIsOpen():
 		soften(problem, "It may be config that is set where tfls does not look.")
 	case len(c.stacks) == 0 && !near:

@@ -14,6 +14,7 @@ func (c *checker) inferInvoke(call *node) *types.Type {
 	}
 	c.checkRecord(call, invokeKeys(), "an invoke", warnOfUnknown)
 	c.checkRecord(call.Get("options"), c.invokeOptionKeys(), "an invoke's options", warnOfUnknown)
+	c.checkProviderOptions(call.Get("options"))
 	from, spec := c.resolveToken(call.Get("function"), 0, pulumi.Functions, call.Get("options"))
 	arguments := call.Get("arguments")
 	if !c.isMapping(arguments, "The value of arguments") && !isAbsent(arguments) {

@@ -1,6 +1,10 @@
 package pulumi
 
 import (
+	"strings"
+
+	"github.com/hashicorp/go-version"
+
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/pulumi/yamltree"
 	"tfls/analysis/types"
@@ -36,6 +40,8 @@ func (c *checker) checkResource(d *declaration) {
 	c.checkRecord(body.Get("options"), c.options, "a resource's options", refuseUnknown)
 	c.checkRecord(body.Get("options").Get("customTimeouts"), timeoutKeys(), "customTimeouts", warnOfUnknown)
 	c.checkRecord(body.Get("get"), getKeys(), "get", warnOfUnknown)
+	c.checkProviderOptions(body.Get("options"))
+	c.readDefaultProvider(d)
 	token := body.Get("type").Str()
 	if flag := body.Get("defaultProvider"); flag != nil && token != "" && !isProviderToken(token) {
 		c.report(diag.InvalidProgram, flag.Key.Span, "Only a provider resource takes %q", "defaultProvider")
@@ -53,7 +59,8 @@ func (c *checker) checkResource(d *declaration) {
 	switch hasProperties := !isAbsent(properties) && (properties.Kind != yamltree.Map || len(properties.Items) > 0); {
 	case get.Get("id") != nil || len(get.Get("state").Entries()) > 0:
 		if hasProperties {
-			c.report(diag.InvalidProgram, get.Key.Span, `A resource takes "properties" or "get", not both`)
+			problem := c.report(diag.InvalidProgram, body.Key.Span, `A resource takes "properties" or "get", not both`)
+			problem.Related = []diag.Related{{Location: c.locate(get.Key.Span), Message: "this reads an existing resource"}}
 			c.infer(properties)
 		}
 	case !isAbsent(properties):
@@ -63,6 +70,29 @@ func (c *checker) checkResource(d *declaration) {
 			problem := c.reportMissing(body.Key.Span, missing, to)
 			soften(problem, "Pulumi leaves a resource without properties to its provider.")
 		}
+	}
+}
+
+// checkProviderOptions checks what the types of a resource's or invoke's options leave open.
+func (c *checker) checkProviderOptions(options *node) {
+	if n := options.Get("provider"); n != nil {
+		if d := c.definitions[c.infer(n).Label()]; d != nil && d.form == resourceForm && d.spec != nil && !isProviderToken(d.spec.Token) {
+			c.report(diag.TypeMismatch, head(n), `"provider" needs a provider, not %s`, describe(c.infer(n)))
+		}
+	}
+	if n := options.Get("version"); n.Str() != "" && !interpolates(n) {
+		if _, err := version.NewSemver(strings.TrimSpace(n.Text)); err != nil {
+			c.report(diag.InvalidProgram, n.Span, "%q is not a version, such as 1.2.3", n.Text)
+		}
+	}
+}
+
+// readDefaultProvider makes a resource that names no provider depend on its package's default one.
+func (c *checker) readDefaultProvider(d *declaration) {
+	token := d.value.Get("type")
+	name, _, _ := strings.Cut(token.Str(), ":")
+	if provider := c.defaults[name]; provider != nil && d.value.Get("options").Get("provider") == nil {
+		d.reads = append(d.reads, use{token.Span, provider})
 	}
 }
 

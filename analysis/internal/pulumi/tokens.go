@@ -18,7 +18,7 @@ const providerPrefix = "pulumi:providers:"
 const builtinSchema = `{"name": "pulumi", "resources": {
 "pulumi:pulumi:StackReference": {"description": "Reads the outputs of another stack.",
   "inputProperties": {"name": {"type": "string", "description": "The stack, as ORGANIZATION/PROJECT/STACK."}},
-  "properties": {"name": {"type": "string"}, "outputs": {"type": "object", "description": "The other stack's outputs."},
+  "properties": {"name": {"type": "string"}, "outputs": {"type": "object", "additionalProperties": {}, "description": "The other stack's outputs."},
     "secretOutputNames": {"type": "array", "items": {"type": "string"}}}},
 "pulumi:index:Stash": {"description": "Keeps a value in the stack's state.",
   "inputProperties": {"input": {"description": "The value to keep."}},
@@ -144,7 +144,7 @@ func (c *checker) readPins() {
 	}
 	for _, resource := range c.section("resources") {
 		name, ok := strings.CutPrefix(resource.Get("type").Str(), providerPrefix)
-		if version := resource.Get("options").Get("version").Str(); ok && version != "" && resource.Get("defaultProvider") != nil {
+		if version := resource.Get("options").Get("version").Str(); ok && version != "" && isTrue(resource.Get("defaultProvider")) {
 			c.pins[name] = Need{Name: name, Version: strings.TrimPrefix(version, "v")}
 		}
 	}

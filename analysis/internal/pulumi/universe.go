@@ -29,6 +29,7 @@ type definition struct {
 	from    *provider    // nil for a built-in type
 	spec    *pulumi.Spec // nil for a resource without a schema
 	choices []*types.Type
+	actual  *types.Type // the choice that a union's value is known to be, though Pulumi's checker does not know it
 	body    *types.Type
 }
 
@@ -125,6 +126,30 @@ func (u *universe) element(list *types.Type) *types.Type {
 	return u.union(wide...).Mark(list.Marks())
 }
 
+// knownAs notes which of a union's choices a value really is.
+func (u *universe) knownAs(union, actual *types.Type) *types.Type {
+	if u.formOf(union) != unionForm {
+		return actual
+	}
+	return u.define(types.Any, union.Label().Name, definition{form: unionForm, choices: u.choices(union), actual: u.actual(actual)}).Mark(actual.Marks())
+}
+
+// actual undoes knownAs, and returns any other type as it is.
+func (u *universe) actual(t *types.Type) *types.Type {
+	if d := u.definitions[t.Label()]; d != nil && d.actual != nil {
+		return d.actual.Mark(t.Marks())
+	}
+	return t
+}
+
+// pick types a list's element at an index. Pulumi's checker gives it the types of all the elements.
+func (u *universe) pick(list *types.Type, index int) *types.Type {
+	if items, listed := list.Items(); listed {
+		return u.knownAs(u.element(list), items[index].Mark(list.Marks()))
+	}
+	return u.element(list)
+}
+
 // unfold returns the properties of a named object or resource, and any other type as it is.
 func (u *universe) unfold(t *types.Type) *types.Type {
 	d := u.definitions[t.Label()]
@@ -197,6 +222,8 @@ func (u *universe) typeOfSpec(from *provider, spec *pulumi.Spec) *types.Type {
 		return u.union(choices...)
 	case spec.Type == "array":
 		return types.ListOf(u.typeOfSpec(from, spec.Items))
+	case spec.Type == "object" && spec.AdditionalProperties == nil:
+		return types.MapOf(types.AnyString) // the schema format's default
 	case spec.Type == "object":
 		return types.MapOf(u.typeOfSpec(from, spec.AdditionalProperties))
 	}
