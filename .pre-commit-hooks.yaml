@@ -9,7 +9,7 @@
     \.(tf|tofu|tfvars)(\.json)?$
     | \.(tftest|tofutest|tfmock|tfcomponent|tfstack|tfdeploy|tfquery)\.(hcl|json)$
     | \.(tftpl|tf\.j2|tfls\.hcl|terraform\.lock\.hcl)$
-    | (^|/)(Pulumi(\..+)?\.yaml|Main\.(yaml|json))$
+    | (^|/)(Pulumi(\..+)?\.ya?ml|Main\.(yaml|json))$
   pass_filenames: false
 
 - id: tfls-system

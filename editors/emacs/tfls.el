@@ -171,10 +171,10 @@ It is off if Nickel's own server is installed, which tfls would displace."
 
 (defun tfls--pulumi-program-p ()
   "Whether the current folder has a Pulumi project with the YAML runtime."
-  (and (file-readable-p "Pulumi.yaml")
-       (with-temp-buffer
-         (insert-file-contents "Pulumi.yaml")
-         (re-search-forward "^\\(?:runtime\\|[ \t]+name\\):[ \t]*[\"']?yaml\\b" nil t))))
+  (when-let* ((project (seq-find #'file-readable-p '("Pulumi.yaml" "Pulumi.yml"))))
+    (with-temp-buffer
+      (insert-file-contents project)
+      (re-search-forward "\\(?:^runtime\\|[ \t{]name\\):[ \t]*[\"']?yaml\\b" nil t))))
 
 (defun tfls--mode-for-file ()
   "Return the mode for the visited file, or nil if tfls does not read it."
@@ -185,7 +185,7 @@ It is off if Nickel's own server is installed, which tfls would displace."
      (seq-find #'fboundp tfls--terraform-modes))
     ((rx ".tftpl" eos) 'tfls-template-mode)
     ((rx "." (or "tf" "tofu" "tfvars" "tftest" "tofutest" "tfmock") ".json" eos) 'tfls-json-mode)
-    ((and (rx bos (or "Main.json" "Main.yaml" (seq "Pulumi." (? (+ nonl) ".") "yaml")) eos) name)
+    ((and (rx bos (or "Main.json" "Main.yaml" (seq "Pulumi." (? (+ nonl) ".") (or "yaml" "yml"))) eos) name)
      (and tfls-serve-pulumi
           (tfls--pulumi-program-p)
           (if (equal name "Main.json") 'tfls-json-mode 'tfls-yaml-mode)))

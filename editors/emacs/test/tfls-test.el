@@ -23,6 +23,7 @@
     (let ((buffer-file-name (expand-file-name "Pulumi.yaml")))
       (pcase-dolist (`(,text ,mode) '(("runtime: nodejs\n" nil)
                                       ("runtime: yaml\n" tfls-yaml-mode)
+                                      ("runtime: {name: yaml}\n" tfls-yaml-mode)
                                       ("runtime:\n  name: yaml\n" tfls-yaml-mode)))
         (write-region text nil buffer-file-name)
         (should (eq (tfls--mode-for-file) mode))))))

@@ -17,7 +17,7 @@ local shared = {
   jinja = '*.tf.j2',
   json = '{*.{tf,tofu,tfvars,tftest,tofutest,tfmock}.json,Main.json}',
   nickel = '*.ncl',
-  yaml = '{Pulumi.yaml,Pulumi.*.yaml,Main.yaml}',
+  yaml = '{Pulumi.yaml,Pulumi.yml,Pulumi.*.yaml,Pulumi.*.yml,Main.yaml}',
 }
 
 local function serves(bufnr)
@@ -59,7 +59,7 @@ return {
     vim.tbl_keys(shared)
   ),
   -- The repository comes before the module, so that a rename reaches the module's callers.
-  root_markers = { '.git', '.tfls.hcl', '.jinjaformrc', '.terraform.lock.hcl', 'Pulumi.yaml' },
+  root_markers = { '.git', '.tfls.hcl', '.jinjaformrc', '.terraform.lock.hcl', 'Pulumi.yaml', 'Pulumi.yml' },
   root_dir = function(bufnr, on_dir)
     if serves(bufnr) then
       on_dir(nil) -- Leaves the choice to root_markers.

@@ -7,7 +7,8 @@ export const ownFiles = [
 /** Files that keep their own language, highlighting and formatter, and gain tfls. */
 export const guestFiles = [
   "**/*.{tf,tofu,tfvars,tftest,tofutest,tfmock}.json",
-  "**/{Pulumi.yaml,Pulumi.*.yaml,Main.yaml,Main.json}",
+  "**/{Pulumi,Pulumi.*}.{yaml,yml}",
+  "**/Main.{yaml,json}",
   "**/*.ncl",
 ];
 

@@ -176,11 +176,7 @@ const steps = {
     await retry(() => editor.locator(".codelens-decoration a", { hasText: title }).click(briefly));
     await row(".reference-zone-widget", reference).waitFor();
   },
-  log: (text) =>
-    retry(async () => {
-      await command("tfls: Show Log");
-      await page.locator(".output-view .view-line", { hasText: text }).first().waitFor(briefly);
-    }),
+  log: (text) => page.locator(".output-view .view-line", { hasText: text }).first().waitFor(),
   setting: (name, value) =>
     retry(() => assert.equal(JSON.stringify(JSON.parse(fs.readFileSync(userSettings, "utf8"))[name]), value)),
   async screenshot() {
