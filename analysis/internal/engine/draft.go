@@ -20,12 +20,13 @@ func (s *Snapshot) Draft(path, text string, focus int) *Snapshot {
 		if draft.drafts[dir] != nil {
 			continue
 		}
-		shared := s.folder(dir)
-		if shared.isEmpty() {
+		clone := s.folder(dir).cloneWithoutWaiting()
+		if len(clone.modules) == 0 {
 			// Otherwise every draft would parse the folder anew. The draft meets any error again.
 			_, _ = s.Module(dir)
+			clone = s.folder(dir).cloneWithoutWaiting()
 		}
-		draft.drafts[dir] = shared.clone()
+		draft.drafts[dir] = clone
 		if settings, err := s.Settings(dir); err == nil {
 			draft.settings.Store(dir, settings)
 		}
@@ -41,15 +42,21 @@ func (s *Snapshot) folder(dir string) *folder {
 	return s.Workspace.folder(dir)
 }
 
-func (f *folder) isEmpty() bool {
-	f.mu.Lock()
+// cloneWithoutWaiting settles for the folder as it was last checked if it is busy, as it
+// is right after the edit that a completion follows. An older cache is as right as a newer one.
+func (f *folder) cloneWithoutWaiting() *folder {
+	if !f.mu.TryLock() {
+		if checked := f.checked.Load(); checked != nil {
+			return checked.clone()
+		}
+		f.mu.Lock()
+	}
 	defer f.mu.Unlock()
-	return len(f.modules) == 0
+	return f.clone()
 }
 
+// clone copies a folder that is locked, or that never changes.
 func (f *folder) clone() *folder {
-	f.mu.Lock()
-	defer f.mu.Unlock()
 	clone := &folder{dir: f.dir, files: make(map[string]*parsedFile, len(f.files)), modules: make(map[uint64]*loaded, len(f.modules))}
 	clone.releases.Store(f.releases.Load())
 	for name, file := range f.files {

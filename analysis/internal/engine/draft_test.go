@@ -2,6 +2,7 @@ package engine
 
 import (
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"tfls/analysis/internal/module"
@@ -28,5 +29,28 @@ func TestDraftLeavesTheCachesAlone(t *testing.T) {
 	}
 	if moduleOf(snapshot) != before {
 		t.Error("the module was built again after a draft")
+	}
+}
+
+// A draft that waited would hang here.
+func TestDraftPassesABusyFolder(t *testing.T) {
+	dir := t.TempDir()
+	workspace, err := NewWorkspace(Options{CacheDir: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	path, other := filepath.Join(dir, "main.tf"), filepath.Join(dir, "other.tf")
+	if _, err := workspace.Snapshot(map[string]string{path: "", other: `variable "old" {}`}).Check(t.Context(), dir); err != nil {
+		t.Fatal(err)
+	}
+	busy := workspace.folder(dir)
+	busy.mu.Lock()
+	defer busy.mu.Unlock()
+	m, err := workspace.Snapshot(map[string]string{path: "", other: `variable "new" {}`}).Draft(path, `variable "drafted" {}`, 0).Module(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := m.Names(module.Variable, ""); !slices.Equal(got, []string{"drafted", "new"}) {
+		t.Errorf("the draft declares %v", got)
 	}
 }

@@ -24,6 +24,7 @@ type folder struct {
 	dir      string
 	weight   int // guarded by Workspace.mu
 	releases atomic.Pointer[releases]
+	checked  atomic.Pointer[folder] // a copy from after its last check, which never changes
 
 	mu      sync.Mutex // guards the rest. Nothing that reaches another folder runs under it.
 	files   map[string]*parsedFile

@@ -101,6 +101,7 @@ func (h *host) general() (*run, error) {
 		return now, nil
 	}
 	l.general, l.instances = r, nil
+	l.folder.checked.Store(l.folder.clone())
 	return r, nil
 }
 
