@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
 
@@ -25,7 +26,7 @@ import (
 //	number of packs
 //	start of each pack, and the end of the last
 //	packs: the head, the lists of tokens, then the buckets
-const Format = 1
+const Format = 2
 
 const (
 	headPack = iota
@@ -87,14 +88,24 @@ func (p *Package) entries() ([][]pack.Entry, error) {
 }
 
 func bucket(token string, count int) int {
-	return firstBucket + int(crc32.ChecksumIEEE([]byte(strings.ToLower(token)))%uint32(count-firstBucket))
+	return firstBucket + int(crc32.ChecksumIEEE([]byte(family(token)))%uint32(count-firstBucket))
+}
+
+// family is the same for all the spellings of a token that Pulumi tries, so one read answers for them all.
+func family(token string) string {
+	parts := strings.Split(strings.ToLower(token), ":")
+	name, module := parts[len(parts)-1], "index"
+	if len(parts) > 2 {
+		module = strings.TrimSuffix(parts[1], "/"+name)
+	}
+	return module + ":" + name
 }
 
 // OpenPack reads the head of a pack that has the stamp. If another part later proves
 // damaged, the package goes on with what remake returns.
 func OpenPack(path, stamp string, remake func() (*Package, error)) (*Package, error) {
 	file := &packFile{path: path, stamp: stamp, remake: sync.OnceValues(remake)}
-	head, err := file.record(func(int) int { return headPack }, headSection, "")
+	head, err := file.unnamed(headPack, headSection)
 	if err != nil {
 		return nil, err
 	}
@@ -110,6 +121,13 @@ type packFile struct {
 	path, stamp string
 	remake      func() (*Package, error)
 	specs       sync.Map // by section and token
+	last        atomic.Pointer[readBucket]
+}
+
+// readBucket is a bucket, and the family of tokens for which it was read.
+type readBucket struct {
+	*pack.Pack
+	family string
 }
 
 func (f *packFile) lookup(section Section, token string) (*Spec, error) {
@@ -118,7 +136,7 @@ func (f *packFile) lookup(section Section, token string) (*Spec, error) {
 		return spec.(*Spec), nil
 	}
 	var spec *Spec
-	record, err := f.record(func(count int) int { return bucket(token, count) }, byte(section), token)
+	record, err := f.record(byte(section), token)
 	if err == nil && record == nil {
 		return nil, nil
 	}
@@ -134,7 +152,7 @@ func (f *packFile) lookup(section Section, token string) (*Spec, error) {
 }
 
 func (f *packFile) tokens(section Section) ([]string, error) {
-	if list, err := f.record(func(int) int { return listPack }, byte(section), ""); err == nil {
+	if list, err := f.unnamed(listPack, byte(section)); err == nil {
 		return strings.FieldsFunc(string(list), func(r rune) bool { return r == 0 }), nil
 	}
 	remade, err := f.remake()
@@ -144,11 +162,25 @@ func (f *packFile) tokens(section Section) ([]string, error) {
 	return remade.Tokens(section), nil
 }
 
-// record reads a name, in any case, from the pack that choose picks. It is nil if there is none.
-func (f *packFile) record(choose func(count int) int, section byte, name string) ([]byte, error) {
-	part, err := f.part(choose)
+// unnamed reads a section of the head or of the lists.
+func (f *packFile) unnamed(i int, section byte) ([]byte, error) {
+	part, err := f.part(func(int) int { return i })
 	if err != nil {
 		return nil, err
+	}
+	return part.Record(section, "")
+}
+
+// record reads a token, in any case. It is nil if there is none.
+func (f *packFile) record(section byte, name string) ([]byte, error) {
+	part := f.last.Load()
+	if part == nil || part.family != family(name) {
+		read, err := f.part(func(count int) int { return bucket(name, count) })
+		if err != nil {
+			return nil, err
+		}
+		part = &readBucket{read, family(name)}
+		f.last.Store(part)
 	}
 	names := part.Names(section)
 	if i := slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) }); i >= 0 && !slices.Contains(names, name) {
