@@ -30,6 +30,8 @@ func inPulumi(found *analysis.PulumiCompletion, text string, offset int) *List {
 		case c.Label == typed:
 			return 0
 		case c.Deprecated:
+			return 5
+		case c.Kind == analysis.OfferProvider:
 			return 4
 		case c.Required:
 			return 1

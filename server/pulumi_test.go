@@ -49,6 +49,7 @@ func TestPulumiCompletesTheBestFirst(t *testing.T) {
 		{pulumiSecond + "      public: ${‸", "public: ${web.ready}"},
 		{pulumiService + "outputs:\n  o: \"😀 ${web.url‸} x\"", `"😀 ${web.url} x"`},
 		{"outputs:\n  o:\n    fn::toJ‸", "fn::toJSON:"},
+		{"outputs:\n  o:\n    fn::‸", "fn::invoke:"},
 	} {
 		e := openPulumi(t, c.program)
 		if items := e.offered(); len(items) == 0 {
