@@ -13,9 +13,9 @@ func TestNeovim(t *testing.T) {
 
 func playInNeovim(t *testing.T, s session) {
 	// Installed as a package, the way the manual says.
-	packages := filepath.Join(s.home, ".local/share/nvim/site/pack/tfls/start")
+	packages := filepath.Join(s.home, ".local/share/nvim/site/pack/tfls/start/tfls")
 	run(t, ".", nil, "mkdir", "-p", packages)
-	run(t, ".", nil, "cp", "-R", "neovim", filepath.Join(packages, "tfls"))
+	run(t, ".", nil, "cp", "-R", "neovim/.", packages)
 	config := filepath.Join(s.home, "init.lua")
 	writeFile(t, config, "vim.lsp.enable('tfls')\n")
 	run(t, s.dir, s.env, "nvim", "--headless", "-u", config, "-l", absolute(t, "neovim/test/driver.lua"))
