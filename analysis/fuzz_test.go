@@ -66,6 +66,13 @@ output "o" { value = ["${null_resource.n.*.id}"] }
 	"variables { i = 1 }\nrun \"r\" {\n  assert {\n    condition     = output.o != var.i\n    error_message = \"${run.r.o}\"\n  }\n}\n",
 }
 
+// fuzzFindings once broke a property, with the cursor near their end.
+var fuzzFindings = []string{
+	"module \"a\" b {\n  c = module.a[*].first\n}\n",
+	"locals {\n  a = \"${1}\".b\n}\n",
+	`output "a" { value = "a$$"é"b $${f("a\n")} %{ \x41" }` + "\n",
+}
+
 // fuzzedFiles are the names that a fuzzed text may be given.
 var fuzzedFiles = []string{"a.tf", "a.tf", "a.tf", "a.tf.json", "a.tf.j2", "m/terraform.tfvars", "m/a.tftest.hcl", "m/a.tftpl"}
 
@@ -80,6 +87,9 @@ type fuzzed struct {
 func fuzzFiles(f *testing.F, try func(z fuzzed, offset int)) {
 	for i, seed := range fuzzSeeds {
 		f.Add(seed, uint8(i), uint16(len(seed)/2))
+	}
+	for _, found := range fuzzFindings {
+		f.Add(found, uint8(0), uint16(len(found)-5))
 	}
 	p := analysistest.Write(f, "-- m/main.tf --\nvariable \"i\" {}\noutput \"o\" { value = templatefile(\"a.tftpl\", { a = var.i }) }\n")
 	workspace, err := analysis.NewWorkspace(p.Options)

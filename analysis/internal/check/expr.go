@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 
 	"tfls/analysis/diag"
@@ -59,7 +60,8 @@ func (c *Checker) infer(expr syntax.Expr) *types.Type {
 	case *syntax.Splat:
 		return c.splat(expr)
 	case *syntax.SplatItem:
-		return c.splatItem
+		// A query may ask about the inside of a splat that was never typed.
+		return cmp.Or(c.splatItem, failed)
 	}
 	c.risks++
 	return failed

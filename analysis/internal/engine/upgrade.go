@@ -188,6 +188,7 @@ func (u *upgrader) findings(dir string) (constructs, diagnostics []diag.Diagnost
 
 // rewrite applies fixes until none is left. Each round's types rest on the rewrites before it.
 func (u *upgrader) rewrite(dir string) error {
+	before, texts := u.now, maps.Clone(u.Texts)
 	for range limit.UpgradeRounds {
 		constructs, diagnostics, err := u.findings(dir)
 		if err != nil {
@@ -197,12 +198,14 @@ func (u *upgrader) rewrite(dir string) error {
 			return !isOldConstruct(d) && d.Code != diag.Deprecated
 		})...))
 		if len(edits) == 0 {
-			break
+			return nil
 		}
 		for path, own := range edits {
 			u.edit(path, own)
 		}
 	}
+	// Fixes that never end are misreading broken text, so none of them is kept.
+	u.now, u.Texts = before, texts
 	return nil
 }
 

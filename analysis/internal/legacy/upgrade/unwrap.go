@@ -25,7 +25,8 @@ func Unwrap(path, text string) string {
 			written, edges := text[at.Start:at.End], text[template.Start:at.Start]+text[at.End:template.End]
 			if len(hcl1.Comments(edges)) == 0 && !strings.Contains(written, "<<") {
 				before, after := "", ""
-				if needsParens(inner, written) || !standsAlone(parent) && (isOperation(inner) || is[*syntax.Splat](inner)) {
+				if needsParens(inner, written) || !standsAlone(parent) && (isOperation(inner) || is[*syntax.Splat](inner)) ||
+					is[*syntax.Literal](inner) && strings.HasPrefix(text[template.End:], ".") {
 					before, after = "(", ")"
 				}
 				replace(template.Start, at.Start, before)
