@@ -106,13 +106,27 @@ func (at *cursor) probe(file *yamltree.File) *yamltree.File {
 		}
 	}
 	head := text[:at.at] + placeholder + text[at.at:wordEnd] + ending
-	tail := text[wordEnd:]
-	for _, closed := range []string{tail, `"` + tail, `'` + tail, `]` + tail, `"]` + tail, `}` + tail, strings.Replace(tail, `"`, `",`, 1)} {
+	tail, brackets := text[wordEnd:], closers(before+ending)
+	for _, closed := range []string{tail, `"` + tail, `'` + tail, `]` + tail, `"]` + tail, `}` + tail, brackets + tail, `"` + brackets + tail, strings.Replace(tail, `"`, `",`, 1)} {
 		if file = yamltree.Parse(file.Path, head+closed); !file.Broken(syntax.Span{Start: at.at, End: at.at}) {
 			break
 		}
 	}
 	return file
+}
+
+// closers returns the brackets that a line leaves open, innermost first.
+func closers(line string) string {
+	var open []byte
+	for _, char := range []byte(line) {
+		if i := strings.IndexByte("[{", char); i >= 0 {
+			open = append(open, "]}"[i])
+		} else if len(open) > 0 && char == open[len(open)-1] {
+			open = open[:len(open)-1]
+		}
+	}
+	slices.Reverse(open)
+	return string(open)
 }
 
 // isAt reports whether the placeholder lies within a span.

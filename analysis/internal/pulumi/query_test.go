@@ -22,6 +22,8 @@ func TestCompletionInsertsSoundText(t *testing.T) {
 		{service + "      rep‸: 1\n", "replicas", "replicas: 1"},
 		{service + "      ports:\n        - ‸\n", "port", "- port: "},
 		{service + "      ports: [{‸}]\n", "port", "ports: [{port}]"},
+		{service + "      ports: [{port: 1, ‸\n", "label", "ports: [{port: 1, label"},
+		{service + "      ports: [{port: \"${disk.‸\n" + disk, "gigabytes", `ports: [{port: "${disk.gigabytes}`},
 		{service + "      probe:\n        kind: tcp\n        ‸\n", "port", "port: "},
 		{service + "      tier: ‸\n", "Paid", "tier: Paid"},
 		{service + "      tier: \"F‸\n", "Free", `tier: "Free`},
