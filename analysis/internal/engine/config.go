@@ -81,7 +81,7 @@ func (s *Snapshot) libraryOf(file *config.Config) (*schema.Library, error) {
 				paths = append(paths, given.Path)
 				return false
 			}
-			d := diag.Config.At(file.Path, given.Span, "The schemas in %s cannot be used", filepath.Base(given.Path))
+			d := diag.Config.At(file.Path, given.Span, "the schemas in %s cannot be used", filepath.Base(given.Path))
 			d.Detail = err.Error()
 			file.Diagnostics = append(file.Diagnostics, d)
 			return true

@@ -60,10 +60,10 @@ func JSON(path, text string, guide Guide) *Result {
 	}
 	l := jsonLowerer{path: path, text: text, diagnostics: diagnostics}
 	if start > 0 {
-		l.report(diag.Encoding, syntax.Span{End: start}, "A JSON file cannot start with a byte order mark: save it as UTF-8 without one")
+		l.report(diag.Encoding, syntax.Span{End: start}, "a JSON file cannot start with a byte order mark: save it as UTF-8 without one")
 	}
 	if root.Kind == jsontree.Null {
-		l.report(diag.Syntax, root.Span, "Expected an object for the file's content, not null")
+		l.report(diag.Syntax, root.Span, "expected an object for the file's content, not null")
 	}
 	body := l.body(&root, guide, "the file's content")
 	body.Span = syntax.Span{End: len(text)}
@@ -112,7 +112,7 @@ func (l *jsonLowerer) notObject(value *jsontree.Value, what string) {
 	if value.Kind == jsontree.Bad || value.Broken {
 		return
 	}
-	l.report(diag.Syntax, value.Span, "Expected an object for %s, not %s", what, value.Kind)
+	l.report(diag.Syntax, value.Span, "expected an object for %s, not %s", what, value.Kind)
 	if strings.Contains(value.Raw, "${") {
 		l.diagnostics[len(l.diagnostics)-1].Detail = `A block cannot come from an interpolation. Use a "dynamic" block to make blocks from a value.`
 	}
@@ -208,7 +208,7 @@ func (l *jsonLowerer) labelLevel(parent *syntax.Body, guide Guide, header blockH
 	items, whole := l.members(value, "the labels of the block "+header.blockType.Name)
 	parent.Partial = parent.Partial || !whole
 	if len(items) == 0 && whole {
-		l.report(diag.Syntax, value.Span, "The block %s needs a label here: add a key, or remove this level", header.blockType.Name)
+		l.report(diag.Syntax, value.Span, "the block %s needs a label here: add a key, or remove this level", header.blockType.Name)
 	}
 	if len(items) == 0 && len(header.labels) > 0 {
 		// Completion needs the labels typed so far.

@@ -65,7 +65,7 @@ func (l *jsonLowerer) quoted(value *jsontree.Value, reading Reading) syntax.Expr
 	switch {
 	case reading == AsExpression && strings.HasPrefix(strings.TrimSpace(text), "${"):
 		if !value.Broken {
-			l.report(diag.Syntax, value.Span, "This string is read as a bare expression: write it without ${ and }")
+			l.report(diag.Syntax, value.Span, "this string is read as a bare expression: write it without ${ and }")
 		}
 		return &syntax.Bad{Span: value.Span}
 	case reading == AsExpression:

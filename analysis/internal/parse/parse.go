@@ -68,7 +68,7 @@ func finish(file *syntax.File, diagnostics []diag.Diagnostic) *Result {
 		return encodingFaults > 1
 	})
 	if len(diagnostics) > limit.SyntaxErrors {
-		rest := diag.Limit.At(file.Path, diagnostics[limit.SyntaxErrors].Span, "The file has more than %d syntax errors: the rest are not shown", limit.SyntaxErrors)
+		rest := diag.Limit.At(file.Path, diagnostics[limit.SyntaxErrors].Span, "the file has more than %d syntax errors: the rest are not shown", limit.SyntaxErrors)
 		diagnostics = append(slices.Clone(diagnostics[:limit.SyntaxErrors]), rest)
 		file.Partial = true
 	}
@@ -110,7 +110,7 @@ func mayRepeat(attributes []*syntax.Attribute) bool {
 }
 
 func repeat(path, what, name string, again, first syntax.Span) diag.Diagnostic {
-	diagnostic := diag.DuplicateArgument.At(path, again, "The %s %q is already set", what, name)
+	diagnostic := diag.DuplicateArgument.At(path, again, "the %s %q is already set", what, name)
 	diagnostic.Related = []diag.Related{{Location: syntax.Location{Path: path, Span: first}, Message: "first set here"}}
 	return diagnostic
 }

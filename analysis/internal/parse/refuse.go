@@ -24,7 +24,7 @@ func tooLarge(path, text string) (diag.Diagnostic, bool) {
 	if len(text) <= limit.FileSize {
 		return diag.Diagnostic{}, false
 	}
-	return diag.Limit.At(path, syntax.Span{}, "The file is larger than the limit of %d MiB", limit.FileSize>>20), true
+	return diag.Limit.At(path, syntax.Span{}, "the file is larger than the limit of %d MiB", limit.FileSize>>20), true
 }
 
 // NotText explains a file that does not parse because it is UTF-16 or binary.
@@ -32,9 +32,9 @@ func tooLarge(path, text string) (diag.Diagnostic, bool) {
 func NotText(path, text string) (diag.Diagnostic, bool) {
 	switch {
 	case isUTF16(text):
-		return diag.Encoding.At(path, syntax.Span{}, "The file is encoded as UTF-16: save it as UTF-8"), true
+		return diag.Encoding.At(path, syntax.Span{}, "the file is encoded as UTF-16: save it as UTF-8"), true
 	case strings.IndexByte(text, 0) >= 0:
-		return diag.Encoding.At(path, syntax.Span{}, "The file holds binary data, not text"), true
+		return diag.Encoding.At(path, syntax.Span{}, "the file holds binary data, not text"), true
 	}
 	return diag.Diagnostic{}, false
 }
@@ -72,7 +72,7 @@ func jsonInHCLFile(path, text string, start int) (diag.Diagnostic, bool) {
 	if !isObject || !strings.HasPrefix(inside, `"`) && inside != "}" {
 		return diag.Diagnostic{}, false
 	}
-	refusal := diag.JSONInHCLFile.At(path, syntax.Span{Start: at, End: at + 1}, "This file holds JSON, but its name makes it HCL")
+	refusal := diag.JSONInHCLFile.At(path, syntax.Span{Start: at, End: at + 1}, "this file holds JSON, but its name makes it HCL")
 	refusal.Detail = "Rename it to " + strings.TrimSuffix(filepath.Base(path), ".hcl") + ".json, or rewrite it in HCL."
 	return refusal, true
 }
@@ -86,7 +86,7 @@ func hclInJSONFile(path, text string, start int) (diag.Diagnostic, bool) {
 	if strings.HasSuffix(name, "test") {
 		name += ".hcl"
 	}
-	refusal := diag.HCLInJSONFile.At(path, syntax.Span{Start: at, End: lexical.NameEnd(text, at)}, "This file holds HCL, but its name makes it JSON")
+	refusal := diag.HCLInJSONFile.At(path, syntax.Span{Start: at, End: lexical.NameEnd(text, at)}, "this file holds HCL, but its name makes it JSON")
 	refusal.Detail = "Rename it to " + name + ", or rewrite it in JSON."
 	return refusal, true
 }

@@ -119,7 +119,7 @@ func (c *checker) noteAccess(r reading, receiver, result *types.Type) {
 
 func (c *checker) checkDeprecated(span syntax.Span, field *types.Field) {
 	if field.About != nil && field.About.Deprecated {
-		c.report(diag.Deprecated, span, "The property %q is deprecated", field.Name).Detail = c.deprecations[field.About]
+		c.report(diag.Deprecated, span, "the property %q is deprecated", field.Name).Detail = c.deprecations[field.About]
 	}
 }
 
@@ -129,7 +129,7 @@ func (c *checker) reportAccess(r reading, receiver *types.Type) *diag.Diagnostic
 	var problem *diag.Diagnostic
 	switch length, _ := t.Length(); {
 	case s.isIndex && t.Kind().IsSequence() && s.index < 0:
-		problem = c.report(diag.InvalidIndex, r.span(), "An index cannot be negative")
+		problem = c.report(diag.InvalidIndex, r.span(), "an index cannot be negative")
 	case s.isIndex && t.Kind().IsSequence():
 		problem = c.report(diag.InvalidIndex, r.span(), "%s has no element %d: its length is %d", r.receiver(), s.index, length)
 	case s.isIndex:

@@ -95,7 +95,7 @@ func (c *checker) checkReservedKey(entry *node) {
 			soften(problem, "Beside other keys it is plain data.")
 		}
 	case len(entry.Parent.Items) == 1:
-		problem := c.report(diag.UnknownFunction, entry.Key.Span, "There is no function %s", entry.Key.Text)
+		problem := c.report(diag.UnknownFunction, entry.Key.Span, "there is no function %s", entry.Key.Text)
 		soften(problem, "Pulumi keeps the mapping as plain data.")
 		var names []string
 		for _, b := range builtins {
@@ -199,7 +199,7 @@ func (c *checker) inferSelect(argument *node, to target) *types.Type {
 	}
 	length, known := list.Length()
 	if index.Kind == yamltree.Number && (index.Number < 0 || index.Number != math.Trunc(index.Number) || known && index.Number >= float64(length)) {
-		c.report(diag.InvalidIndex, index.Span, "The list has no element %s", index.Text)
+		c.report(diag.InvalidIndex, index.Span, "the list has no element %s", index.Text)
 		return failed()
 	}
 	if index.Kind == yamltree.Number && known {

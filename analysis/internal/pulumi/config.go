@@ -178,11 +178,11 @@ func (c *checker) checkProjectKey(entry *node) {
 	switch name, fallback := entry.Get("type"), entry.Get("default"); {
 	case !c.isReadByCLI(entry):
 	case !isAbsent(fallback) && !isAbsent(entry.Get("value")):
-		c.report(diag.InvalidProgram, fallback.Key.Span, `A config key takes "default" or "value", not both`)
+		c.report(diag.InvalidProgram, fallback.Key.Span, `a config key takes "default" or "value", not both`)
 	case name.Str() == "array" && entry.Get("items") == nil:
-		c.report(diag.MissingArgument, name.Span, `An array needs "items", with the type of its elements`)
+		c.report(diag.MissingArgument, name.Span, `an array needs "items", with the type of its elements`)
 	case strings.Contains(c.ownKey(entry.Key.Text), ":") && (!isAbsent(name) || !isAbsent(fallback)):
-		soften(c.report(diag.InvalidProgram, entry.Key.Span, `A key of another namespace takes "value", not "type" or "default"`), "")
+		soften(c.report(diag.InvalidProgram, entry.Key.Span, `a key of another namespace takes "value", not "type" or "default"`), "")
 	}
 }
 
@@ -200,7 +200,7 @@ func (c *checker) checkOuterConfig() {
 	for _, c.file = range c.stacks {
 		for _, entry := range c.file.Root.Get("config").Entries() {
 			if want := declared[c.ownKey(entry.Key.Text)]; want != nil && !mayBeSetTo(want, entry) {
-				c.report(diag.TypeMismatch, head(entry), "The config key %q is declared as %s, which this value is not", c.ownKey(entry.Key.Text), describe(want))
+				c.report(diag.TypeMismatch, head(entry), "the config key %q is declared as %s, which this value is not", c.ownKey(entry.Key.Text), describe(want))
 			}
 		}
 	}

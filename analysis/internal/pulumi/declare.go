@@ -51,9 +51,9 @@ func (c *checker) declare(entry *node, kind kind) *declaration {
 	c.declarations = append(c.declarations, d)
 	switch first := c.byName[d.name]; {
 	case d.name == "pulumi":
-		c.report(diag.InvalidProgram, entry.Key.Span, `The name "pulumi" is reserved`)
+		c.report(diag.InvalidProgram, entry.Key.Span, `the name "pulumi" is reserved`)
 	case first != nil:
-		problem := c.report(diag.DuplicateDeclaration, entry.Key.Span, "The name %q is already that of a %s", d.name, first.kind)
+		problem := c.report(diag.DuplicateDeclaration, entry.Key.Span, "the name %q is already that of a %s", d.name, first.kind)
 		problem.Detail = "Config keys, variables and resources share one namespace."
 		problem.Related = []diag.Related{{Location: first.sites[0], Message: "also declared here"}}
 	default:
@@ -98,12 +98,12 @@ func (c *checker) checkForm(n *node) {
 		switch key := item.Key; {
 		case key == nil || key.Kind == yamltree.Bad || key.Text == "<<":
 		case key.Kind != yamltree.String:
-			problem := c.report(diag.InvalidProgram, key.Span, "A key must be a string")
+			problem := c.report(diag.InvalidProgram, key.Span, "a key must be a string")
 			if key.Kind == yamltree.Number || key.Kind == yamltree.Bool {
 				problem.Fixes = c.quoteFix(key)
 			}
 		case seen[key.Text] && !c.declaresNames(n):
-			c.report(diag.DuplicateKey, key.Span, "The key %q is set twice", key.Text)
+			c.report(diag.DuplicateKey, key.Span, "the key %q is set twice", key.Text)
 		default:
 			seen[key.Text] = true
 		}
@@ -117,17 +117,17 @@ func (c *checker) declaresNames(n *node) bool {
 
 func (c *checker) checkSections() {
 	root := c.file.Root
-	if root == nil || !c.isMapping(root, "A program") {
+	if root == nil || !c.isMapping(root, "a program") {
 		return
 	}
 	c.checkKeys(root, sectionKeys(), "a program", silentUnlessNear)
 	for _, name := range []string{"configuration", "variables", "resources", "outputs"} {
 		if section := root.Get(name); section != nil {
-			c.isMapping(section, "The section "+name)
+			c.isMapping(section, "the section "+name)
 		}
 	}
 	if old := root.Get("configuration"); old != nil && c.file == c.settings {
-		c.report(diag.Deprecated, old.Key.Span, `The section "configuration" is deprecated: use "config"`)
+		c.report(diag.Deprecated, old.Key.Span, `the section "configuration" is deprecated: use "config"`)
 	}
 	c.checkRecord(root.Get("pulumi"), pulumiKeys(), "the pulumi section", warnOfUnknown)
 }
@@ -175,7 +175,7 @@ func (c *checker) reportCycles() {
 				for _, step := range path[at-1 : min(len(path), at+namesShown)] {
 					names = append(names, step.name)
 				}
-				c.report(diag.Cycle, read.Span, "The %s %q depends on itself: %s", read.to.kind, read.to.name, shortList(append(names, read.to.name), " → "))
+				c.report(diag.Cycle, read.Span, "the %s %q depends on itself: %s", read.to.kind, read.to.name, shortList(append(names, read.to.name), " → "))
 			}
 		}
 	}
@@ -188,7 +188,7 @@ func (c *checker) reportUnused() {
 			continue
 		}
 		if !strings.Contains(d.name, ":") && !isInvoke(d.value) {
-			c.report(diag.Unused, d.sites[0].Span, "The %s %q is never used", d.kind, d.name)
+			c.report(diag.Unused, d.sites[0].Span, "the %s %q is never used", d.kind, d.name)
 		}
 	}
 }

@@ -168,7 +168,7 @@ func (c *checker) reportUndeclared(n *node, p piece, lone bool) {
 	if slices.ContainsFunc(c.files(), func(file *yamltree.File) bool { return file.MayHide(c.ownKey(name)) }) {
 		return
 	}
-	problem := c.report(diag.UndeclaredName, span, "No config key, variable or resource is named %q", name)
+	problem := c.report(diag.UndeclaredName, span, "no config key, variable or resource is named %q", name)
 	near := c.suggest(problem, span, name, c.allNames)
 	switch {
 	case strings.ContainsAny(name, " (+*?"):

@@ -10,14 +10,14 @@ import (
 // inferInvoke types the long form, fn::invoke.
 func (c *checker) inferInvoke(call *node) *types.Type {
 	if call.Kind == yamltree.Null {
-		c.report(diag.MissingArgument, head(call), `An invoke needs "function"`)
+		c.report(diag.MissingArgument, head(call), `an invoke needs "function"`)
 	}
 	c.checkRecord(call, invokeKeys(), "an invoke", warnOfUnknown)
 	c.checkRecord(call.Get("options"), c.invokeOptionKeys(), "an invoke's options", warnOfUnknown)
 	c.checkProviderOptions(call.Get("options"))
 	from, spec := c.resolveToken(call.Get("function"), 0, pulumi.Functions, call.Get("options"))
 	arguments := call.Get("arguments")
-	if !c.isMapping(arguments, "The value of arguments") && !isAbsent(arguments) {
+	if !c.isMapping(arguments, "the value of arguments") && !isAbsent(arguments) {
 		c.infer(arguments)
 		spec = nil
 	}
@@ -45,7 +45,7 @@ func (c *checker) invoke(from *provider, spec *pulumi.Spec, token, arguments *no
 	case arguments.Is(yamltree.Map):
 		c.value(arguments, inputs, to)
 	case !isAbsent(arguments):
-		soften(c.report(diag.InvalidCall, head(arguments), "The arguments of %s must be a mapping", to.name), "Pulumi ignores any other value.")
+		soften(c.report(diag.InvalidCall, head(arguments), "the arguments of %s must be a mapping", to.name), "Pulumi ignores any other value.")
 	case len(missing) > 0:
 		c.reportMissing(token.Span, missing, to)
 	}
@@ -70,7 +70,7 @@ func (c *checker) pickOutput(picked *node, outputs *types.Type, from *provider) 
 		c.noteField(picked.Span, field)
 		return field.Type.Mark(body.Marks())
 	}
-	problem := c.report(diag.UnknownAttribute, picked.Span, "The function returns %s, which has no output %q", describe(body), picked.Text)
+	problem := c.report(diag.UnknownAttribute, picked.Span, "the function returns %s, which has no output %q", describe(body), picked.Text)
 	c.suggest(problem, content(picked), picked.Text, body.FieldNames())
 	from.qualify(problem)
 	return failed()

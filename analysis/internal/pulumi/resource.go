@@ -34,7 +34,7 @@ func (p *provider) marks() types.Marks {
 func (c *checker) checkResource(d *declaration) {
 	body := d.value
 	if body.Kind == yamltree.Null {
-		c.report(diag.MissingArgument, head(body), `A resource needs "type"`)
+		c.report(diag.MissingArgument, head(body), `a resource needs "type"`)
 	}
 	c.checkRecord(body, resourceKeys(), "a resource", refuseUnknown)
 	c.checkRecord(body.Get("options"), c.options, "a resource's options", refuseUnknown)
@@ -44,7 +44,7 @@ func (c *checker) checkResource(d *declaration) {
 	c.readDefaultProvider(d)
 	token := body.Get("type").Str()
 	if flag := body.Get("defaultProvider"); flag != nil && token != "" && !isProviderToken(token) {
-		c.report(diag.InvalidProgram, flag.Key.Span, "Only a provider resource takes %q", "defaultProvider")
+		c.report(diag.InvalidProgram, flag.Key.Span, "only a provider resource takes %q", "defaultProvider")
 	}
 	definition := c.definitions[d.typ.Label()]
 	to := target{name: d.typ.Label().Name, from: definition.from}
@@ -59,7 +59,7 @@ func (c *checker) checkResource(d *declaration) {
 	switch hasProperties := !isAbsent(properties) && (properties.Kind != yamltree.Map || len(properties.Items) > 0); {
 	case get.Get("id") != nil || len(get.Get("state").Entries()) > 0:
 		if hasProperties {
-			problem := c.report(diag.InvalidProgram, body.Key.Span, `A resource takes "properties" or "get", not both`)
+			problem := c.report(diag.InvalidProgram, body.Key.Span, `a resource takes "properties" or "get", not both`)
 			problem.Related = []diag.Related{{Location: c.locate(get.Key.Span), Message: "this reads an existing resource"}}
 			c.infer(properties)
 		}

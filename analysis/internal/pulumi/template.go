@@ -72,7 +72,7 @@ func parseReference(text string, start int) piece {
 		switch text[at] {
 		case '}':
 			if p.to = at + 1; len(p.steps) == 0 || p.steps[0].isIndex {
-				p.problem = "An interpolation must start with a name"
+				p.problem = "an interpolation must start with a name"
 			}
 			return p
 		case '.':
@@ -91,7 +91,7 @@ func parseReference(text string, start int) piece {
 		}
 		p.steps, at = append(p.steps, next), next.end()
 	}
-	p.problem = "The interpolation lacks its closing }"
+	p.problem = "the interpolation lacks its closing }"
 	return p
 }
 
@@ -100,7 +100,7 @@ func parseSubscript(text string, at int) (s step, problem string) {
 		digits, _, closed := strings.Cut(text[at:], "]")
 		index, err := strconv.Atoi(digits)
 		if !closed || err != nil {
-			return s, `A subscript must be [NUMBER] or ["NAME"]`
+			return s, `a subscript must be [NUMBER] or ["NAME"]`
 		}
 		return step{index: index, isIndex: true, bracketed: true, from: at, to: at + len(digits)}, ""
 	}
@@ -111,7 +111,7 @@ func parseSubscript(text string, at int) (s step, problem string) {
 		}
 	}
 	if !strings.HasPrefix(text[end:], `"]`) {
-		return s, `The subscript lacks its closing "]`
+		return s, `the subscript lacks its closing "]`
 	}
 	return step{name: strings.ReplaceAll(text[at+1:end], `\"`, `"`), bracketed: true, from: at + 1, to: end}, ""
 }

@@ -167,7 +167,7 @@ func (c *checker) resolveToken(written *node, offset int, section pulumi.Section
 	}
 	what := map[pulumi.Section]string{pulumi.Resources: "resource type", pulumi.Functions: "function"}[section]
 	if written.Kind != yamltree.String || interpolates(written) {
-		c.report(diag.InvalidProgram, head(written), "A %s must be a literal string", what)
+		c.report(diag.InvalidProgram, head(written), "a %s must be a literal string", what)
 		return nil, nil
 	}
 	token, span := written.Text[offset:], written.Place(offset, len(written.Text))
@@ -187,11 +187,11 @@ func (c *checker) resolveToken(written *node, offset int, section pulumi.Section
 	case spec != nil:
 		c.note(span, what+" "+shortToken(spec.Token), nil, spec.Description)
 		if spec.DeprecationMessage != "" {
-			c.report(diag.Deprecated, span, "The %s %q is deprecated", what, token).Detail = spec.DeprecationMessage
+			c.report(diag.Deprecated, span, "the %s %q is deprecated", what, token).Detail = spec.DeprecationMessage
 		}
 	case from.Package != nil && !from.damaged:
 		code := map[pulumi.Section]*diag.Code{pulumi.Resources: diag.UnknownType, pulumi.Functions: diag.UnknownFunction}[section]
-		problem := c.report(code, span, "The package %s has no %s %q", name, what, token)
+		problem := c.report(code, span, "the package %s has no %s %q", name, what, token)
 		c.suggest(problem, span, shortToken(token), from.shortTokens(section))
 		from.qualify(problem)
 	}
@@ -206,9 +206,9 @@ func (c *checker) noticeSchema(from *provider, need Need, at *node) {
 	from.used, c.needs = true, append(c.needs, need)
 	const advice = "Run `tfls schema sync`, or pass the package's schema with --schema."
 	if from.Package == nil || from.damaged {
-		c.report(diag.NoSchema, at.Span, "The Pulumi package %s has no schema, so its resources and functions are not checked", from.name).Detail = advice
+		c.report(diag.NoSchema, at.Span, "the Pulumi package %s has no schema, so its resources and functions are not checked", from.name).Detail = advice
 	} else if !from.Exact {
-		c.report(diag.InexactSchema, at.Span, "The Pulumi package %s is checked with the schema of %s, not %s", from.name, from.Version, from.wanted).Detail = advice
+		c.report(diag.InexactSchema, at.Span, "the Pulumi package %s is checked with the schema of %s, not %s", from.name, from.Version, from.wanted).Detail = advice
 	}
 }
 

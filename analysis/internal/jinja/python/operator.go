@@ -44,7 +44,7 @@ func Operate(op string, left, right Value) Value {
 		return operateOnSequences(op, left, right)
 	}
 	if y == 0 && (op == "/" || op == "//" || op == "%") {
-		return Failure("This divides by zero")
+		return Failure("this divides by zero")
 	}
 	a, leftIsInteger := Integer(left)
 	b, rightIsInteger := Integer(right)

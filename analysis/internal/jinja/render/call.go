@@ -159,10 +159,10 @@ func (r *renderer) expand(call *template.Call, m *macro, arguments *python.Argum
 	kwargs := m.otherArguments(arguments)
 	body := r.source.Text[m.Inside.Start:m.Inside.End]
 	if len(varargs.Items) > 0 && r.spend(len(body)/python.BytesPerStep) && !strings.Contains(body, "varargs") {
-		return r.failf(call, "The macro %q takes at most %d arguments", m.Name, len(m.Parameters))
+		return r.failf(call, "the macro %q takes at most %d arguments", m.Name, len(m.Parameters))
 	}
 	if len(kwargs.Keys) > 0 && r.spend(len(body)/python.BytesPerStep) && !strings.Contains(body, "kwargs") {
-		return r.failf(call, "The macro %q has no parameter %s", m.Name, python.Repr(kwargs.Keys[0]))
+		return r.failf(call, "the macro %q has no parameter %s", m.Name, python.Repr(kwargs.Keys[0]))
 	}
 	r.macros = append(r.macros, m.Macro)
 	defer func() { r.macros = r.macros[:len(r.macros)-1] }()
@@ -191,7 +191,7 @@ func (r *renderer) bindParameters(call *template.Call, m *macro, arguments *pyth
 	if caller, ok := arguments.Named.Get("caller"); ok {
 		r.scope.set("caller", caller)
 	} else if m.Name != "caller" {
-		r.scope.set("caller", &undefined{Missing{Summary: "This macro needs a {% call %} block"}, call.Span})
+		r.scope.set("caller", &undefined{Missing{Summary: "this macro needs a {% call %} block"}, call.Span})
 	}
 	r.spend(len(m.Parameters))
 	for i, parameter := range m.Parameters {
@@ -203,7 +203,7 @@ func (r *renderer) bindParameters(call *template.Call, m *macro, arguments *pyth
 		case parameter.Value != nil:
 			value = r.evaluate(parameter.Value)
 		default:
-			value = &undefined{Missing{Summary: "The macro's parameter \"" + parameter.Name + "\" is not given"}, call.Span}
+			value = &undefined{Missing{Summary: "the macro's parameter \"" + parameter.Name + "\" is not given"}, call.Span}
 		}
 		r.scope.set(parameter.Name, value)
 	}

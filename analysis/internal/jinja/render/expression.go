@@ -174,7 +174,7 @@ func (r *renderer) member(at syntax.Span, object, key python.Value, dotted bool)
 		}
 	}
 	if !found {
-		return &undefined{Missing{Summary: fmt.Sprintf("This %s has no attribute or item %.60s", python.TypeName(object), python.Repr(key))}, at}
+		return &undefined{Missing{Summary: fmt.Sprintf("this %s has no attribute or item %.60s", python.TypeName(object), python.Repr(key))}, at}
 	}
 	return value
 }

@@ -104,7 +104,7 @@ func (r *renderer) length(value python.Value) python.Value {
 		return int64(len(value.Keys))
 	case *python.List:
 		if value.Kind == python.Generator {
-			return python.Failure("A generator has no length: put | list before this filter")
+			return python.Failure("a generator has no length: put | list before this filter")
 		}
 		return int64(len(value.Items))
 	}

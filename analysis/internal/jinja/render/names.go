@@ -29,7 +29,7 @@ func (r *renderer) exists(e *template.Filter) bool {
 	if r.Additions == nil || r.Additions[e.Name] || e.Name == "" || slices.Contains(own, e.Name) {
 		return true
 	}
-	fault := template.Fault{Span: e.Span, Summary: fmt.Sprintf("Neither Jinja nor .jinja/%ss has a %s %q", noun, noun, e.Name)}
+	fault := template.Fault{Span: e.Span, Summary: fmt.Sprintf("neither Jinja nor .jinja/%ss has a %s %q", noun, noun, e.Name)}
 	if near := diag.Nearest(e.Name, own); near != "" {
 		fault.Detail = fmt.Sprintf("Did you mean %q?", near)
 	}

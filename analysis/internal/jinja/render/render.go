@@ -140,7 +140,7 @@ func (r *renderer) spend(steps int) bool {
 func (r *renderer) exceed(format string, bound int) {
 	r.excess = &Fault{Fault: template.Fault{
 		Span:    r.current,
-		Summary: "Rendering this template " + fmt.Sprintf(format, bound),
+		Summary: "rendering this template " + fmt.Sprintf(format, bound),
 		Detail:  "What its loops and macros print is taken as unknown.",
 		Limit:   true,
 	}}

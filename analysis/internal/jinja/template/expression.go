@@ -25,7 +25,7 @@ func (p *parser) link() {
 
 func (p *parser) exceed() {
 	if !p.failed {
-		p.fail(p.token.Span, "This Jinja expression is too deep to check")
+		p.fail(p.token.Span, "this Jinja expression is too deep to check")
 		p.Faults[len(p.Faults)-1].Limit = true
 	}
 }

@@ -94,7 +94,7 @@ func (p *parser) statements(enders ...string) (body []Statement, inside syntax.S
 func (p *parser) giveUp() Statement {
 	rest := syntax.Span{Start: p.at, End: len(p.Text)}
 	if !p.gaveUp {
-		summary := "The template nests too deeply or has too many mistakes: the rest is not checked"
+		summary := "the template nests too deeply or has too many mistakes: the rest is not checked"
 		p.Faults = append(p.Faults, Fault{Span: syntax.Span{Start: p.at, End: p.at}, Summary: summary, Limit: true})
 		p.Tags = append(p.Tags, rest)
 	}
@@ -123,7 +123,7 @@ func (p *parser) comment(body []Statement) []Statement {
 		return body
 	}
 	opener := syntax.Span{Start: start, End: start + 2}
-	fault := Fault{Span: opener, Summary: "This Jinja comment is never closed with #}"}
+	fault := Fault{Span: opener, Summary: "this Jinja comment is never closed with #}"}
 	p.at = opener.End
 	if !strings.HasSuffix(p.Text[:start], "$") {
 		p.Faults = append(p.Faults, fault)
@@ -178,9 +178,9 @@ func (p *parser) brokenEnd() int {
 // confine takes back what the parser made of the text after a broken tag.
 func (p *parser) confine(tag syntax.Span) {
 	if fault := &p.Faults[len(p.Faults)-1]; !fault.Limit && (!tag.Covers(fault.Span) || !strings.HasSuffix(p.Text[:tag.End], p.lexer.closer)) {
-		fault.Span, fault.Summary = tag, "This Jinja tag is never closed with "+p.lexer.closer
+		fault.Span, fault.Summary = tag, "this Jinja tag is never closed with "+p.lexer.closer
 		if strings.HasSuffix(p.Text[:tag.End], p.lexer.closer) {
-			fault.Summary = "A quote or bracket in this Jinja tag is never closed"
+			fault.Summary = "a quote or bracket in this Jinja tag is never closed"
 		}
 	}
 	for n := len(p.Variables); n > 0 && p.Variables[n-1].Name.End > tag.End; n-- {

@@ -39,14 +39,14 @@ func (p *parser) statement() Statement {
 		return p.rawStatement()
 	case "break", "continue":
 		if !p.inLoop {
-			p.fail(keyword.Span, "The tag %q is outside any loop", keyword.text)
+			p.fail(keyword.Span, "the tag %q is outside any loop", keyword.text)
 		}
 		return p.orBroken(&Jump{p.closeTag(), keyword.text == "break"})
 	case "include", "extends", "import", "from":
 		return p.loadStatement(keyword.text)
 	}
 	if strings.HasPrefix(keyword.text, "end") || keyword.text == "else" || keyword.text == "elif" {
-		p.fail(keyword.Span, "The tag %.40q matches no open tag", keyword.text)
+		p.fail(keyword.Span, "the tag %.40q matches no open tag", keyword.text)
 	}
 	p.fail(keyword.Span, "Jinja has no tag %.40q", keyword.text)
 	return &Broken{p.closeTag()}
@@ -67,7 +67,7 @@ func (p *parser) end(opening syntax.Span, name, found string) {
 	case found != "":
 		p.closeTag()
 	case !p.gaveUp && !p.hasFaultFrom(opening.Start):
-		p.Faults = append(p.Faults, Fault{Span: opening, Summary: fmt.Sprintf("This %s is never closed with {%% end%s %%}", name, name)})
+		p.Faults = append(p.Faults, Fault{Span: opening, Summary: fmt.Sprintf("this %s is never closed with {%% end%s %%}", name, name)})
 	}
 }
 

@@ -60,9 +60,9 @@ func (p *parser) joinLines(it *item, header int, joint string) {
 	if !breaksLine(p.source(gap)) {
 		return
 	}
-	what := "A value on the line after its name"
+	what := "a value on the line after its name"
 	if p.next.kind == token.LBRACE {
-		what = "An opening brace on the line after its header"
+		what = "an opening brace on the line after its header"
 	}
 	p.dated(syntax.Span{Start: it.Start, End: header}, "Join the lines", "%s", what).replace(gap, joint+p.takeComments(gap.Start, gap.End))
 }
@@ -70,10 +70,10 @@ func (p *parser) joinLines(it *item, header int, joint string) {
 func (p *parser) noteArgumentName(name key) {
 	switch {
 	case !IsName(name.Name):
-		p.dated(name.written, "", "The argument name %q", name.Name).Detail =
+		p.dated(name.written, "", "the argument name %q", name.Name).Detail =
 			"A name now starts with a letter or underscore, and holds only letters, digits, underscores and dashes. Rename it."
 	case name.quoted():
-		p.dated(name.written, "Remove the quotes", "The quoted name %q", name.Name).replace(name.written, name.Name)
+		p.dated(name.written, "Remove the quotes", "the quoted name %q", name.Name).replace(name.written, name.Name)
 	}
 }
 
@@ -108,9 +108,9 @@ func (p *parser) noteLayout(g *group) {
 	}
 	var n note
 	if len(crowded) > 0 {
-		what, culprit := "An item on the same line as its block's brace", g.items[max(0, crowded[0])]
+		what, culprit := "an item on the same line as its block's brace", g.items[max(0, crowded[0])]
 		if at := slices.IndexFunc(crowded, func(i int) bool { return i >= 0 && i+1 < len(g.items) }); at >= 0 {
-			what, culprit = "More than one argument or block on a line", g.items[crowded[at]+1]
+			what, culprit = "more than one argument or block on a line", g.items[crowded[at]+1]
 		}
 		n = p.dated(culprit.keys[0].written, "Put each on a line of its own", "%s", what)
 	}
@@ -130,7 +130,7 @@ func (p *parser) noteLayout(g *group) {
 	for i, it := range g.items {
 		comma := syntax.Span{Start: it.comma, End: it.comma + 1}
 		if _, found := slices.BinarySearch(crowded, i); it.comma > 0 && !found {
-			p.dated(comma, "Remove the comma", "A comma after an argument or block").replace(comma, "")
+			p.dated(comma, "Remove the comma", "a comma after an argument or block").replace(comma, "")
 		}
 	}
 }
@@ -141,9 +141,9 @@ func (p *parser) noteSeparator(g *group, i int) {
 	case g.partial:
 	case it.comma > 0 && breaksLine(p.text[it.End:it.comma]):
 		comma := syntax.Span{Start: it.comma, End: it.comma + 1}
-		p.dated(comma, "Remove the comma", "A comma that starts a line of a map").replace(comma, "")
+		p.dated(comma, "Remove the comma", "a comma that starts a line of a map").replace(comma, "")
 	case it.comma == 0 && i+1 < len(g.items) && !breaksLine(p.source(g.gapAfter(i))):
-		p.dated(g.items[i+1].keys[0].written, "Add the comma", "A map's entries with no comma between them").insert(it.End, ",")
+		p.dated(g.items[i+1].keys[0].written, "Add the comma", "a map's entries with no comma between them").insert(it.End, ",")
 	}
 }
 
@@ -164,7 +164,7 @@ func (p *parser) noteRepeats(g *group) {
 		if last[name] = it; earlier == nil || p.Mixed && p.source(earlier.value.Range()) != p.source(it.value.Range()) {
 			continue // in a modern module, this is an ordinary slip
 		}
-		n := p.dated(it.keys[0].written, RemoveRepeat, "The repeated argument %q", name)
+		n := p.dated(it.keys[0].written, RemoveRepeat, "the repeated argument %q", name)
 		switch same := p.source(earlier.value.Range()) == p.source(it.value.Range()); {
 		case !isScalar(earlier.value) || !isScalar(it.value):
 			n.Detail = "Lists and maps were merged. Merge them into one argument."

@@ -33,13 +33,13 @@ func (r *textReader) accept(symbol string) bool {
 
 func (r *textReader) expect(symbol string) {
 	if !r.accept(symbol) {
-		r.fail(diag.Syntax, r.ahead(0), "Expected %q in the interpolation", symbol)
+		r.fail(diag.Syntax, r.ahead(0), "expected %q in the interpolation", symbol)
 	}
 }
 
 func (r *textReader) lengthen() {
 	if r.chain++; r.chain > limit.Chain {
-		r.fail(diag.Limit, r.ahead(0), "An expression has more than %d operators and accesses", limit.Chain)
+		r.fail(diag.Limit, r.ahead(0), "an expression has more than %d operators and accesses", limit.Chain)
 	}
 }
 
@@ -116,7 +116,7 @@ func (r *textReader) term() syntax.Expr {
 	}
 	if digits := number().FindString(r.rest()); digits != "" {
 		if r.at += len(digits); len(digits) > limit.NumberLength {
-			return r.fail(diag.Limit, since(), "A number is longer than %d characters", limit.NumberLength)
+			return r.fail(diag.Limit, since(), "a number is longer than %d characters", limit.NumberLength)
 		}
 		return &syntax.Literal{Span: since(), Value: cty.MustParseNumberVal(digits)}
 	}
@@ -127,7 +127,7 @@ func (r *textReader) term() syntax.Expr {
 func (r *textReader) named(name syntax.Ident) syntax.Expr {
 	switch {
 	case name.Name == "":
-		return r.fail(diag.Syntax, name.Span, "Expected an expression in the interpolation")
+		return r.fail(diag.Syntax, name.Span, "expected an expression in the interpolation")
 	case name.Name == "true" || name.Name == "false":
 		return &syntax.Literal{Span: name.Span, Value: cty.BoolVal(name.Name == "true")}
 	case r.accept("("):
@@ -170,15 +170,15 @@ func (r *textReader) reference(whole syntax.Ident) syntax.Expr {
 		span, dotted := syntax.Span{Start: expr.Range().Start, End: end}, syntax.Span{Start: step.Start - 1, End: end}
 		switch {
 		case step.Name == "":
-			r.fail(diag.Syntax, dotted, "Expected a name after the dot")
+			r.fail(diag.Syntax, dotted, "expected a name after the dot")
 		case step.Name == "*" && splat != nil:
-			r.fail(diag.Syntax, dotted, "A reference takes only one splat")
+			r.fail(diag.Syntax, dotted, "a reference takes only one splat")
 		case step.Name == "*":
 			splat = &syntax.Splat{Span: whole.Span, Source: expr}
 			expr = &syntax.SplatItem{Span: dotted}
 		case i > named && isIndex(step.Name):
 			if _, chained := expr.(*syntax.Index); chained {
-				r.dated(dotted, "Use brackets", "Two dotted indexes in a row").replace(dotted, "["+step.Name+"]")
+				r.dated(dotted, "Use brackets", "two dotted indexes in a row").replace(dotted, "["+step.Name+"]")
 			}
 			expr = &syntax.Index{Span: span, Source: expr, Key: &syntax.Literal{Span: step.Span, Value: cty.MustParseNumberVal(step.Name)}}
 		default:
@@ -202,7 +202,7 @@ func (r *textReader) noteName(step syntax.Ident, declared bool) {
 	if IsName(step.Name) {
 		return
 	}
-	note := r.dated(step.Span, "Use brackets", "The name %q, which does not start with a letter,", step.Name)
+	note := r.dated(step.Span, "Use brackets", "the name %q, which does not start with a letter,", step.Name)
 	if declared {
 		note.Detail = "Rename the declaration and its references."
 	} else {

@@ -119,7 +119,7 @@ func (p *parser) assignment(g *group, it *item, header int) {
 	equals := p.take().End
 	switch {
 	case g.top && !p.Values && p.next.kind == token.LBRACE:
-		p.dated(it.keys[0].written, "Remove the equals sign", "The %s block is written as an argument", it.keys[0].Name).
+		p.dated(it.keys[0].written, "Remove the equals sign", "the %s block is written as an argument", it.keys[0].Name).
 			replace(syntax.Span{Start: header, End: p.next.Start}, " "+p.takeComments(header, p.next.Start))
 		it.group = p.group(false, "")
 	case g.inValue:
@@ -163,10 +163,10 @@ func (p *parser) group(inValue bool, owner string) *group {
 	case p.next.kind == token.RBRACE:
 		g.End = p.take().End
 	case inValue:
-		p.fail(diag.Syntax, open, "This brace is never closed")
+		p.fail(diag.Syntax, open, "this brace is never closed")
 	default:
 		if !p.File.Partial {
-			p.report(diag.Syntax.At(p.path, open, "This brace is never closed"))
+			p.report(diag.Syntax.At(p.path, open, "this brace is never closed"))
 		}
 		g.End, g.partial, p.File.Partial, p.end = len(p.text), true, true, len(p.text)
 	}
@@ -197,7 +197,7 @@ func (p *parser) argumentValue(it *item, header, equals int) syntax.Expr {
 	switch {
 	case !p.onOneLine(equals, start) || end == start && balanced:
 		p.mistakes++
-		p.report(diag.Syntax.At(p.path, syntax.Span{Start: equals - 1, End: equals}, "Expected a value after the equals sign"))
+		p.report(diag.Syntax.At(p.path, syntax.Span{Start: equals - 1, End: equals}, "expected a value after the equals sign"))
 		p.seek(equals)
 		return &syntax.Bad{Span: syntax.Span{Start: equals, End: equals}}
 	case !balanced:
@@ -232,7 +232,7 @@ func (p *parser) modernValue(span syntax.Span, failure diag.Diagnostic) syntax.E
 		p.report(failure)
 		return value
 	}
-	d := diag.NotInLegacy.At(p.path, span, "This expression needs Terraform 0.12 or later, but the module is for 0.11")
+	d := diag.NotInLegacy.At(p.path, span, "this expression needs Terraform 0.12 or later, but the module is for 0.11")
 	d.Detail = `In 0.11 a value is a literal, a list or a map. References, calls and operators stand inside "${...}", which has no for, [...] or {...}.`
 	if span.Covers(failure.Span) && failure.Span.Start > span.Start {
 		d.Span = failure.Span

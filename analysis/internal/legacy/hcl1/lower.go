@@ -54,7 +54,7 @@ func (g *group) needsMap() bool {
 // mapValue lowers an item that is written as a block. Each label is one more level of map.
 func (p *parser) mapValue(it *item) syntax.Expr {
 	value := p.object(it.group)
-	note := p.dated(it.keys[0].written, "Add the equals sign", "The map %q, written as a block,", it.keys[0].Name)
+	note := p.dated(it.keys[0].written, "Add the equals sign", "the map %q, written as a block,", it.keys[0].Name)
 	for i, label := range slices.Backward(it.keys) {
 		if i == len(it.keys)-1 {
 			note.insert(label.written.End, " =")
@@ -78,7 +78,7 @@ func (p *parser) object(g *group) syntax.Expr {
 			value = &syntax.Bad{Span: endOf(it)}
 		}
 		if !name.quoted() && (!IsName(name.Name) || i == 0 && name.Name == "for") {
-			p.dated(name.Span, "Quote the key", "The map key %s with no quotes", name.Name).replace(name.Span, `"`+name.Name+`"`)
+			p.dated(name.Span, "Quote the key", "the map key %s with no quotes", name.Name).replace(name.Span, `"`+name.Name+`"`)
 		}
 		p.noteSeparator(g, i)
 		object.Items = append(object.Items, syntax.Item{Key: name.expr, Value: value})

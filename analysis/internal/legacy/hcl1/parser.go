@@ -64,7 +64,7 @@ func Parse(path, text string, options Options) *Result {
 	p.File = &syntax.File{Path: path, Text: text, Dialect: syntax.Legacy}
 	whole := &group{Span: syntax.Span{End: len(text)}, top: true}
 	if len(text) > limit.FileSize {
-		p.report(diag.Limit.At(path, syntax.Span{}, "The file is larger than the limit of %d MiB", limit.FileSize>>20))
+		p.report(diag.Limit.At(path, syntax.Span{}, "the file is larger than the limit of %d MiB", limit.FileSize>>20))
 		whole.partial = true
 	} else {
 		p.bytes = []byte(text)
@@ -130,7 +130,7 @@ func (p *parser) report(d diag.Diagnostic) {
 	case len(p.Diagnostics) < limit.SyntaxErrors:
 		p.Diagnostics = append(p.Diagnostics, d)
 	case len(p.Diagnostics) == limit.SyntaxErrors:
-		p.Diagnostics = append(p.Diagnostics, diag.Limit.At(p.path, d.Span, "The file has more than %d syntax errors: the rest are not shown", limit.SyntaxErrors))
+		p.Diagnostics = append(p.Diagnostics, diag.Limit.At(p.path, d.Span, "the file has more than %d syntax errors: the rest are not shown", limit.SyntaxErrors))
 	}
 }
 
@@ -147,13 +147,13 @@ func (p *parser) expected(what string) syntax.Expr {
 	if p.next.fault != "" {
 		return p.fail(diag.Syntax, span, "Terraform 0.11 cannot read this: %s", p.next.fault)
 	}
-	return p.fail(diag.Syntax, span, "Expected %s", what)
+	return p.fail(diag.Syntax, span, "expected %s", what)
 }
 
 // descend reports whether one more level of nesting is allowed. The caller lowers depth again either way.
 func (p *parser) descend(at int) bool {
 	if p.depth++; p.depth > limit.Nesting {
-		p.fail(diag.Limit, syntax.Span{Start: at, End: at}, "This is nested more than %d levels deep", limit.Nesting)
+		p.fail(diag.Limit, syntax.Span{Start: at, End: at}, "this is nested more than %d levels deep", limit.Nesting)
 	}
 	return p.failure == nil
 }

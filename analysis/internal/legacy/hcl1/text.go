@@ -123,7 +123,7 @@ func (r *textReader) dollars(value *strings.Builder) (opens bool) {
 		today += "$"
 	}
 	if span := r.ahead(run); today != r.source(span) {
-		r.changed(span, "The dollar signs here stood for "+meant, today)
+		r.changed(span, "the dollar signs here stood for "+meant, today)
 	}
 	value.WriteString(meant)
 	r.at += run
@@ -148,7 +148,7 @@ func (r *textReader) noteCharacter(q quoting) {
 	switch c := r.text[r.at]; {
 	case strings.HasPrefix(r.rest(), "%{"):
 		if !r.Mixed || r.text[r.at-1] != '%' && !directive().MatchString(r.rest()) {
-			r.dated(r.ahead(2), "Escape it as %%{", "A literal %%{ in a string").insert(r.at, "%")
+			r.dated(r.ahead(2), "Escape it as %%{", "a literal %%{ in a string").insert(r.at, "%")
 		}
 	case q != inHeredoc && (c == '"' || c == '\\' || c == '\n' || c == '\r'):
 		escaped := strconv.Quote(string(c))
@@ -156,7 +156,7 @@ func (r *textReader) noteCharacter(q quoting) {
 			escaped = ""
 		}
 		if c != '\\' || !r.Mixed {
-			r.dated(r.ahead(1), "Escape it", "The character %q with no escape in a string", c).replace(r.ahead(1), escaped)
+			r.dated(r.ahead(1), "Escape it", "the character %q with no escape in a string", c).replace(r.ahead(1), escaped)
 		}
 	}
 }
@@ -174,7 +174,7 @@ func (r *textReader) escape(q quoting, value *strings.Builder) {
 	}
 	value.WriteByte(byte(c))
 	if written := r.source(span); !strings.Contains(`\"nrt`, written[1:2]) {
-		if note := r.dated(span, "Write a Unicode escape", "The escape %s", written); c < utf8.RuneSelf {
+		if note := r.dated(span, "Write a Unicode escape", "the escape %s", written); c < utf8.RuneSelf {
 			note.replace(span, fmt.Sprintf(`\u%04X`, c))
 		}
 	}

@@ -39,13 +39,13 @@ func (p *parser) integer(span syntax.Span) syntax.Expr {
 	written := p.source(span)
 	n, err := strconv.ParseInt(written, 0, 64)
 	if err != nil {
-		return p.fail(diag.Syntax, span, "This number does not fit in 64 bits")
+		return p.fail(diag.Syntax, span, "this number does not fit in 64 bits")
 	}
 	decimal := strconv.FormatInt(n, 10)
 	if today, err := strconv.ParseInt(written, 10, 64); err != nil {
-		p.dated(span, "Write "+decimal, "The hexadecimal number %s", written).replace(span, decimal)
+		p.dated(span, "Write "+decimal, "the hexadecimal number %s", written).replace(span, decimal)
 	} else if today != n {
-		p.changed(span, "The octal number "+written+" was "+decimal, decimal)
+		p.changed(span, "the octal number "+written+" was "+decimal, decimal)
 	}
 	return &syntax.Literal{Span: span, Value: cty.NumberIntVal(n)}
 }
@@ -54,11 +54,11 @@ func (p *parser) float(span syntax.Span) syntax.Expr {
 	written := p.source(span)
 	n, err := strconv.ParseFloat(written, 64)
 	if err != nil || len(written) > limit.NumberLength {
-		return p.fail(diag.Syntax, span, "This is not a number that Terraform 0.11 can hold")
+		return p.fail(diag.Syntax, span, "this is not a number that Terraform 0.11 can hold")
 	}
 	decimal := strconv.FormatFloat(n, 'f', -1, 64)
 	if strings.HasPrefix(written, ".") || strings.HasSuffix(written, ".") {
-		p.dated(span, "Write "+decimal, "A number with no digit on one side of its point").replace(span, decimal)
+		p.dated(span, "Write "+decimal, "a number with no digit on one side of its point").replace(span, decimal)
 	}
 	return &syntax.Literal{Span: span, Value: cty.MustParseNumberVal(decimal)}
 }
@@ -71,14 +71,14 @@ func (p *parser) list() syntax.Expr {
 		switch {
 		case p.next.kind == token.COMMA:
 			if comma := p.take().Span; separated {
-				p.dated(comma, "Remove the comma", "A comma with no element before it").replace(comma, "")
+				p.dated(comma, "Remove the comma", "a comma with no element before it").replace(comma, "")
 			}
 			separated = true
 			continue
 		case !separated && !afterList:
 			return p.expected(`"," or "]"`)
 		case !separated:
-			p.dated(p.next.Span, "Add the comma", "A list's elements with no comma between them").insert(p.end, ",")
+			p.dated(p.next.Span, "Add the comma", "a list's elements with no comma between them").insert(p.end, ",")
 		}
 		separated, afterList = false, p.next.kind == token.LBRACK
 		list.Elements = append(list.Elements, p.value())

@@ -133,12 +133,12 @@ func (p *parser) take(end int) syntax.Span {
 
 func (p *parser) document() Value {
 	if p.peek() == 0 {
-		p.fail(0, 0, "The file is empty: a JSON file needs at least {}")
+		p.fail(0, 0, "the file is empty: a JSON file needs at least {}")
 		return Value{}
 	}
 	root := p.value()
 	if p.peek() != 0 {
-		p.fail(p.at, lexical.LineEnd(p.text, p.at), "Extra text after the end of the JSON value")
+		p.fail(p.at, lexical.LineEnd(p.text, p.at), "extra text after the end of the JSON value")
 		p.unbalanced, root.Broken = true, true
 	}
 	return root
@@ -172,7 +172,7 @@ func (p *parser) value() Value {
 }
 
 func (p *parser) missing() Value {
-	p.fail(max(p.last-1, 0), p.last, "Expected a value")
+	p.fail(max(p.last-1, 0), p.last, "expected a value")
 	return Value{Span: syntax.Span{Start: p.last, End: p.last}}
 }
 
@@ -195,7 +195,7 @@ func (p *parser) collection(kind Kind, closer byte) Value {
 	for comma := -1; ; {
 		c := p.peek()
 		if p.leftOpen(c, closer, indent) {
-			p.fail(value.Start, value.Start+1, "This %q has no closing %q", p.text[value.Start], closer)
+			p.fail(value.Start, value.Start+1, "this %q has no closing %q", p.text[value.Start], closer)
 			p.unbalanced = true
 			break
 		}
@@ -212,12 +212,12 @@ func (p *parser) collection(kind Kind, closer byte) Value {
 			continue
 		}
 		if c == ',' || c == ':' || c == '}' || c == ']' {
-			p.fail(p.at, p.at+1, "Unexpected %q", c)
+			p.fail(p.at, p.at+1, "unexpected %q", c)
 			p.take(p.at + 1)
 			continue
 		}
 		if !separated {
-			p.fail(p.last-1, p.last, "Expected a comma after this value")
+			p.fail(p.last-1, p.last, "expected a comma after this value")
 		}
 		comma = -1
 		faults += p.item(kind)
@@ -255,13 +255,13 @@ func (p *parser) key() bool {
 	case '"':
 		key = p.quoted()
 	case '{', '[':
-		p.fail(p.at, p.at+1, "Expected a key in double quotes")
+		p.fail(p.at, p.at+1, "expected a key in double quotes")
 		p.value()
 		return false
 	default:
 		key = p.word()
 		key.Kind, key.Broken = String, true
-		p.fail(key.Start, key.End, "A key needs double quotes")
+		p.fail(key.Start, key.End, "a key needs double quotes")
 	}
 	p.pending = append(p.pending, key)
 	line := p.lineFirst
@@ -272,7 +272,7 @@ func (p *parser) key() bool {
 			return true
 		}
 	} else {
-		p.fail(key.Start, key.End, "Expected a colon and a value after this key")
+		p.fail(key.Start, key.End, "expected a colon and a value after this key")
 		if c != 0 && p.lineFirst == line && !p.atKey() {
 			return true
 		}
@@ -302,7 +302,7 @@ func (p *parser) skipTooDeep() Value {
 		}
 	}
 	opener := syntax.Span{Start: p.at, End: p.at + 1}
-	p.diagnostics = append(p.diagnostics, diag.Limit.At(p.path, opener, "This is nested deeper than the limit of %d levels", limit.Nesting))
+	p.diagnostics = append(p.diagnostics, diag.Limit.At(p.path, opener, "this is nested deeper than the limit of %d levels", limit.Nesting))
 	p.quiet, p.faultLine = true, p.lineFirst
 	return Value{Span: p.take(min(end, len(p.text)))}
 }

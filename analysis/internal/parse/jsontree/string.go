@@ -31,16 +31,16 @@ func (p *parser) quoted() Value {
 	if closed {
 		end++
 	} else {
-		p.fail(start, end, "This string has no closing quote on its line")
+		p.fail(start, end, "this string has no closing quote on its line")
 	}
 	for i := 0; i < len(raw); i++ {
 		at := start + 1 + i
 		if raw[i] < ' ' {
-			p.fail(at, at+1, "A JSON string cannot hold the character %q: write it as an escape", raw[i])
+			p.fail(at, at+1, "a JSON string cannot hold the character %q: write it as an escape", raw[i])
 		} else if raw[i] == '\\' {
 			_, size := unescape(raw[i:])
 			if size == 1 {
-				p.fail(at, at+1, `This backslash starts no JSON escape: write \\ for a backslash`)
+				p.fail(at, at+1, `this backslash starts no JSON escape: write \\ for a backslash`)
 			}
 			i += size - 1
 		}

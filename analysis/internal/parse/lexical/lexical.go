@@ -138,19 +138,19 @@ func StartsEquals(text string) bool {
 // NumberExcess says which limit a number is past, or returns "".
 func NumberExcess(number string) string {
 	if len(number) > limit.NumberLength {
-		return fmt.Sprintf("This number is longer than the limit of %d characters", limit.NumberLength)
+		return fmt.Sprintf("this number is longer than the limit of %d characters", limit.NumberLength)
 	}
 	if at := strings.IndexAny(number, "eE"); at >= 0 {
 		// Atoi gives the nearest int on overflow, and zero for bad syntax, which is not judged here.
 		if exponent, _ := strconv.Atoi(number[at+1:]); exponent > limit.NumberExponent || exponent < -limit.NumberExponent {
-			return fmt.Sprintf("The exponent of this number is beyond the limit of ±%d", limit.NumberExponent)
+			return fmt.Sprintf("the exponent of this number is beyond the limit of ±%d", limit.NumberExponent)
 		}
 	}
 	return ""
 }
 
 // NotUTF8 is the format of the message about a byte that is not UTF-8.
-const NotUTF8 = "The byte 0x%02X is not UTF-8: the file may be Latin-1 or Windows-1252, so save it as UTF-8"
+const NotUTF8 = "the byte 0x%02X is not UTF-8: the file may be Latin-1 or Windows-1252, so save it as UTF-8"
 
 // StartsDeclaration reports whether text starts with a block header that has a
 // quoted label. In broken text that is the surest sign of a new top-level block.

@@ -98,7 +98,7 @@ func (a *assembler) part() syntax.Expr {
 		body := a.template(first.end)
 		return &syntax.TemplateFor{Span: a.end(first), KeyVar: first.key, ValueVar: first.value, Collection: first.expr, Body: body}
 	default:
-		a.fail(first.start, first.end, "This %s belongs to no directive", first.keyword)
+		a.fail(first.start, first.end, "this %s belongs to no directive", first.keyword)
 		return &syntax.Bad{Span: a.span(first.start, first.end)}
 	}
 }
@@ -119,7 +119,7 @@ func (a *assembler) condition(opener piece) syntax.Expr {
 func (a *assembler) end(opener piece) syntax.Span {
 	a.nested--
 	if !a.nextIs("end" + opener.keyword) {
-		a.fail(opener.start, opener.end, "This %s directive has no %%{ end%s }", opener.keyword, opener.keyword)
+		a.fail(opener.start, opener.end, "this %s directive has no %%{ end%s }", opener.keyword, opener.keyword)
 	}
 	// A wrong end marker ends it too, as the scan that bounds the depth has assumed.
 	if a.nextIs("endif", "endfor") {

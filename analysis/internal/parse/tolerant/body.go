@@ -33,13 +33,13 @@ func (p *parser) body(start int) *syntax.Body {
 func (p *parser) strayItem(first token) {
 	switch first.kind {
 	case closer:
-		p.fail(first.start, first.end(), "This %q closes nothing", first.text)
+		p.fail(first.start, first.end(), "this %q closes nothing", first.text)
 	case quote:
-		p.fail(first.start, first.end(), "The name of an argument or block cannot be in quotes")
+		p.fail(first.start, first.end(), "the name of an argument or block cannot be in quotes")
 	case invalid:
 		p.invalid(first)
 	default:
-		p.fail(first.start, first.end(), "Expected an argument or block, not %.40q", first.text)
+		p.fail(first.start, first.end(), "expected an argument or block, not %.40q", first.text)
 	}
 	p.skip()
 	p.skipLine()
@@ -75,7 +75,7 @@ func (p *parser) item(body *syntax.Body) (nestedFaults int) {
 		if next.kind == invalid {
 			p.invalid(next)
 		} else {
-			p.fail(first.start, first.end(), `Expected "=" and a value, or a block, after %.40q`, word.Name)
+			p.fail(first.start, first.end(), `expected "=" and a value, or a block, after %.40q`, word.Name)
 		}
 		body.Attributes = append(body.Attributes, &syntax.Attribute{Span: word.Span, Name: word, Value: p.gap()})
 		p.lost = p.lost || len(p.frames) == 1 && next.kind != newline && next.kind != end
@@ -99,7 +99,7 @@ func (p *parser) endItem(what string) {
 	switch {
 	case next.kind == newline, next.kind == end, next.text == "}" && p.top().oneLine && what == "argument":
 	case next.text == ",":
-		p.fail(next.start, next.end(), "Arguments are separated by line ends, not commas")
+		p.fail(next.start, next.end(), "arguments are separated by line ends, not commas")
 		p.take()
 	default:
 		p.expected("a line end after the " + what)
@@ -156,7 +156,7 @@ func (p *parser) braces() *syntax.Body {
 	f, faults := *p.top(), p.faults
 	body := p.body(start)
 	if f.oneLine && p.faults == faults && p.peek().kind != end && !p.closesOneLine(body) {
-		p.fail(start, start+1, "A block that starts on the line of its brace can hold only one argument, and must end on that line")
+		p.fail(start, start+1, "a block that starts on the line of its brace can hold only one argument, and must end on that line")
 	}
 	if p.peek().text != "}" {
 		body.Partial, p.lost = true, p.lost || p.guess != byIndent
@@ -185,7 +185,7 @@ func (p *parser) label() syntax.Ident {
 	var label strings.Builder
 	for _, piece := range p.pieces(quoting{quoted: true}) {
 		if piece.keyword != literal {
-			p.fail(piece.start, piece.end, "A label cannot hold an interpolation or directive")
+			p.fail(piece.start, piece.end, "a label cannot hold an interpolation or directive")
 		}
 		label.WriteString(piece.text)
 	}

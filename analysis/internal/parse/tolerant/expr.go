@@ -157,7 +157,7 @@ func (p *parser) afterDot(source syntax.Expr) syntax.Expr {
 	}
 	key := p.number()
 	if strings.Contains(next.text, ".") {
-		p.fail(next.start, p.at, "Two indexes in a row need brackets, as in [0][1]")
+		p.fail(next.start, p.at, "two indexes in a row need brackets, as in [0][1]")
 		key = &syntax.Bad{Span: key.Range()}
 	}
 	return &syntax.Index{Span: p.since(source), Source: source, Key: key}
@@ -305,7 +305,7 @@ func (p *parser) loop(start int) syntax.Expr {
 		loop.Value = p.expression()
 		loop.Group = p.accept("...")
 	} else if next := p.peek(); next.text == "=>" {
-		p.fail(next.start, next.end(), `A for expression with "=>" builds an object, so it needs braces instead of brackets`)
+		p.fail(next.start, next.end(), `a for expression with "=>" builds an object, so it needs braces instead of brackets`)
 		p.take()
 		loop.Key, loop.Value = loop.Value, p.expression()
 	}

@@ -71,7 +71,7 @@ func (p *parser) closeQuote(start int) bool {
 		p.moveTo(p.at + 1)
 	} else {
 		p.unbalanced = true
-		p.fail(start, p.at, "This string has no closing quote on its line")
+		p.fail(start, p.at, "this string has no closing quote on its line")
 		p.moveTo(p.at + spilledText(p.text[p.at:]))
 	}
 	p.last = start
@@ -124,11 +124,11 @@ func (p *parser) closeHeredoc(opener token, marker string) {
 	p.last = opener.start
 	if strings.TrimSpace(line) != marker {
 		p.unbalanced, p.lost = true, p.lost || p.at == len(p.text)
-		p.fail(opener.start, opener.end(), "This heredoc has no closing line %q", marker)
+		p.fail(opener.start, opener.end(), "this heredoc has no closing line %q", marker)
 		return
 	}
 	if lineEnd == len(p.text) {
-		p.fail(p.at, lineEnd, "The marker that closes a heredoc needs a line end after it")
+		p.fail(p.at, lineEnd, "the marker that closes a heredoc needs a line end after it")
 	}
 	p.moveTo(p.at + len(line))
 }
@@ -294,7 +294,7 @@ func (p *parser) closeBrokenSequence(opener token, quoted bool) {
 	n := strings.IndexAny(rest, stops)
 	if n < 0 || rest[n] != '}' {
 		p.unbalanced = true
-		p.fail(opener.start, opener.end(), `This %q has no closing "}"`, opener.text)
+		p.fail(opener.start, opener.end(), `this %q has no closing "}"`, opener.text)
 		return
 	}
 	reported := len(p.diagnostics)

@@ -211,16 +211,16 @@ func (p *parser) invalid(bad token) {
 	switch {
 	case strings.HasPrefix(bad.text, "/*"):
 		p.lost = true
-		p.fail(bad.start, bad.start+2, `This comment has no closing "*/"`)
+		p.fail(bad.start, bad.start+2, `this comment has no closing "*/"`)
 	case !utf8.ValidString(bad.text):
 		p.report(diag.Encoding, bad.start, bad.end(), lexical.NotUTF8, bad.text[0])
 	case bad.text == "<<":
-		p.fail(bad.start, bad.end(), "A heredoc starts with <<, a name, and nothing more on that line")
+		p.fail(bad.start, bad.end(), "a heredoc starts with <<, a name, and nothing more on that line")
 	case strings.Contains("'`“”‘’", bad.text):
-		p.fail(bad.start, bad.end(), `A string needs straight double quotes ("), not %s`, bad.text)
+		p.fail(bad.start, bad.end(), `a string needs straight double quotes ("), not %s`, bad.text)
 	case bad.text == "$":
-		p.fail(bad.start, bad.end(), "An interpolation can stand only in a string: here, write the expression without ${ and }")
+		p.fail(bad.start, bad.end(), "an interpolation can stand only in a string: here, write the expression without ${ and }")
 	default:
-		p.fail(bad.start, bad.end(), "The character %q has no meaning here", bad.text)
+		p.fail(bad.start, bad.end(), "the character %q has no meaning here", bad.text)
 	}
 }

@@ -175,7 +175,7 @@ func (p *parser) close() {
 	}
 	if !p.accept(f.closer) {
 		p.unbalanced = true
-		p.fail(f.opener.start, f.opener.end(), "This %q has no closing %q", f.opener.text, f.closer)
+		p.fail(f.opener.start, f.opener.end(), "this %q has no closing %q", f.opener.text, f.closer)
 	}
 	p.pop()
 }
@@ -231,24 +231,24 @@ func (p *parser) expected(what string) {
 		p.invalid(next)
 	case next.kind == end, next.kind == newline, next.indent >= 0 && p.at > 0:
 		if p.at == 0 {
-			p.fail(0, 0, "Expected %s", what)
+			p.fail(0, 0, "expected %s", what)
 		} else {
-			p.fail(p.last, p.at, "Expected %s after %.40q", what, p.text[p.last:p.at])
+			p.fail(p.last, p.at, "expected %s after %.40q", what, p.text[p.last:p.at])
 		}
 	default:
-		p.fail(next.start, next.end(), "Expected %s, not %.40q", what, next.text)
+		p.fail(next.start, next.end(), "expected %s, not %.40q", what, next.text)
 	}
 }
 
 func (p *parser) deeper() {
 	if p.depth++; p.depth > limit.Nesting {
-		p.abandon("This is nested deeper than the limit of %d levels", limit.Nesting)
+		p.abandon("this is nested deeper than the limit of %d levels", limit.Nesting)
 	}
 }
 
 func (p *parser) taller() {
 	if p.height++; p.height > limit.Chain {
-		p.abandon("This chain of operators and accesses is longer than the limit of %d", limit.Chain)
+		p.abandon("this chain of operators and accesses is longer than the limit of %d", limit.Chain)
 	}
 }
 

@@ -74,11 +74,11 @@ func Parse(path, text string) *Config {
 		if read := settings[attribute.Name.Name]; read != nil {
 			read(c, attribute.Value)
 		} else {
-			c.fail(attribute.Name, "Unknown setting %q", attribute.Name.Name).Detail = advise(attribute.Name.Name, names)
+			c.fail(attribute.Name, "unknown setting %q", attribute.Name.Name).Detail = advise(attribute.Name.Name, names)
 		}
 	}
 	for _, block := range body.Blocks {
-		c.fail(block.Type, "Unexpected block %q", block.Type.Name).Detail = "Write each setting as name = value. " + advise("", names)
+		c.fail(block.Type, "unexpected block %q", block.Type.Name).Detail = "Write each setting as name = value. " + advise("", names)
 	}
 	return c
 }
@@ -131,7 +131,7 @@ func (c *Config) readVersion(body *syntax.Body) bool {
 			continue
 		}
 		if value, ok := constant(attribute.Value, cty.Number); !ok || !value.RawEquals(cty.NumberIntVal(formatVersion)) {
-			c.fail(attribute.Value, "This tfls reads only version %d of %s", formatVersion, FileName).Detail =
+			c.fail(attribute.Value, "this tfls reads only version %d of %s", formatVersion, FileName).Detail =
 				"Upgrade tfls, or set version = " + strconv.Itoa(formatVersion) + "."
 			return false
 		}
@@ -151,7 +151,7 @@ func (c *Config) readStrict(expr syntax.Expr) {
 	if value, ok := constant(expr, cty.Bool); ok {
 		c.Strict = value.True()
 	} else {
-		c.fail(expr, "The setting strict must be true or false")
+		c.fail(expr, "the setting strict must be true or false")
 	}
 }
 
@@ -168,7 +168,7 @@ func (c *Config) readExclude(expr syntax.Expr) {
 	c.Exclude = gitignore.New("")
 	c.eachString(expr, "exclude", func(pattern string, at syntax.Expr) {
 		if strings.HasPrefix(pattern, "../") {
-			c.fail(at, "The pattern %q cannot match: a %s governs only its own folder and those below", pattern, FileName)
+			c.fail(at, "the pattern %q cannot match: a %s governs only its own folder and those below", pattern, FileName)
 			return
 		}
 		if strings.HasPrefix(pattern, "./") { // git would match nothing, which nobody means
@@ -177,7 +177,7 @@ func (c *Config) readExclude(expr syntax.Expr) {
 		known := len(c.Exclude.Errors())
 		c.Exclude.AddPatterns([]byte(pattern), "")
 		for _, fault := range c.Exclude.Errors()[known:] {
-			c.fail(at, "Invalid pattern %q: %s", pattern, fault.Message)
+			c.fail(at, "invalid pattern %q: %s", pattern, fault.Message)
 		}
 	})
 }
@@ -185,7 +185,7 @@ func (c *Config) readExclude(expr syntax.Expr) {
 func (c *Config) readSeverity(expr syntax.Expr) {
 	object, ok := expr.(*syntax.Object)
 	if !ok {
-		c.fail(expr, `The setting severity must be an object such as { %s = "off" }`, diag.InvalidIgnore.Name)
+		c.fail(expr, `the setting severity must be an object such as { %s = "off" }`, diag.InvalidIgnore.Name)
 		return
 	}
 	c.severities = map[*diag.Code]diag.Severity{}
@@ -200,17 +200,17 @@ func (c *Config) readSeverity(expr syntax.Expr) {
 func (c *Config) code(key syntax.Expr) *diag.Code {
 	name, ok := constant(key, cty.String)
 	if !ok {
-		c.fail(key, "A key of severity must be a diagnostic code")
+		c.fail(key, "a key of severity must be a diagnostic code")
 		return nil
 	}
 	code := diag.Lookup(name.AsString())
 	switch code {
 	case nil:
 		// Only a warning, so that a file written for a newer tfls still works.
-		unknown := c.fail(key, "Unknown diagnostic code %q", name.AsString())
+		unknown := c.fail(key, "unknown diagnostic code %q", name.AsString())
 		unknown.Severity, unknown.Detail = diag.Warning, diag.CodeAdvice(name.AsString())
 	case diag.Config:
-		c.fail(key, "The severity of %q cannot be changed", code.Name)
+		c.fail(key, "the severity of %q cannot be changed", code.Name)
 		return nil
 	}
 	return code
@@ -220,9 +220,9 @@ func (c *Config) choice(expr syntax.Expr, what string, known []string) (string, 
 	value, ok := constant(expr, cty.String)
 	switch {
 	case !ok:
-		c.fail(expr, "The %s must be a quoted string", what).Detail = advise("", known)
+		c.fail(expr, "the %s must be a quoted string", what).Detail = advise("", known)
 	case !slices.Contains(known, value.AsString()):
-		c.fail(expr, "Unknown %s %q", what, value.AsString()).Detail = advise(value.AsString(), known)
+		c.fail(expr, "unknown %s %q", what, value.AsString()).Detail = advise(value.AsString(), known)
 	default:
 		return value.AsString(), true
 	}
@@ -232,14 +232,14 @@ func (c *Config) choice(expr syntax.Expr, what string, known []string) (string, 
 func (c *Config) eachString(expr syntax.Expr, setting string, use func(string, syntax.Expr)) {
 	list, ok := expr.(*syntax.Tuple)
 	if !ok {
-		c.fail(expr, "The setting %s must be a list of strings", setting)
+		c.fail(expr, "the setting %s must be a list of strings", setting)
 		return
 	}
 	for _, item := range list.Elements {
 		if value, ok := constant(item, cty.String); ok && value.AsString() != "" {
 			use(value.AsString(), item)
 		} else {
-			c.fail(item, "Each element of %s must be a constant string that is not empty", setting)
+			c.fail(item, "each element of %s must be a constant string that is not empty", setting)
 		}
 	}
 }

@@ -33,18 +33,18 @@ func TestVersion1(t *testing.T) {
 
 func TestMistakes(t *testing.T) {
 	for text, want := range map[string]string{
-		"version = «2»\nlater = true":        "error: This tfls reads only version 1",
-		`«exlude» = []`:                      `error: Unknown setting "exlude". Did you mean "exclude"?`,
-		`«program» = "sh"`:                   "error: Unknown setting",
-		`«severity» {}`:                      "error: Unexpected block",
-		`flavor = «"tofu"»`:                  `error: Unknown flavor "tofu". Use one of: terraform, opentofu.`,
-		`strict = «"yes"»`:                   "error: The setting strict must be true or false",
-		`schemas = «"a.json"»`:               "error: The setting schemas must be a list",
-		`schemas = [«file("a")»]`:            "error: Each element of schemas must be a constant",
-		`exclude = [«"../a"»]`:               `error: The pattern "../a" cannot match`,
-		`severity = { «limt» = "off" }`:      `warning: Unknown diagnostic code "limt". Did you mean "limit"?`,
-		`severity = { limit = «"warnign"» }`: `error: Unknown severity "warnign". Did you mean "warning"?`,
-		`severity = { «config» = "off" }`:    `error: The severity of "config" cannot be changed`,
+		"version = «2»\nlater = true":        "error: this tfls reads only version 1",
+		`«exlude» = []`:                      `error: unknown setting "exlude". Did you mean "exclude"?`,
+		`«program» = "sh"`:                   "error: unknown setting",
+		`«severity» {}`:                      "error: unexpected block",
+		`flavor = «"tofu"»`:                  `error: unknown flavor "tofu". Use one of: terraform, opentofu.`,
+		`strict = «"yes"»`:                   "error: the setting strict must be true or false",
+		`schemas = «"a.json"»`:               "error: the setting schemas must be a list",
+		`schemas = [«file("a")»]`:            "error: each element of schemas must be a constant",
+		`exclude = [«"../a"»]`:               `error: the pattern "../a" cannot match`,
+		`severity = { «limt» = "off" }`:      `warning: unknown diagnostic code "limt". Did you mean "limit"?`,
+		`severity = { limit = «"warnign"» }`: `error: unknown severity "warnign". Did you mean "warning"?`,
+		`severity = { «config» = "off" }`:    `error: the severity of "config" cannot be changed`,
 	} {
 		text, rest, _ := strings.Cut(text, "«")
 		inside, after, _ := strings.Cut(rest, "»")

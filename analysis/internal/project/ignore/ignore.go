@@ -61,7 +61,7 @@ func (c *Comments) comment(content syntax.Span, scope func() []syntax.Span) {
 	rest, wholeFile := strings.CutPrefix(rest, fileSuffix)
 	if wordLength(rest) > 0 {
 		directive.End = content.End - len(rest) + wordLength(rest)
-		c.warn(directive, "Write "+marker+" or "+marker+fileSuffix+", then the codes.", "Unknown directive %q", c.text[directive.Start:directive.End])
+		c.warn(directive, "Write "+marker+" or "+marker+fileSuffix+", then the codes.", "unknown directive %q", c.text[directive.Start:directive.End])
 		return
 	}
 	spans := c.wholeFile()
@@ -69,7 +69,7 @@ func (c *Comments) comment(content syntax.Span, scope func() []syntax.Span) {
 		spans = scope()
 	}
 	if !c.readCodes(rest, content.End, spans) {
-		c.warn(directive, "Name the codes to hide, as tfls check prints them in brackets.", "This comment names no code, so it hides nothing")
+		c.warn(directive, "Name the codes to hide, as tfls check prints them in brackets.", "this comment names no code, so it hides nothing")
 	}
 }
 
@@ -86,7 +86,7 @@ func (c *Comments) readCodes(rest string, end int, spans []syntax.Span) (named b
 		case !expected || strings.Trim(name, "-") == "":
 			return named
 		default:
-			c.warn(syntax.Span{End: len(name)}.Shift(end-len(rest)), diag.CodeAdvice(name), "Unknown diagnostic code %q", name)
+			c.warn(syntax.Span{End: len(name)}.Shift(end-len(rest)), diag.CodeAdvice(name), "unknown diagnostic code %q", name)
 		}
 		rest, expected = strings.CutPrefix(strings.TrimLeft(rest[len(name):], " \t"), ",")
 	}

@@ -43,7 +43,7 @@ func (b *builder) tooDeep(start int) {
 	if !b.cut {
 		b.cut = true
 		b.file.Gaps = append(b.file.Gaps, syntax.Span{Start: start, End: len(b.text)})
-		b.file.report(diag.Limit, syntax.Span{Start: start, End: start}, "Values are nested more than %d deep", limit.Nesting)
+		b.file.report(diag.Limit, syntax.Span{Start: start, End: start}, "values are nested more than %d deep", limit.Nesting)
 	}
 }
 

@@ -28,7 +28,7 @@ func Parse(path, text string) *File {
 	f := &File{Path: path, Text: text}
 	if len(text) > limit.YAMLSize {
 		f.Gaps = []syntax.Span{{End: len(text)}}
-		f.report(diag.Limit, syntax.Span{}, "The file is larger than the limit of %d MiB", limit.YAMLSize>>20)
+		f.report(diag.Limit, syntax.Span{}, "the file is larger than the limit of %d MiB", limit.YAMLSize>>20)
 		return f
 	}
 	source := []byte(text)
@@ -104,7 +104,7 @@ func (f *File) dropUnreadable(source []byte) {
 
 func (f *File) reportUnreadable(span syntax.Span, r rune, notUTF8 bool) {
 	if notUTF8 {
-		f.report(diag.Encoding, span, "The byte 0x%02X is not UTF-8: save the file as UTF-8", f.Text[span.Start])
+		f.report(diag.Encoding, span, "the byte 0x%02X is not UTF-8: save the file as UTF-8", f.Text[span.Start])
 	} else {
 		f.report(diag.Encoding, span, "YAML does not allow the character %U", r)
 	}
@@ -119,7 +119,7 @@ func (f *File) fault(err error, lines *lines) syntax.Span {
 	text := lines.text
 	failure, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
-		f.report(diag.Syntax, syntax.Span{}, "Invalid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+		f.report(diag.Syntax, syntax.Span{}, "invalid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
 		return syntax.Span{End: len(text)}
 	}
 	failure = earlierFailure(failure, lines)
@@ -148,13 +148,13 @@ func (f *File) reportSyntax(failure *yaml.LoadError, text string, at, end int) {
 	indent := text[strings.LastIndexByte(text[:at], '\n')+1 : at]
 	switch {
 	case strings.Contains(failure.Message, "max depth"):
-		f.report(diag.Limit, span, "Values are nested more than %d deep", limit.Nesting)
+		f.report(diag.Limit, span, "values are nested more than %d deep", limit.Nesting)
 	case strings.Contains(failure.ContextMsg, "flow") && strings.Contains(text[max(at-1, 0):end], "${"):
-		f.report(diag.Syntax, span, "Invalid YAML: %s; within [ ] or { }, an interpolation needs quotes", failure.Message)
+		f.report(diag.Syntax, span, "invalid YAML: %s; within [ ] or { }, an interpolation needs quotes", failure.Message)
 	case strings.Contains(indent, "\t") && strings.TrimSpace(indent) == "":
-		f.report(diag.Syntax, span, "Invalid YAML: a tab cannot indent a line")
+		f.report(diag.Syntax, span, "invalid YAML: a tab cannot indent a line")
 	default:
-		f.report(diag.Syntax, span, "Invalid YAML: %s", strings.TrimSpace(failure.Message+" "+failure.ContextMsg))
+		f.report(diag.Syntax, span, "invalid YAML: %s", strings.TrimSpace(failure.Message+" "+failure.ContextMsg))
 	}
 }
 
