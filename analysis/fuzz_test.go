@@ -212,6 +212,12 @@ func FuzzUpgrade(f *testing.F) {
 		if !changed {
 			return
 		}
+		if !z.with(z.path, text).parses() {
+			if z.parses() && len(first.Remaining) == 0 {
+				z.Fatalf("the upgrade silently breaks the file:\n%s", text)
+			}
+			return
+		}
 		if second, err := z.with(z.path, text).Upgrade(z.Context(), dirs); err != nil || len(second.Texts) > 0 {
 			z.Fatalf("a second upgrade of\n%s\ngives %v, %v", text, second, err)
 		}

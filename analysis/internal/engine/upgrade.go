@@ -194,8 +194,13 @@ func (u *upgrader) rewrite(dir string) error {
 		if err != nil {
 			return err
 		}
+		// In a file that no version can read, what looks like old syntax may be anything.
+		broken := map[string]bool{}
+		for _, d := range diagnostics {
+			broken[d.Path] = broken[d.Path] || d.Code == diag.Syntax
+		}
 		edits := upgrade.Pick(append(constructs, slices.DeleteFunc(diagnostics, func(d diag.Diagnostic) bool {
-			return !isOldConstruct(d) && d.Code != diag.Deprecated
+			return !isOldConstruct(d) && d.Code != diag.Deprecated || d.Code == diag.LegacySyntax && broken[d.Path]
 		})...))
 		if len(edits) == 0 {
 			return nil
