@@ -73,6 +73,12 @@ func (c *Checker) child() (*Result, *types.Type) {
 		return nil, failed
 	}
 	source, literal := syntax.StringOf(attribute.Value)
+	if literal && c.General != nil {
+		// An instance holds only while its general result does, which has asked the host already.
+		if child := c.General.heads[c.decl.Index].child; child != nil {
+			return child, nil
+		}
+	}
 	if !literal {
 		var known bool
 		if source, known = c.evalEarly(attribute.Value, &earlyMode{defaults: true}).AsString(); !known {
