@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"runtime"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -40,6 +41,11 @@ type stream struct {
 
 // Read returns the next well-formed message.
 func (s *stream) Read(context.Context) (jsonrpc2.Message, int64, error) {
+	// A blocked read holds its core for up to 10 ms. With the others busy, the
+	// work that the last message started would wait that long, so it goes first.
+	if s.in.Buffered() == 0 {
+		runtime.Gosched()
+	}
 	for {
 		message, size, err := s.next()
 		if refusal, ok := errors.AsType[*jsonrpc2.Error](err); ok {
