@@ -42,7 +42,7 @@ need_terraform() {
 
 # The versions are those of the built-in schemas, which the tests compare them with.
 need_providers() {
-  conda providers terraform-provider-{archive=2.8.0,cloudinit=2.4.0,external=2.4.0,local=2.9.0,null=3.3.0,random=3.9.0,time=0.14.0,tls=4.3.0}
+  conda providers terraform-provider-{archive=2.8.0,aws=6.46.0,cloudinit=2.4.0,external=2.4.0,local=2.9.0,null=3.3.0,random=3.9.0,time=0.14.0,tls=4.3.0}
   conda providers-old terraform-provider-random=3.6.3
   export TFLS_TEST_PROVIDERS=$tools/mirror
   rm -rf "$TFLS_TEST_PROVIDERS"

@@ -3,7 +3,6 @@ package analysis
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/project"
@@ -12,11 +11,6 @@ import (
 
 // SameCalls reports whether two texts of a file call the same local modules, so that a Project holds for both.
 func SameCalls(before, after string) bool { return project.SameCalls(before, after) }
-
-// HasInterface reports whether a text seems to declare a variable or an output, which a module's callers depend on.
-func HasInterface(text string) bool {
-	return slices.ContainsFunc([]string{`variable "`, `output "`, `"variable"`, `"output"`}, func(start string) bool { return strings.Contains(text, start) })
-}
 
 // SchemaPaths lists the schema files and folders that the workspace has read. It never reads one again.
 func (w *Workspace) SchemaPaths() []string { return w.engine.SchemaPaths() }

@@ -17,14 +17,14 @@ const (
 	typingPause = 300 * time.Millisecond
 )
 
-// closedCallers lists the folders with no open file that call a module whose variables or outputs are being edited.
+// closedCallers lists the folders with no open file that call a module which is being edited.
 // A client that pulls could not be told of them.
 func (st *state) closedCallers(open []string) (dirs []string) {
 	if st.project == nil || st.isPulling {
 		return nil
 	}
 	for path, d := range st.byPath {
-		if d.editsInterface {
+		if d.edited {
 			dirs = append(dirs, st.project.Callers(filepath.Dir(path))...)
 		}
 	}

@@ -46,14 +46,13 @@ type document struct {
 	opening uint64 // the serial of its first version
 	text    string
 	mapper  func() *position.Mapper
-	// editsInterface means that it has changed since it was opened, and has held variables or outputs.
-	editsInterface bool
+	edited  bool // since it was opened
 }
 
 var documentSerial atomic.Uint64
 
 func (d document) withText(text string, version int32, encoding position.Encoding) *document {
-	d.editsInterface = d.editsInterface || d.opening != 0 && (analysis.HasInterface(d.text) || analysis.HasInterface(text))
+	d.edited = d.opening != 0
 	d.text, d.version, d.serial = text, version, documentSerial.Add(1)
 	d.opening = cmp.Or(d.opening, d.serial)
 	d.mapper = sync.OnceValue(func() *position.Mapper { return position.InEditor(text, encoding) })
