@@ -181,7 +181,16 @@ func (c *Checker) testRun(run *syntax.Block, scope testScope) {
 	scope.inModule = true
 	c.bindBuiltIn("output", c.testedOutputs())
 	c.bindBuiltIn("check", c.checkNames())
+	mark := len(c.unit.findings)
 	c.content(run.Body, spec.TestFile.Blocks["run"].Body, headerOf(run))
+	if run.Body.Block("override_module") == nil && c.file.Body.Block("override_module") == nil {
+		return
+	}
+	for i := mark; i < len(c.unit.findings); i++ {
+		if f := &c.unit.findings[i]; !f.static && f.Severity == diag.Error {
+			f.explain("This holds unless override_module gives an output another type.").demote()
+		}
+	}
 }
 
 func isParallel(block *syntax.Block) bool {
