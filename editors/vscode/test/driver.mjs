@@ -173,7 +173,11 @@ const steps = {
     }),
   press: (button) => page.getByRole("button", { name: button }).click(),
   async lens(title, reference) {
-    await retry(() => editor.locator(".codelens-decoration a", { hasText: title }).click(briefly));
+    await retry(async () => {
+      // VS Code drops a pending request for lenses when the editor loses the focus, and asks again when it returns.
+      await page.locator(".tab.active .label-name").click(briefly);
+      await editor.locator(".codelens-decoration a", { hasText: title }).click(briefly);
+    });
     await row(".reference-zone-widget", reference).waitFor();
   },
   log: (text) => page.locator(".output-view .view-line", { hasText: text }).first().waitFor(),
