@@ -22,10 +22,10 @@ export async function probe(program: string): Promise<string> {
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === "ENOENT") {
-      throw new Error(`Cannot find the tfls server "${program}".`);
+      throw new Error(`Cannot find the tfls server "${program}".`, { cause: error });
     }
     if (code === "EACCES") {
-      throw new Error(`The tfls server "${program}" is not an executable file.`);
+      throw new Error(`The tfls server "${program}" is not an executable file.`, { cause: error });
     }
     output = "";
   }
