@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/project"
 	"tfls/analysis/internal/source"
 )
@@ -26,9 +27,6 @@ func (s *Snapshot) Sources(dir string) (paths []string) {
 	return paths
 }
 
-// templateDepth is how far above a template its module is looked for.
-const templateDepth = 3
-
 // ReportingFolders lists the folders whose Check can report on a file: its own, and for a template the nearest module.
 func (s *Snapshot) ReportingFolders(path string) []string {
 	dir, name := filepath.Dir(path), filepath.Base(path)
@@ -36,9 +34,8 @@ func (s *Snapshot) ReportingFolders(path string) []string {
 		return nil
 	}
 	if source.KindOf(name).Role == source.Template {
-		for above, n := dir, 0; n <= templateDepth; above, n = filepath.Dir(above), n+1 {
-			names, _ := s.engine.View.List(above)
-			if slices.ContainsFunc(names, func(name string) bool { return source.KindOf(name).Role == source.Config }) {
+		for _, above := range engine.Nearby(dir) {
+			if s.engine.View.HasModule(above) {
 				return slices.Compact([]string{dir, above})
 			}
 		}

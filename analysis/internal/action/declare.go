@@ -9,7 +9,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/internal/source"
 	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
@@ -30,7 +32,7 @@ func declareReferenced(s site, _ diag.Diagnostic) []diag.Fix {
 			step, ok := node.(*syntax.GetAttr)
 			return ok && s.Facts.References[step] == own
 		}
-		if attribute.Name.Name == "condition" && !contains(attribute, isOwn) {
+		if attribute.Name.Name == "condition" && !match.Any(attribute, isOwn) {
 			return offer("Change to "+strconv.Quote(own.Name), s.write(own.String()))
 		}
 	}
@@ -141,7 +143,7 @@ func (s site) addLocal(local member) []syntax.Edit {
 		return nil
 	}
 	if attribute, _ := nearest[*syntax.Attribute](s); top.Type.Name == "locals" && attribute != nil && startsLine(s.File.Text, attribute.Start) {
-		line := indentAt(s.File.Text, attribute.Start) + local.name + " = " + local.value + newline(s.File.Text)
+		line := indentAt(s.File.Text, attribute.Start) + local.name + " = " + local.value + lexical.Newline(s.File.Text)
 		return insert(s.File, aboveComments(s.File, attribute), line)
 	}
 	for _, block := range slices.Backward(s.File.Body.Blocks) {
@@ -149,7 +151,7 @@ func (s site) addLocal(local member) []syntax.Edit {
 			return addArguments(s.File, block, []member{local})
 		}
 	}
-	end := newline(s.File.Text)
+	end := lexical.Newline(s.File.Text)
 	text := layOut(s.File.Text, "", blockLines("locals", argumentLines([]member{local})))
 	return insert(s.File, aboveComments(s.File, top), text[len(end):]+end+end)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfls/analysis/internal/check"
+	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/parse"
 	"tfls/analysis/syntax"
 )
@@ -18,21 +19,7 @@ import (
 
 // isJSONValue reports whether the node is written as JSON, rather than as native syntax in or out of a JSON string.
 func (s site) isJSONValue() bool {
-	return s.File.Dialect == syntax.JSON && !slices.ContainsFunc(s.path[:len(s.path)-1], is[*syntax.Template])
-}
-
-func is[N syntax.Node](node syntax.Node) bool {
-	_, ok := node.(N)
-	return ok
-}
-
-// contains reports whether a node or any below it passes a test.
-func contains(node syntax.Node, test func(syntax.Node) bool) (found bool) {
-	syntax.Walk(node, func(node syntax.Node) bool {
-		found = found || test(node)
-		return !found
-	})
-	return found
+	return s.File.Dialect == syntax.JSON && !slices.ContainsFunc(s.path[:len(s.path)-1], match.Is[*syntax.Template])
 }
 
 func isHeredoc(node syntax.Node) bool {
@@ -204,5 +191,5 @@ func isSplatPart(expr syntax.Expr) bool {
 	if splat, ok := root.(*syntax.Splat); ok {
 		return isSplatPart(splat.Source)
 	}
-	return is[*syntax.SplatItem](root)
+	return match.Is[*syntax.SplatItem](root)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/source"
 	"tfls/analysis/syntax"
@@ -58,7 +59,7 @@ func trim(file *syntax.File, span syntax.Span) syntax.Span {
 // codeMovedTo is codeAt for a line with another indentation. The lines of a heredoc are its value, so they stay.
 func (s site) codeMovedTo(at position, indent string) string {
 	code := s.codeAt(at)
-	if s.File.Dialect == syntax.JSON || contains(s.node(), isHeredoc) {
+	if s.File.Dialect == syntax.JSON || match.Any(s.node(), isHeredoc) {
 		return code
 	}
 	old := indentAt(s.File.Text, s.span().Start)
@@ -74,21 +75,21 @@ func (s site) codeMovedTo(at position, indent string) string {
 // canExtract reports whether the expression means the same in a local.
 func (s site) canExtract() bool {
 	expr := s.expr()
-	if expr == nil || s.Facts.Types[expr] == nil || !s.isEvaluated() || isSplatPart(expr) || contains(expr, is[*syntax.Bad]) {
+	if expr == nil || s.Facts.Types[expr] == nil || !s.isEvaluated() || isSplatPart(expr) || match.Any(expr, match.Is[*syntax.Bad]) {
 		return false
 	}
-	if slices.ContainsFunc(s.path, s.forbidsLocals) || s.position() == atKey && is[*syntax.Literal](expr) {
+	if slices.ContainsFunc(s.path, s.forbidsLocals) || s.position() == atKey && match.Is[*syntax.Literal](expr) {
 		return false
 	}
 	switch expr.(type) {
 	case *syntax.Name, *syntax.Text, *syntax.TemplateIf, *syntax.TemplateFor:
 		return false
 	case *syntax.Template:
-		if is[*syntax.TemplateIf](s.parent()) || is[*syntax.TemplateFor](s.parent()) {
+		if match.Is[*syntax.TemplateIf](s.parent()) || match.Is[*syntax.TemplateFor](s.parent()) {
 			return false
 		}
 	}
-	return !contains(expr, s.needsThisPlace) && !contains(expr, s.mayNeedGuard())
+	return !match.Any(expr, s.needsThisPlace) && !match.Any(expr, s.mayNeedGuard())
 }
 
 // forbidsLocals reports whether a node around the site keeps a local from standing there.

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/internal/source"
 	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
@@ -30,12 +32,12 @@ func InlineLocal(ctx context.Context, request *Request) (actions []Action) {
 	}
 	value, ok := siteAt(ctx, request.Snapshot, syntax.Location{Path: decl.File.Path, Span: decl.Attribute.Name.Span})
 	attribute, value := nearest[*syntax.Attribute](value)
-	if !ok || attribute == nil || contains(attribute, is[*syntax.Bad]) {
+	if !ok || attribute == nil || match.Any(attribute, match.Is[*syntax.Bad]) {
 		return nil
 	}
 	value = value.down(attribute.Value)
 	uses, all := s.uses(decl.Address)
-	if len(uses) == 0 || contains(value.node(), isImpure) && len(uses) > 1 || slices.ContainsFunc(uses, value.holds) {
+	if len(uses) == 0 || match.Any(value.node(), isImpure) && len(uses) > 1 || slices.ContainsFunc(uses, value.holds) {
 		return nil
 	}
 	add := func(title string, uses []site, andRemove bool) bool {
@@ -76,16 +78,16 @@ func (s site) inline(value site) []syntax.Edit {
 	}
 	// templatestring takes only a reference as its template.
 	call, _ := s.parent().(*syntax.Call)
-	if !s.isEvaluated() || contains(value.node(), isCaptured) || call != nil && call.Name.Name == "templatestring" && call.Args[0] == s.expr() {
+	if !s.isEvaluated() || match.Any(value.node(), isCaptured) || call != nil && call.Name.Name == "templatestring" && call.Args[0] == s.expr() {
 		return nil
 	}
 	// Terraform refuses a condition that refers to nothing.
 	attribute, _ := nearest[*syntax.Attribute](s)
-	isOtherName := func(node syntax.Node) bool { return is[*syntax.Name](node) && !s.span().Covers(node.Range()) }
-	if arg := s.Facts.Args[attribute]; arg != nil && arg.Use == spec.Condition && !contains(attribute, isOtherName) && !contains(value.node(), is[*syntax.Name]) {
+	isOtherName := func(node syntax.Node) bool { return match.Is[*syntax.Name](node) && !s.span().Covers(node.Range()) }
+	if arg := s.Facts.Args[attribute]; arg != nil && arg.Use == spec.Condition && !match.Any(attribute, isOtherName) && !match.Any(value.node(), match.Is[*syntax.Name]) {
 		return nil
 	}
-	if contains(value.node(), isHeredoc) && !is[*syntax.Attribute](s.parent()) {
+	if match.Any(value.node(), isHeredoc) && !match.Is[*syntax.Attribute](s.parent()) {
 		return nil
 	}
 	// Nothing may follow a heredoc's marker on its line.
@@ -103,7 +105,7 @@ func (s site) inline(value site) []syntax.Edit {
 	}
 	code := value.codeMovedTo(s.position(), indentAt(s.File.Text, s.span().Start))
 	if s.File.Dialect == syntax.Native {
-		code = strings.ReplaceAll(strings.ReplaceAll(code, "\r\n", "\n"), "\n", newline(s.File.Text))
+		code = strings.ReplaceAll(strings.ReplaceAll(code, "\r\n", "\n"), "\n", lexical.Newline(s.File.Text))
 	}
 	return s.write(code)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tfls/analysis/internal/parse/jsontree"
+	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/syntax"
 )
 
@@ -86,7 +87,7 @@ func addToJSON(file *syntax.File, object *jsontree.Value, members ...member) []s
 	}
 	separator := ", "
 	if key := object.Items[n-2]; startsLine(file.Text, key.Start) {
-		separator = "," + newline(file.Text) + indentAt(file.Text, key.Start)
+		separator = "," + lexical.Newline(file.Text) + indentAt(file.Text, key.Start)
 	}
 	return insert(file, object.Items[n-1].End, separator+joinMembers(members, separator))
 }

@@ -21,7 +21,7 @@ func addLines(file *syntax.File, block *syntax.Block, after syntax.Node, lines [
 		if content := strings.TrimSpace(textOf(file, inside)); content != "" {
 			lines = append([]string{content}, lines...)
 		}
-		return replace(file, inside, layOut(text, indent, lines)+newline(text)+outer)
+		return replace(file, inside, layOut(text, indent, lines)+lexical.Newline(text)+outer)
 	}
 	if after == nil {
 		return insert(file, lineEnd(text, body.Start+1), layOut(text, indent, lines))
@@ -67,7 +67,7 @@ func blockLines(header string, content []string) []string {
 
 // appendBlock adds the lines of a top-level block to the end of a native file, after an empty line.
 func appendBlock(file *syntax.File, lines []string) []syntax.Edit {
-	end := newline(file.Text)
+	end := lexical.Newline(file.Text)
 	text := layOut(file.Text, "", lines) + end
 	switch content := strings.TrimPrefix(file.Text, lexical.BOM); {
 	case content == "" || strings.HasSuffix(content, end+end):

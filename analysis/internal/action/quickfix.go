@@ -8,6 +8,7 @@ import (
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/source"
+	"tfls/analysis/internal/splice"
 	"tfls/analysis/syntax"
 )
 
@@ -76,7 +77,7 @@ func (s site) isCuredBy(fix diag.Fix, d diag.Diagnostic) bool {
 		return false
 	}
 	before[target]--
-	text := apply(s.File.Text, 0, fix.Edits)
+	text := splice.Apply(s.File.Text, 0, fix.Edits)
 	scope.End += len(text) - len(s.File.Text)
 	after, ok := s.findings(s.snapshot.WithText(s.File.Path, text), scope)
 	for f, count := range after {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/match"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -11,15 +12,15 @@ import (
 // dropText leaves only the interpolation of a template that has one, so that it keeps its type.
 // The diagnostic is on the template, or on the part that cannot be printed.
 func dropText(s site, d diag.Diagnostic) []diag.Fix {
-	if !is[*syntax.Template](s.node()) || s.span() != d.Span {
+	if !match.Is[*syntax.Template](s.node()) || s.span() != d.Span {
 		s.path = s.path[:max(len(s.path)-1, 1)]
 	}
 	template, ok := s.node().(*syntax.Template)
-	if !ok || template.Lone || is[*syntax.TemplateIf](s.parent()) || is[*syntax.TemplateFor](s.parent()) {
+	if !ok || template.Lone || match.Is[*syntax.TemplateIf](s.parent()) || match.Is[*syntax.TemplateFor](s.parent()) {
 		return nil
 	}
-	parts := slices.DeleteFunc(slices.Clone(template.Parts), func(part syntax.Expr) bool { return is[*syntax.Text](part) })
-	if len(parts) != 1 || is[*syntax.TemplateIf](parts[0]) || is[*syntax.TemplateFor](parts[0]) || hasComment(s.File, template.Span, parts[0].Range()) {
+	parts := slices.DeleteFunc(slices.Clone(template.Parts), func(part syntax.Expr) bool { return match.Is[*syntax.Text](part) })
+	if len(parts) != 1 || match.Is[*syntax.TemplateIf](parts[0]) || match.Is[*syntax.TemplateFor](parts[0]) || hasComment(s.File, template.Span, parts[0].Range()) {
 		return nil
 	}
 	return offer("Drop the text around the interpolation", s.write(s.down(parts[0]).codeAt(s.position())))
@@ -186,7 +187,7 @@ func compareLength(s site, _ diag.Diagnostic) []diag.Fix {
 	}
 	for _, sides := range [...][2]syntax.Expr{{comparison.Left, comparison.Right}, {comparison.Right, comparison.Left}} {
 		value, empty := sides[0], sides[1]
-		if length, known := s.typeOf(empty).Length(); known && length == 0 && (is[*syntax.Tuple](empty) || is[*syntax.Object](empty)) {
+		if length, known := s.typeOf(empty).Length(); known && length == 0 && (match.Is[*syntax.Tuple](empty) || match.Is[*syntax.Object](empty)) {
 			return offer("Test its length", append(at.down(value).wrap("length(", ")"), at.down(empty).write("0")...))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/syntax"
 )
@@ -46,7 +47,7 @@ func isRepeated(body *syntax.Body, block *syntax.Block) bool {
 // makeBlock removes the equals sign of a block that is written as an argument.
 func makeBlock(s site, _ diag.Diagnostic) []diag.Fix {
 	attribute, ok := s.node().(*syntax.Attribute)
-	if !ok || s.File.Dialect != syntax.Native || !is[*syntax.Object](attribute.Value) {
+	if !ok || s.File.Dialect != syntax.Native || !match.Is[*syntax.Object](attribute.Value) {
 		return nil
 	}
 	body, _ := s.parent().(*syntax.Body)

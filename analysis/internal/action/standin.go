@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/splice"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -44,7 +45,7 @@ func (s site) newFindings(edits []syntax.Edit) (count int) {
 	}
 	for path, edits := range byPath {
 		text, _ := s.snapshot.View.Read(path)
-		edited = edited.WithText(path, apply(text, 0, edits))
+		edited = edited.WithText(path, splice.Apply(text, 0, edits))
 	}
 	dir := filepath.Dir(s.File.Path)
 	before, err := s.snapshot.Check(s.ctx, dir)

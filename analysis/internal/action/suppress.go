@@ -6,9 +6,12 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/parse/jsontree"
+	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/internal/project/ignore"
 	"tfls/analysis/internal/source"
+	"tfls/analysis/internal/splice"
 	"tfls/analysis/syntax"
 )
 
@@ -76,13 +79,13 @@ func hides(file *syntax.File, edit syntax.Edit, d diag.Diagnostic) bool {
 	if edit.Span.End <= d.Span.Start {
 		d.Span = d.Span.Shift(len(edit.Text) - (edit.Span.End - edit.Span.Start))
 	}
-	return ignore.Read(file.Path, apply(file.Text, 0, []syntax.Edit{edit}), false).Hides(d)
+	return ignore.Read(file.Path, splice.Apply(file.Text, 0, []syntax.Edit{edit}), false).Hides(d)
 }
 
 // commentLine returns a place on the nearest line, at or above an offset, that does not start inside a string, tag or comment.
 func commentLine(file *syntax.File, offset int) int {
 	for _, node := range slices.Backward(syntax.PathTo(file.Body, offset)) {
-		if is[*syntax.Template](node) || is[*syntax.Literal](node) {
+		if match.Is[*syntax.Template](node) || match.Is[*syntax.Literal](node) {
 			offset = min(offset, node.Range().Start)
 		}
 	}
@@ -96,7 +99,7 @@ func commentLine(file *syntax.File, offset int) int {
 }
 
 func lineComment(file *syntax.File, offset int, comment string) []syntax.Edit {
-	return insert(file, lineStart(file.Text, offset), indentAt(file.Text, offset)+"# "+comment+newline(file.Text))
+	return insert(file, lineStart(file.Text, offset), indentAt(file.Text, offset)+"# "+comment+lexical.Newline(file.Text))
 }
 
 // jsonComment puts a comment under an object's "//" key, beside any that is there.

@@ -1,7 +1,6 @@
 package action
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"tfls/analysis/internal/outline"
 	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/internal/source"
+	"tfls/analysis/internal/splice"
 	"tfls/analysis/syntax"
 )
 
@@ -27,19 +27,6 @@ func replace(file *syntax.File, span syntax.Span, text string) []syntax.Edit {
 
 func insert(file *syntax.File, at int, text string) []syntax.Edit {
 	return replace(file, syntax.Span{Start: at, End: at}, text)
-}
-
-// apply makes edits in a text that starts at an offset of their file.
-func apply(text string, base int, edits []syntax.Edit) string {
-	edits = slices.Clone(edits)
-	slices.SortStableFunc(edits, func(a, b syntax.Edit) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
-	var result strings.Builder
-	at := 0
-	for _, edit := range edits {
-		result.WriteString(text[at:edit.Span.Start-base] + edit.Text)
-		at = edit.Span.End - base
-	}
-	return result.String() + text[at:]
 }
 
 // lineStart returns where the line that holds an offset starts, after any byte order mark.
@@ -68,14 +55,6 @@ func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
 
 func startsLine(text string, at int) bool { return isBlank(text[min(lineStart(text, at), at):at]) }
 
-// newline returns the line end that a text uses.
-func newline(text string) string {
-	if strings.HasSuffix(text[:lexical.LineEnd(text, 0)], "\r") {
-		return "\r\n"
-	}
-	return "\n"
-}
-
 // indentUnit returns one level of a file's indentation, as its first indented argument or key has it.
 func indentUnit(text string) string {
 	for line := range strings.Lines(text) {
@@ -89,7 +68,7 @@ func indentUnit(text string) string {
 // layOut starts each line with the file's line end and an indentation. Leading tabs stand for further levels.
 func layOut(text, indent string, lines []string) string {
 	var result strings.Builder
-	end, unit := newline(text), indentUnit(text)
+	end, unit := lexical.Newline(text), indentUnit(text)
 	for _, line := range lines {
 		result.WriteString(end)
 		if content := strings.TrimLeft(line, "\t"); content != "" {
@@ -131,7 +110,7 @@ func tidy(file *syntax.File, edits []syntax.Edit) (tidied []syntax.Edit) {
 		}
 		inside := slices.DeleteFunc(slices.Clone(edits), func(edit syntax.Edit) bool { return !isInside(edit) })
 		edits = slices.DeleteFunc(edits, isInside)
-		tidied = append(tidied, narrow(file, block.Span, string(hclwrite.Format([]byte(apply(before, block.Start, inside)))))...)
+		tidied = append(tidied, narrow(file, block.Span, string(hclwrite.Format([]byte(splice.Apply(before, block.Start, inside)))))...)
 	}
 	return append(tidied, edits...)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/source"
 	"tfls/analysis/syntax"
 )
@@ -55,7 +56,7 @@ func (s site) unwrap() []syntax.Edit {
 	hasText := func(span syntax.Span) bool {
 		return slices.ContainsFunc([]byte(textOf(s.File, span)), func(c byte) bool { return c == '#' || c == '/' })
 	}
-	if hasText(before) || hasText(after) || s.File.Text[template.End-1] != '"' || isHeredoc(inner.node()) || contains(template, is[*syntax.Bad]) {
+	if hasText(before) || hasText(after) || s.File.Text[template.End-1] != '"' || isHeredoc(inner.node()) || match.Any(template, match.Is[*syntax.Bad]) {
 		return nil
 	}
 	// A wrapper inside this one may be removed too, so the innermost expression decides.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/match"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -214,7 +215,7 @@ func (c *Checker) nameSubject(f *finding, have *types.Type, name syntax.Ident, f
 // isPlainReference reports whether an expression is names joined by dots.
 func isPlainReference(expr syntax.Expr) bool {
 	root, steps := Chain(expr, nil)
-	return is[*syntax.Name](root) && !slices.ContainsFunc(steps, func(step syntax.Expr) bool { return is[*syntax.Index](step) })
+	return match.Is[*syntax.Name](root) && !slices.ContainsFunc(steps, func(step syntax.Expr) bool { return match.Is[*syntax.Index](step) })
 }
 
 // isCall reports whether an expression is the name of a module call.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse"
 	"tfls/analysis/syntax"
@@ -108,11 +109,11 @@ func (c *Checker) testsForFiles() bool {
 		return ok && call.Name.Name == "fileexists"
 	}
 	if c.decl == nil {
-		return contains(c.file.Body, asks)
+		return match.Any(c.file.Body, asks)
 	}
-	return contains(c.decl.Block, asks) || slices.ContainsFunc(c.unit.reads, func(r read) bool {
+	return match.Any(c.decl.Block, asks) || slices.ContainsFunc(c.unit.reads, func(r read) bool {
 		decl := c.Module.Lookup(r.address)
-		return decl != nil && decl.Kind == module.Local && contains(decl.Final().Attribute, asks)
+		return decl != nil && decl.Kind == module.Local && match.Any(decl.Final().Attribute, asks)
 	})
 }
 

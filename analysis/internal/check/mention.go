@@ -41,17 +41,3 @@ func mentions(node syntax.Node, address module.Address) (found bool) {
 	eachMention(node, nil, func(m mention) { found = found || m.Address == address })
 	return found
 }
-
-// contains reports whether any node under a root matches.
-func contains(root syntax.Node, match func(syntax.Node) bool) (found bool) {
-	syntax.Walk(root, func(node syntax.Node) bool {
-		found = found || match(node)
-		return !found
-	})
-	return found
-}
-
-func is[T syntax.Node](node syntax.Node) bool {
-	_, ok := node.(T)
-	return ok
-}

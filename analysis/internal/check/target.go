@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 )
@@ -127,7 +128,7 @@ func (c *Checker) address(attribute *syntax.Attribute, body *syntax.Body) {
 	case c.decl.Kind == module.Import && decl != nil && !decl.Body.Partial && (t.last().key == nil) != (firstOf(decl.Body, "count", "for_each") == nil):
 		c.report(diag.InstanceKey, span, "an import's address has an instance key exactly when the resource has count or for_each").
 			relate(decl.NameAt(), "declared here")
-	case c.decl.Kind == module.Moved && constantTarget(attribute) == "" && !contains(attribute.Value, is[*syntax.Bad]):
+	case c.decl.Kind == module.Moved && constantTarget(attribute) == "" && !match.Any(attribute.Value, match.Is[*syntax.Bad]):
 		c.report(diag.InvalidReference, span, "the instance keys in a moved block must be constants")
 	case c.decl.Kind == module.Removed && t.hasKeys():
 		c.report(diag.InvalidReference, span, "a removed block takes a whole resource or module, with no instance keys")

@@ -102,12 +102,4 @@ func ordered(body *syntax.Body) []syntax.Node {
 	return nodes
 }
 
-// generatedType is the type of the blocks that a block stands for.
-func generatedType(block *syntax.Block) string {
-	if block.Type.Name == "dynamic" {
-		return block.Label(0)
-	}
-	return block.Type.Name
-}
-
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }

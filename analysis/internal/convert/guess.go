@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 )
 
@@ -13,7 +14,7 @@ import (
 func guessBlocks(body *syntax.Body, in scope) (found bool) {
 	uses := map[string]int{}
 	for _, block := range body.Blocks {
-		uses[generatedType(block)]++
+		uses[module.GeneratedType(block)]++
 		found = guessBlocks(block.Body, in.enter(block)) || found
 	}
 	for _, attribute := range body.Attributes {

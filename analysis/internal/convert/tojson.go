@@ -107,7 +107,7 @@ func typesNeedingDynamic(body *syntax.Body) map[string]bool {
 	found := map[string]bool{}
 	for _, block := range body.Blocks {
 		if holdsDynamic(block) {
-			found[generatedType(block)] = true
+			found[module.GeneratedType(block)] = true
 		}
 	}
 	return found
@@ -168,7 +168,7 @@ func (c *toJSON) block(out *jsonBody, block *syntax.Block, in scope, leading []s
 		entry.addBlock(keys[1:], withComments(parts, lines), false)
 		out.last().addBlock(keys[:1], entry, true)
 	default:
-		out.placeFor(name, generatedType(block)).addBlock(keys, withComments(parts, lines), false)
+		out.placeFor(name, module.GeneratedType(block)).addBlock(keys, withComments(parts, lines), false)
 	}
 	return nil
 }

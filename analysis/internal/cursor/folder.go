@@ -40,7 +40,7 @@ func (p *probe) modulePath(content syntax.Span) Cursor {
 
 func (p *probe) folderOffer(name, relative string) Offer {
 	dir, body := filepath.Join(p.Module.Dir, relative), innermost[*syntax.Body](p)
-	if !p.isModule(dir) {
+	if !p.snapshot.View.HasModule(dir) {
 		return Offer{Name: name + "/", Kind: Folder}
 	}
 	return Offer{Name: name, Kind: Module, Detail: "module", Needs: func() []Offer {
@@ -68,7 +68,7 @@ func (p *probe) nearbyModules() (offers []Offer) {
 func (p *probe) nearbyFolders() (found []string) {
 	for _, parent := range [...]string{"./", "./modules/", "../modules/", "../../modules/"} {
 		for _, name := range subfolders(filepath.Join(p.Module.Dir, parent)) {
-			if dir := filepath.Join(p.Module.Dir, parent, name); dir != p.Module.Dir && p.isModule(dir) {
+			if dir := filepath.Join(p.Module.Dir, parent, name); dir != p.Module.Dir && p.snapshot.View.HasModule(dir) {
 				found = append(found, parent+name)
 			}
 		}
@@ -90,11 +90,6 @@ func subfolders(dir string) (names []string) {
 		}
 	}
 	return names
-}
-
-func (p *probe) isModule(dir string) bool {
-	names, _ := p.snapshot.View.List(dir)
-	return slices.ContainsFunc(names, func(name string) bool { return source.KindOf(name).Role == source.Config })
 }
 
 func (p *probe) requiredInputs(dir string) (inputs []Offer) {

@@ -23,8 +23,8 @@ type companion struct {
 	reads       []string
 }
 
-// nearby lists a folder and those above it that may hold a companion file's module.
-func nearby(dir string) []string {
+// Nearby lists a folder and those above it that may hold a companion file's module.
+func Nearby(dir string) []string {
 	dirs := []string{dir}
 	for range companionDepth {
 		if above := filepath.Dir(dir); above != dir {
@@ -32,11 +32,6 @@ func nearby(dir string) []string {
 		}
 	}
 	return dirs
-}
-
-func (s *Snapshot) hasModule(dir string) bool {
-	names, _ := s.View.List(dir)
-	return slices.ContainsFunc(names, func(name string) bool { return source.KindOf(name).Role == source.Config })
 }
 
 // checkCompanion finds a file's module and checks the file against it. Facts may be nil.
@@ -74,8 +69,8 @@ func (s *Snapshot) open(ctx context.Context, dir string, c *companion) (*check.C
 
 func (s *Snapshot) checkValues(ctx context.Context, file *syntax.File, facts *check.Facts, c *companion) error {
 	own, name := filepath.Dir(file.Path), filepath.Base(file.Path)
-	for _, dir := range nearby(own) {
-		if c.reads = append(c.reads, dir); !s.hasModule(dir) {
+	for _, dir := range Nearby(own) {
+		if c.reads = append(c.reads, dir); !s.View.HasModule(dir) {
 			continue
 		}
 		m, err := s.Module(dir)
@@ -163,8 +158,8 @@ func (s *Snapshot) checkTest(ctx context.Context, file *syntax.File, facts *chec
 		}
 		return checker, checker.TestFile(file, open, facts), nil
 	}
-	c.reads = nearby(own)
-	candidates := append(slices.DeleteFunc(nearby(own), func(dir string) bool { return !s.hasModule(dir) }), "")
+	c.reads = Nearby(own)
+	candidates := append(slices.DeleteFunc(Nearby(own), func(dir string) bool { return !s.View.HasModule(dir) }), "")
 	best := candidates[0]
 	var err error
 	if c.checker, c.diagnostics, err = run(best, nil); err != nil {

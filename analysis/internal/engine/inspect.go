@@ -44,9 +44,7 @@ func (s *Snapshot) Inspect(ctx context.Context, path string, span syntax.Span) (
 		in.File, in.Checker = s.Parse(path).File, s.unknownModule(ctx, filepath.Dir(path))
 		in.Checker.Unbound(in.File, in.Facts)
 	}
-	if in.Module == nil {
-		in.Module = in.Checker.Module
-	}
+	in.Module = in.Checker.Module
 	return in, ctx.Err()
 }
 
@@ -56,26 +54,27 @@ func (s *Snapshot) inspectConfig(ctx context.Context, path string, span syntax.S
 	if err != nil {
 		return err
 	}
-	// A twin that stands aside is still edited, so it is read as the tool that takes it would.
-	for _, setting := range []*Setting{settings[0], settings[0].reading(filepath.Base(path))} {
-		checker, err := s.checker(ctx, dir, setting)
-		if err != nil {
-			return err
+	isInspected := func(file *syntax.File) bool { return file.Path == path }
+	checker, err := s.checker(ctx, dir, settings[0])
+	if err == nil && !slices.ContainsFunc(checker.Module.Files, isInspected) {
+		// A twin that stands aside is still edited, so it is read as the tool that takes it would.
+		checker, err = s.checker(ctx, dir, settings[0].reading(filepath.Base(path)))
+	}
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(checker.Module.Files, isInspected)
+	if i < 0 {
+		return nil
+	}
+	in.File, in.Checker = checker.Module.Files[i], checker
+	touches := func(part module.Part) bool {
+		return part.File == in.File && (overlaps(part.Span(), span) || overlaps(part.NameAt().Span, span))
+	}
+	for _, decl := range checker.Module.Decls {
+		if touches(decl.Part) || slices.ContainsFunc(decl.Overrides, touches) {
+			checker.Record(decl, in.Facts)
 		}
-		i := slices.IndexFunc(checker.Module.Files, func(file *syntax.File) bool { return file.Path == path })
-		if i < 0 {
-			continue
-		}
-		in.File, in.Checker = checker.Module.Files[i], checker
-		touches := func(part module.Part) bool {
-			return part.File == in.File && (overlaps(part.Span(), span) || overlaps(part.NameAt().Span, span))
-		}
-		for _, decl := range checker.Module.Decls {
-			if touches(decl.Part) || slices.ContainsFunc(decl.Overrides, touches) {
-				checker.Record(decl, in.Facts)
-			}
-		}
-		break
 	}
 	return nil
 }
@@ -101,8 +100,8 @@ func (s *Snapshot) inspectCompanion(ctx context.Context, path string, span synta
 
 // inspectTemplate records the declarations that render a template file, in the nearest module that does.
 func (s *Snapshot) inspectTemplate(ctx context.Context, path string, in *Inspection) error {
-	for _, dir := range nearby(filepath.Dir(path)) {
-		if !s.hasModule(dir) {
+	for _, dir := range Nearby(filepath.Dir(path)) {
+		if !s.View.HasModule(dir) {
 			continue
 		}
 		checker, err := s.Checker(ctx, dir)

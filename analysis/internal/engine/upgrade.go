@@ -16,6 +16,7 @@ import (
 	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/internal/source"
 	"tfls/analysis/internal/spec"
+	"tfls/analysis/internal/splice"
 	"tfls/analysis/syntax"
 )
 
@@ -113,7 +114,7 @@ func (u *upgrader) set(path, text string) {
 
 func (u *upgrader) edit(path string, edits []syntax.Edit) {
 	text, _ := u.now.View.Read(path)
-	u.set(path, upgrade.Apply(text, edits))
+	u.set(path, splice.Apply(text, 0, edits))
 }
 
 // respell gives an old module today's syntax. If 0.11 cannot read one of its files, the module is left alone.
@@ -220,7 +221,7 @@ func (u *upgrader) tidy(dir string) error {
 		if text, changed := u.Texts[file.Path]; changed {
 			body := strings.TrimPrefix(text, lexical.BOM) // the formatter would drop it
 			edits, _ := format.Edits(file.Path, body)
-			u.set(file.Path, text[:len(text)-len(body)]+upgrade.Apply(body, edits))
+			u.set(file.Path, text[:len(text)-len(body)]+splice.Apply(body, 0, edits))
 		}
 	}
 	return nil

@@ -202,18 +202,13 @@ func (s *search) folder(dir string, members bool) {
 		return
 	}
 	s.seen[dir] = true
-	if !s.holdsConfig(dir) {
+	if !s.Snapshot.View.HasModule(dir) {
 		return
 	}
 	for _, inherited := range s.Snapshot.Layout().Folders(dir) {
 		s.filesIn(inherited, members)
 	}
 	s.below(dir, nearby, members)
-}
-
-func (s *search) holdsConfig(dir string) bool {
-	names, _ := s.Snapshot.View.List(dir)
-	return slices.ContainsFunc(names, func(name string) bool { return source.KindOf(name).Role == source.Config })
 }
 
 func (s *search) below(dir string, depth int, members bool) {
@@ -223,7 +218,7 @@ func (s *search) below(dir string, depth int, members bool) {
 		if !entry.IsDir() || strings.HasPrefix(name, ".") || name == "node_modules" {
 			continue
 		}
-		if sub := filepath.Join(dir, name); name == "tests" || !s.holdsConfig(sub) {
+		if sub := filepath.Join(dir, name); name == "tests" || !s.Snapshot.View.HasModule(sub) {
 			if s.filesIn(sub, members); depth > 1 {
 				s.below(sub, depth-1, members)
 			}

@@ -25,7 +25,7 @@ func (m *Module) override(decl *Decl, part Part) {
 // merge replaces arguments one by one, and nested blocks by type. Only lifecycle is merged in turn.
 func (d *Decl) merge(base, over *syntax.Body, file *syntax.File) *syntax.Body {
 	replaced := func(name string) bool {
-		return over.Attribute(name) != nil || slices.ContainsFunc(over.Blocks, func(b *syntax.Block) bool { return generatedType(b) == name })
+		return over.Attribute(name) != nil || slices.ContainsFunc(over.Blocks, func(b *syntax.Block) bool { return GeneratedType(b) == name })
 	}
 	merged := &syntax.Body{Span: base.Span, Partial: base.Partial || over.Partial}
 	for _, attribute := range base.Attributes {
@@ -38,7 +38,7 @@ func (d *Decl) merge(base, over *syntax.Body, file *syntax.File) *syntax.Body {
 		d.origins[attribute] = file
 	}
 	for _, block := range base.Blocks {
-		if !replaced(generatedType(block)) {
+		if !replaced(GeneratedType(block)) {
 			merged.Blocks = append(merged.Blocks, block)
 		}
 	}
@@ -55,7 +55,8 @@ func (d *Decl) merge(base, over *syntax.Body, file *syntax.File) *syntax.Body {
 	return merged
 }
 
-func generatedType(block *syntax.Block) string {
+// GeneratedType is the type of the blocks that a block stands for.
+func GeneratedType(block *syntax.Block) string {
 	if block.Type.Name == "dynamic" {
 		return block.Label(0)
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/internal/pulumi/yamltree"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
@@ -147,12 +148,12 @@ func (c *checker) wrapFix(title string, replaced, argument *node, call wrapper) 
 	span, column, lead := replaced.Span, columnOf(text, replaced.Start), ""
 	if key := replaced.Key; key != nil && !strings.Contains(text[key.End:span.Start], "\n") {
 		span.Start, column = len(strings.TrimRight(text[:span.Start], " \t")), columnOf(text, key.Start)+2
-		lead = newline(text) + strings.Repeat(" ", column)
+		lead = lexical.Newline(text) + strings.Repeat(" ", column)
 	}
-	before, after, _ := strings.Cut(strings.ReplaceAll(call.block, "\n", newline(text)+strings.Repeat(" ", column)), "%s")
+	before, after, _ := strings.Cut(strings.ReplaceAll(call.block, "\n", lexical.Newline(text)+strings.Repeat(" ", column)), "%s")
 	innerColumn := column + 2*(1+strings.Count(call.block, "\n  ")/2)
 	if isBlock {
-		before = strings.TrimSuffix(before, " ") + newline(text) + strings.Repeat(" ", innerColumn)
+		before = strings.TrimSuffix(before, " ") + lexical.Newline(text) + strings.Repeat(" ", innerColumn)
 	}
 	source = strings.ReplaceAll(source, "\n", "\n"+strings.Repeat(" ", max(0, innerColumn-columnOf(text, argument.Start))))
 	return []diag.Fix{c.fix(title, span, lead+before+source+after)}
@@ -160,10 +161,3 @@ func (c *checker) wrapFix(title string, replaced, argument *node, call wrapper) 
 
 // columnOf counts bytes, which is right wherever only indentation and dashes come before.
 func columnOf(text string, at int) int { return at - strings.LastIndexByte(text[:at], '\n') - 1 }
-
-func newline(text string) string {
-	if line, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(line, "\r") {
-		return "\r\n"
-	}
-	return "\n"
-}

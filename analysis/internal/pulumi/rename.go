@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/syntax"
 )
 
@@ -63,7 +64,7 @@ func (p *Program) keepName(d *declaration) syntax.Edit {
 	text, first := p.program.Text, d.value.Items[0].Key
 	line := text[first.Start-columnOf(text, first.Start) : first.Start]
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-	at, gap := first.Start-len(line)+len(indent), newline(text)+indent
+	at, gap := first.Start-len(line)+len(indent), lexical.Newline(text)+indent
 	deployed := strings.ReplaceAll(d.name, "$", "$$")
 	entry := "name: " + scalarText(deployed)
 	if d.value.Flow {

@@ -67,6 +67,12 @@ func (v *View) Has(dir, name string) bool {
 	return found
 }
 
+// HasModule reports whether the folder's listing holds a module's file.
+func (v *View) HasModule(dir string) bool {
+	names, _ := v.List(dir)
+	return slices.ContainsFunc(names, func(name string) bool { return KindOf(name).Role == Config })
+}
+
 // Exists reports whether there may be a file at the path. It errs towards yes.
 func (v *View) Exists(path string) bool {
 	if _, ok := v.open[path]; ok {

@@ -9,6 +9,7 @@ import (
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lazy"
 	"tfls/analysis/internal/legacy/hcl1"
+	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
@@ -102,8 +103,8 @@ func (f *finder) blockAsArgument(attribute *syntax.Attribute, def *spec.Block) {
 	if list, ok := attribute.Value.(*syntax.Tuple); ok {
 		values = list.Elements
 	}
-	written := !slices.ContainsFunc(values, func(value syntax.Expr) bool { return !is[*syntax.Object](value) })
-	if !written && !f.old && !is[*syntax.Tuple](attribute.Value) && !is[*syntax.Template](attribute.Value) {
+	written := !slices.ContainsFunc(values, func(value syntax.Expr) bool { return !match.Is[*syntax.Object](value) })
+	if !written && !f.old && !match.Is[*syntax.Tuple](attribute.Value) && !match.Is[*syntax.Template](attribute.Value) {
 		return
 	}
 	c := f.add(name.Span, "Write it as a block", "the block %q is written as an argument, as in Terraform 0.11", name.Name).shownBy(diag.UnknownArgument)
@@ -135,7 +136,7 @@ func (f *finder) blockAsArgument(attribute *syntax.Attribute, def *spec.Block) {
 
 // dynamicBlock rewrites a computed list of a provider's blocks, if they hold only arguments.
 func (f *finder) dynamicBlock(c *construct, attribute *syntax.Attribute, def *spec.Block) {
-	if !f.old || !def.Body.Dynamic || len(def.Labels) > 0 || len(def.Body.Blocks) > 0 || !isLone(attribute.Value) && !is[*syntax.Tuple](attribute.Value) {
+	if !f.old || !def.Body.Dynamic || len(def.Labels) > 0 || len(def.Body.Blocks) > 0 || !isLone(attribute.Value) && !match.Is[*syntax.Tuple](attribute.Value) {
 		return
 	}
 	name, value := attribute.Name.Name, attribute.Value.Range()
@@ -160,16 +161,11 @@ func (f *finder) startsLine(attribute *syntax.Attribute) bool {
 	return strings.HasSuffix(strings.TrimRight(f.file.Text[:attribute.Start], " \t"), "\n")
 }
 
-func is[T syntax.Node](node syntax.Node) bool {
-	_, ok := node.(T)
-	return ok
-}
-
 // dottedKeys finds map keys such as a.b, which are now read as references.
 func (f *finder) dottedKeys(node syntax.Node) {
 	if object, ok := node.(*syntax.Object); ok {
 		for _, item := range object.Items {
-			if key := f.text(item.Key); !is[*syntax.Literal](item.Key) && dottedKey().MatchString(key) {
+			if key := f.text(item.Key); !match.Is[*syntax.Literal](item.Key) && dottedKey().MatchString(key) {
 				f.add(item.Key.Range(), "Quote the key", "the map key %s has no quotes, as in Terraform 0.11", key).
 					shownBy(diag.Syntax, diag.UndeclaredName, diag.InvalidReference).wrap(item.Key, `"`, `"`)
 			}

@@ -7,6 +7,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/legacy/hcl1"
+	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 )
@@ -181,7 +182,7 @@ func (f *finder) isRequired(provider *module.Provider, constraint string) (found
 	terms := func(text string) []string { return strings.Split(strings.ReplaceAll(text, " ", ""), ",") }
 	for _, file := range f.module.Files {
 		for _, node := range syntax.PathTo(file.Body, provider.Required.Span.Start) {
-			if file.Path != provider.Required.Path || !is[*syntax.Attribute](node) {
+			if file.Path != provider.Required.Path || !match.Is[*syntax.Attribute](node) {
 				continue
 			}
 			syntax.Walk(node, func(node syntax.Node) bool {

@@ -1,28 +1,13 @@
 package upgrade
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/legacy/hcl1"
+	"tfls/analysis/internal/splice"
 	"tfls/analysis/syntax"
 )
-
-// Apply returns a text with edits made. They do not overlap; insertions at one place keep their order.
-func Apply(text string, edits []syntax.Edit) string {
-	edits = slices.Clone(edits)
-	slices.SortStableFunc(edits, func(a, b syntax.Edit) int { return cmp.Or(a.Span.Start-b.Span.Start, a.Span.End-b.Span.End) })
-	var edited strings.Builder
-	end := 0
-	for _, edit := range edits {
-		edited.WriteString(text[end:edit.Span.Start])
-		edited.WriteString(edit.Text)
-		end = edit.Span.End
-	}
-	return edited.String() + text[end:]
-}
 
 // Pick returns the edits of the diagnostics' safe fixes, by file. A fix that touches an earlier one waits for the next round.
 func Pick(diagnostics []diag.Diagnostic) map[string][]syntax.Edit {
@@ -77,5 +62,5 @@ func applyAll(text string, dated []diag.Diagnostic) string {
 			edits = append(edits, d.Fixes[0].Edits...)
 		}
 	}
-	return Apply(text, edits)
+	return splice.Apply(text, 0, edits)
 }

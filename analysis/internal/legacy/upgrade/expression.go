@@ -9,6 +9,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/legacy/hcl1"
+	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
@@ -43,12 +44,12 @@ func (f *finder) expression(expr, parent syntax.Expr, interpolated bool) {
 		f.printedBools(expr)
 	}
 	f.dottedKeys(expr)
-	if interpolated || is[*syntax.Literal](expr) && (f.old || f.isCount(expr)) {
+	if interpolated || match.Is[*syntax.Literal](expr) && (f.old || f.isCount(expr)) {
 		f.conversion(expr, parent)
 	}
 	syntax.Walk(expr, func(node syntax.Node) bool {
 		if child := node.(syntax.Expr); child != expr {
-			f.expression(child, expr, interpolated || is[*syntax.Template](expr))
+			f.expression(child, expr, interpolated || match.Is[*syntax.Template](expr))
 		}
 		return node == expr
 	})
@@ -110,7 +111,7 @@ func (f *finder) constructor(call *syntax.Call) {
 	}
 	end, after := call.Start, ""
 	for i, arg := range call.Args {
-		gap, enclose := separator, !is[*syntax.Template](arg) && !is[*syntax.Paren](arg) && !isString(arg)
+		gap, enclose := separator, !match.Is[*syntax.Template](arg) && !match.Is[*syntax.Paren](arg) && !isString(arg)
 		if i%2 == 1 {
 			gap, enclose = " = ", needsParens(arg, f.text(arg))
 		} else if i == 0 {
@@ -142,18 +143,18 @@ func needsParens(expr syntax.Expr, text string) bool {
 }
 
 func isOperation(node syntax.Node) bool {
-	return is[*syntax.Binary](node) || is[*syntax.Conditional](node) || is[*syntax.Unary](node)
+	return match.Is[*syntax.Binary](node) || match.Is[*syntax.Conditional](node) || match.Is[*syntax.Unary](node)
 }
 
 // conversion finds a bool that stands for a number, and a number that stands for a bool.
 func (f *finder) conversion(expr, parent syntax.Expr) {
 	want := f.facts.Expected[expr]
 	// What is expected of these is expected of their parts.
-	if want == nil || expr != bare(expr) || is[*syntax.Conditional](expr) || isEquality(parent) {
+	if want == nil || expr != bare(expr) || match.Is[*syntax.Conditional](expr) || isEquality(parent) {
 		return
 	}
 	scope := expr.Range()
-	if isLone(parent) || is[*syntax.Paren](parent) || is[*syntax.Conditional](parent) {
+	if isLone(parent) || match.Is[*syntax.Paren](parent) || match.Is[*syntax.Conditional](parent) {
 		scope = parent.Range()
 	}
 	switch kind, sure := f.kindOf(expr); {
@@ -168,7 +169,7 @@ func (f *finder) conversion(expr, parent syntax.Expr) {
 		}
 		if literal, ok := expr.(*syntax.Literal); ok {
 			c.replace(literal.Span, strconv.FormatBool(literal.Value.AsBigFloat().Sign() != 0))
-		} else if is[*syntax.Unary](parent) {
+		} else if match.Is[*syntax.Unary](parent) {
 			c.wrap(expr, "("+before, after+")")
 		} else {
 			c.wrap(expr, before, after)
@@ -235,7 +236,7 @@ func (f *finder) equality(expr *syntax.Binary) {
 	case left == types.Bool || right != types.Number && right != types.Bool && (left != types.Number || isText && notNumber != nil):
 	case !leftSure:
 		add().wrap(expr.Left, "tostring(", ")")
-	case is[*syntax.Literal](expr.Right):
+	case match.Is[*syntax.Literal](expr.Right):
 		add().wrap(expr.Right, `"`, `"`)
 	default:
 		add().wrap(expr.Right, "tostring(", ")")

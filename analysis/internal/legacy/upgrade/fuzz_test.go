@@ -6,6 +6,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/parse"
+	"tfls/analysis/internal/splice"
 )
 
 // FuzzRespell holds that edits never overlap, that naming loses no error, and that unwrapping breaks no good text.
@@ -20,7 +21,7 @@ func FuzzRespell(f *testing.F) {
 		respelt, _ := Respell(path, text)
 		parsed := parse.Native(path, respelt, nil)
 		left := ExplainSyntax(parsed.File, parsed.Diagnostics)
-		Apply(respelt, Pick(left)[path])
+		splice.Apply(respelt, 0, Pick(left)[path])
 		if len(parsed.Diagnostics) > 0 {
 			if len(left) == 0 {
 				t.Fatalf("the errors of %q were lost", respelt)

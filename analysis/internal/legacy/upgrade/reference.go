@@ -5,6 +5,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/check"
+	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 )
@@ -56,7 +57,7 @@ func (f *finder) instanceIndex(index *syntax.Index) {
 }
 
 func (f *finder) remoteStates(splat *syntax.Splat) {
-	if _, steps := check.Chain(splat.Each, nil); len(steps) > 0 && is[*syntax.GetAttr](steps[0]) {
+	if _, steps := check.Chain(splat.Each, nil); len(steps) > 0 && match.Is[*syntax.GetAttr](steps[0]) {
 		f.remoteState(splat.Source, steps[0].(*syntax.GetAttr))
 	}
 }

@@ -6,7 +6,9 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/legacy/hcl1"
+	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/parse"
+	"tfls/analysis/internal/splice"
 	"tfls/analysis/syntax"
 )
 
@@ -25,8 +27,8 @@ func Unwrap(path, text string) string {
 			written, edges := text[at.Start:at.End], text[template.Start:at.Start]+text[at.End:template.End]
 			if len(hcl1.Comments(edges)) == 0 && !strings.Contains(written, "<<") {
 				before, after := "", ""
-				if needsParens(inner, written) || !standsAlone(parent) && (isOperation(inner) || is[*syntax.Splat](inner)) ||
-					is[*syntax.Literal](inner) && strings.HasPrefix(text[template.End:], ".") {
+				if needsParens(inner, written) || !standsAlone(parent) && (isOperation(inner) || match.Is[*syntax.Splat](inner)) ||
+					match.Is[*syntax.Literal](inner) && strings.HasPrefix(text[template.End:], ".") {
 					before, after = "(", ")"
 				}
 				replace(template.Start, at.Start, before)
@@ -45,7 +47,7 @@ func Unwrap(path, text string) string {
 			visit(block, nil)
 		}
 	}
-	return Apply(text, edits)
+	return splice.Apply(text, 0, edits)
 }
 
 func isKey(expr syntax.Expr, parent syntax.Node) bool {

@@ -6,6 +6,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/check"
+	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/source"
 	"tfls/analysis/syntax"
@@ -49,10 +50,10 @@ func (f *finder) holdsCollections() bool {
 }
 
 func isCollection(value syntax.Expr) bool {
-	return is[*syntax.Tuple](value) || is[*syntax.Object](value)
+	return match.Is[*syntax.Tuple](value) || match.Is[*syntax.Object](value)
 }
 
-func isObject(value syntax.Expr) bool { return is[*syntax.Object](value) }
+func isObject(value syntax.Expr) bool { return match.Is[*syntax.Object](value) }
 
 func members(value syntax.Expr) (all []syntax.Expr) {
 	switch value := value.(type) {

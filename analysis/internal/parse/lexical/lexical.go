@@ -23,6 +23,14 @@ func SkipSpaces(text string, at int) int {
 	return at
 }
 
+// Newline returns the line end that a text uses.
+func Newline(text string) string {
+	if strings.HasSuffix(text[:LineEnd(text, 0)], "\r") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
 // LineEnd returns the offset of the next line feed, or the length of the text.
 func LineEnd(text string, at int) int {
 	if n := strings.IndexByte(text[at:], '\n'); n >= 0 {
