@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -85,7 +86,7 @@ func absolute(t *testing.T, name string) string {
 func writeFile(t *testing.T, name, text string) {
 	t.Helper()
 	mode := os.FileMode(0o644)
-	if filepath.Ext(name) == ".sh" {
+	if strings.HasPrefix(text, "#!") {
 		mode = 0o755
 	}
 	check(t, os.MkdirAll(filepath.Dir(name), 0o755))

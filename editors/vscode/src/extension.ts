@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { guestFiles, ownFiles, selector } from "./files";
 import { offerToDisableTerraformLs } from "./hashicorp";
 import { showReferences, showReferencesCommand } from "./lenses";
+import { showLog } from "./log";
 import { Server, syncCommand } from "./server";
 import { Status } from "./status";
 
@@ -49,7 +50,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand("tfls.restart", () => tfls.restart()),
     vscode.commands.registerCommand("tfls.sync", () => sync(tfls)),
     vscode.commands.registerCommand("tfls.showSchemas", () => status.showSchemas()),
-    vscode.commands.registerCommand("tfls.showLog", () => log.show()),
+    vscode.commands.registerCommand("tfls.showLog", () => showLog(log, context.extension.id)),
     vscode.commands.registerCommand(showReferencesCommand, showReferences),
     vscode.workspace.onDidOpenTextDocument(startFor),
     vscode.workspace.onDidGrantWorkspaceTrust(restartIfStarted),

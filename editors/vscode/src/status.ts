@@ -60,7 +60,10 @@ export class Status implements vscode.Disposable {
       const answer = await client.sendRequest<{ providers?: Schema[] }>("tfls/schemas", { textDocument: { uri } });
       return answer.providers ?? [];
     } catch (error) {
-      client.error("Cannot list the schemas.", error);
+      // A crash fails the request too, and this line would bury its cause in the log.
+      if (this.server.running) {
+        client.error("Cannot list the schemas.", error);
+      }
       return [];
     }
   }

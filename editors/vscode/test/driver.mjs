@@ -10,13 +10,15 @@ const patience = 180_000;
 const briefly = { timeout: 10_000 };
 const script = JSON.parse(process.env.TFLS_TEST_STEPS);
 
-// Two steps, which come first, shape the launch: "restricted" and "extension FOLDER".
-const launch = { extensions: path.join(homedir(), "extensions"), trusted: true, patience };
+// Three steps, which come first, shape the launch: "restricted", "busy" and "extension FOLDER".
+const launch = { extensions: path.join(homedir(), "extensions"), trusted: true, busy: false, patience };
 // Without its index, VS Code takes every folder for an installed extension.
 fs.cpSync(process.argv[2], launch.extensions, { recursive: true, filter: (file) => !file.endsWith("extensions.json") });
 for (const [verb, folder] of script) {
   if (verb === "restricted") {
     launch.trusted = false;
+  } else if (verb === "busy") {
+    launch.busy = true;
   } else if (verb === "extension") {
     fs.cpSync(folder, path.join(launch.extensions, folder), { recursive: true });
   }
@@ -26,6 +28,9 @@ const { keyboard } = page;
 const status = page.locator('[id="tfls.tfls.schemas"]');
 const editor = page.locator(".editor-instance .monaco-editor").first();
 const problems = page.locator(".markers-panel .monaco-list-row");
+
+const see = (part) => part.waitFor(briefly);
+const click = (part) => part.click(briefly);
 
 /** Repeats an action until it succeeds, since a busy workbench drops keys and closes widgets. */
 async function retry(action) {
@@ -73,7 +78,8 @@ function select(text) {
   });
 }
 
-async function suggest(after, typed, label) {
+/** Types after a text, and acts on the suggestion with a label. */
+async function suggest(after, typed, label, act) {
   await select(after);
   await keyboard.press("ArrowRight");
   await keyboard.type(typed, { delay: 30 });
@@ -83,9 +89,18 @@ async function suggest(after, typed, label) {
   await retry(async () => {
     await keyboard.press("Escape");
     await keyboard.press("Control+Space");
-    await offered.waitFor(briefly);
+    await act(offered);
   });
-  return offered;
+}
+
+/** Acts on a part of a notification. A toast fades after a while; the bell shows it again. */
+function inNotification(part, act) {
+  return retry(async () => {
+    if (!(await part.isVisible())) {
+      await page.locator('[id="status.notifications"]').click(briefly);
+    }
+    await act(part);
+  });
 }
 
 async function showProblems() {
@@ -115,17 +130,17 @@ const steps = {
   },
   clean: () => page.locator('[id="status.problems"]', { hasText: /^\s*0\s+0\b/ }).waitFor(),
   async schemas(text) {
-    await status.filter({ hasText: text }).click();
-    await row(".quick-input-list", text).waitFor();
+    await retry(async () => {
+      await click(status.filter({ hasText: text }));
+      await see(row(".quick-input-list", text));
+    });
     await keyboard.press("Escape");
   },
   async replace(old, replacement) {
     await select(old);
     await keyboard.insertText(replacement);
   },
-  async complete(after, typed, label) {
-    await (await suggest(after, typed, label)).click();
-  },
+  complete: (after, typed, label) => suggest(after, typed, label, click),
   async rename(at, name) {
     const input = page.locator("input.rename-input");
     await retry(async () => {
@@ -133,22 +148,22 @@ const steps = {
       await keyboard.press("ArrowLeft");
       await keyboard.press("F2");
       await input.fill(name, briefly);
+      await input.press("Enter", briefly);
     });
-    await input.press("Enter");
     await editor.locator(".view-line", { hasText: name }).first().waitFor();
   },
-  async fix(at, title) {
-    await retry(async () => {
+  fix: (at, title) =>
+    retry(async () => {
       await keyboard.press("Escape");
       await select(at);
       await keyboard.press("ArrowLeft");
       await keyboard.press("Control+.");
-      await row(".action-widget", title).waitFor(briefly);
-    });
-    // The menu ignores the mouse until it has moved.
-    await row(".action-widget", title).hover({ force: true });
-    await row(".action-widget", title).click();
-  },
+      const action = row(".action-widget", title);
+      await see(action);
+      // The menu ignores the mouse until it has moved.
+      await action.hover({ ...briefly, force: true });
+      await click(action);
+    }),
   holds: (file, text) =>
     retry(async () => {
       await command("File: Save All Files");
@@ -158,20 +173,15 @@ const steps = {
 
   restricted: () => page.locator(".statusbar-item", { hasText: "Restricted Mode" }).waitFor(),
   extension() {},
+  busy() {},
+  idle: () => page.evaluate(() => (globalThis.busy = false)),
   show,
   command,
-  suggest,
+  suggest: (after, typed, label) => suggest(after, typed, label, see),
   write: (file, text) => fs.writeFileSync(file, text),
-  // A toast fades after a while; the bell shows it again.
   notification: (text) =>
-    retry(async () => {
-      const message = page.locator(".notification-list-item-message:visible", { hasText: text }).first();
-      if (!(await message.isVisible())) {
-        await page.locator('[id="status.notifications"]').click(briefly);
-      }
-      await message.waitFor(briefly);
-    }),
-  press: (button) => page.getByRole("button", { name: button }).click(),
+    inNotification(page.locator(".notification-list-item-message:visible", { hasText: text }).first(), see),
+  press: (button) => inNotification(page.getByRole("button", { name: button }), click),
   async lens(title, reference) {
     await retry(async () => {
       // VS Code drops a pending request for lenses when the editor loses the focus, and asks again when it returns.
@@ -180,7 +190,13 @@ const steps = {
     });
     await row(".reference-zone-widget", reference).waitFor();
   },
-  log: (text) => page.locator(".output-view .view-line", { hasText: text }).first().waitFor(),
+  async log(text) {
+    const output = page.locator(".output-view");
+    await output.waitFor();
+    // Only the lines in sight are on the page.
+    await page.locator(".part.panel .viewpane-filter input:visible").fill(text);
+    await output.locator(".view-line", { hasText: text }).first().waitFor();
+  },
   setting: (name, value) =>
     retry(() => assert.equal(JSON.stringify(JSON.parse(fs.readFileSync(userSettings, "utf8"))[name]), value)),
   async screenshot() {

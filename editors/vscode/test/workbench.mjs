@@ -47,7 +47,17 @@ async function startCodeServer(extensions, trusted) {
   throw new Error("code-server ended before it listened");
 }
 
-export async function openWorkbench({ extensions, trusted, patience }) {
+/** Runs in the page. Until `busy` is cleared, idle work gets only the turns that its timeouts force. */
+function withholdIdleTime() {
+  const whenIdle = globalThis.requestIdleCallback.bind(globalThis);
+  globalThis.busy = true;
+  globalThis.requestIdleCallback = (work, options) =>
+    globalThis.busy && options?.timeout
+      ? setTimeout(() => work({ didTimeout: true, timeRemaining: () => 0 }), options.timeout)
+      : whenIdle(work, options);
+}
+
+export async function openWorkbench({ extensions, trusted, busy, patience }) {
   fs.mkdirSync(path.dirname(userSettings), { recursive: true });
   fs.writeFileSync(userSettings, JSON.stringify(settings));
   const [address, browser] = await Promise.all([
@@ -62,6 +72,9 @@ export async function openWorkbench({ extensions, trusted, patience }) {
   const deviceScaleFactor = process.env.TFLS_TEST_SCREENSHOT ? 2 : 1;
   const page = await browser.newPage({ viewport: { width: 1100, height: 660 }, deviceScaleFactor });
   page.setDefaultTimeout(patience);
+  if (busy) {
+    await page.addInitScript(withholdIdleTime);
+  }
   await page.goto(`${address}?folder=${encodeURIComponent(process.cwd())}`);
   await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
   return { browser, page };
