@@ -143,7 +143,7 @@ func (s site) addLocal(local member) []syntax.Edit {
 		return nil
 	}
 	if attribute, _ := nearest[*syntax.Attribute](s); top.Type.Name == "locals" && attribute != nil && startsLine(s.File.Text, attribute.Start) {
-		line := indentAt(s.File.Text, attribute.Start) + local.name + " = " + local.value + lexical.Newline(s.File.Text)
+		line := lexical.IndentAt(s.File.Text, attribute.Start) + local.name + " = " + local.value + lexical.Newline(s.File.Text)
 		return insert(s.File, aboveComments(s.File, attribute), line)
 	}
 	for _, block := range slices.Backward(s.File.Body.Blocks) {

@@ -11,6 +11,7 @@ import (
 
 	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/internal/source"
 	"tfls/analysis/syntax"
 )
@@ -62,7 +63,7 @@ func (s site) codeMovedTo(at position, indent string) string {
 	if s.File.Dialect == syntax.JSON || match.Any(s.node(), isHeredoc) {
 		return code
 	}
-	old := indentAt(s.File.Text, s.span().Start)
+	old := lexical.IndentAt(s.File.Text, s.span().Start)
 	lines := strings.Split(code, "\n")
 	for i, line := range lines {
 		if rest, ok := strings.CutPrefix(line, old); i > 0 && ok && !isBlank(line) {

@@ -103,7 +103,7 @@ func (s site) inline(value site) []syntax.Edit {
 			return edits
 		}
 	}
-	code := value.codeMovedTo(s.position(), indentAt(s.File.Text, s.span().Start))
+	code := value.codeMovedTo(s.position(), lexical.IndentAt(s.File.Text, s.span().Start))
 	if s.File.Dialect == syntax.Native {
 		code = strings.ReplaceAll(strings.ReplaceAll(code, "\r\n", "\n"), "\n", lexical.Newline(s.File.Text))
 	}

@@ -42,7 +42,7 @@ func joinMembers(members []member, separator string) string {
 
 // jsonObjectAt returns the object with a span, or the root for the span of the whole file. It is nil if there is none.
 func jsonObjectAt(file *syntax.File, span syntax.Span) *jsontree.Value {
-	root, _ := jsontree.Parse(file.Path, file.Text, lineStart(file.Text, 0))
+	root, _ := jsontree.Parse(file.Path, file.Text, lexical.LineStart(file.Text, 0))
 	value := &root
 	for value != nil && !span.Covers(value.Span) {
 		value = jsonChild(value, span)
@@ -87,7 +87,7 @@ func addToJSON(file *syntax.File, object *jsontree.Value, members ...member) []s
 	}
 	separator := ", "
 	if key := object.Items[n-2]; startsLine(file.Text, key.Start) {
-		separator = "," + lexical.Newline(file.Text) + indentAt(file.Text, key.Start)
+		separator = "," + lexical.Newline(file.Text) + lexical.IndentAt(file.Text, key.Start)
 	}
 	return insert(file, object.Items[n-1].End, separator+joinMembers(members, separator))
 }
@@ -110,7 +110,7 @@ func declareInJSON(file *syntax.File, key string, m member) []syntax.Edit {
 
 // removeFromJSON deletes the member or element with a span, its comma, and the levels above that hold nothing else.
 func removeFromJSON(file *syntax.File, span syntax.Span) (edits []syntax.Edit) {
-	root, faults := jsontree.Parse(file.Path, file.Text, lineStart(file.Text, 0))
+	root, faults := jsontree.Parse(file.Path, file.Text, lexical.LineStart(file.Text, 0))
 	if len(faults) > 0 {
 		return nil
 	}

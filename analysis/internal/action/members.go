@@ -13,7 +13,7 @@ func addLines(file *syntax.File, block *syntax.Block, after syntax.Node, lines [
 	if body.Partial {
 		return nil
 	}
-	outer := indentAt(text, block.Start)
+	outer := lexical.IndentAt(text, block.Start)
 	indent := outer + indentUnit(text)
 	if lineEnd(text, body.Start+1) >= body.End || len(body.Attributes) > 0 && body.Attributes[0].Start < lineEnd(text, body.Start+1) {
 		// A block that starts on the line of its brace can hold only one argument.
@@ -26,7 +26,7 @@ func addLines(file *syntax.File, block *syntax.Block, after syntax.Node, lines [
 	if after == nil {
 		return insert(file, lineEnd(text, body.Start+1), layOut(text, indent, lines))
 	}
-	return insert(file, lineEnd(text, after.Range().End), layOut(text, indentAt(text, after.Range().Start), lines))
+	return insert(file, lineEnd(text, after.Range().End), layOut(text, lexical.IndentAt(text, after.Range().Start), lines))
 }
 
 // addArguments adds names and their values, written in the file's syntax, after the arguments that lead a block.
@@ -88,10 +88,10 @@ func remove(file *syntax.File, span syntax.Span) []syntax.Edit {
 	if !startsLine(text, span.Start) || !isBlank(text[span.End:next]) {
 		return replace(file, syntax.Span{Start: span.Start, End: lexical.SkipSpaces(text, span.End)}, "")
 	}
-	span = syntax.Span{Start: lineStart(text, span.Start), End: next}
+	span = syntax.Span{Start: lexical.LineStart(text, span.Start), End: next}
 	previous := span.Start
 	if strings.HasSuffix(text[:span.Start], "\n") {
-		previous = lineStart(text, span.Start-1)
+		previous = lexical.LineStart(text, span.Start-1)
 	}
 	afterNext := min(lexical.LineEnd(text, next)+1, len(text))
 	above, below := strings.TrimSpace(text[previous:span.Start]), strings.TrimSpace(text[next:afterNext])

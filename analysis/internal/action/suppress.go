@@ -90,7 +90,7 @@ func commentLine(file *syntax.File, offset int) int {
 		}
 	}
 	if file.Dialect == syntax.Jinja {
-		before := file.Text[:lineStart(file.Text, offset)]
+		before := file.Text[:lexical.LineStart(file.Text, offset)]
 		if open := max(strings.LastIndex(before, "{{"), strings.LastIndex(before, "{%")); open > max(strings.LastIndex(before, "}}"), strings.LastIndex(before, "%}")) {
 			return open
 		}
@@ -99,7 +99,7 @@ func commentLine(file *syntax.File, offset int) int {
 }
 
 func lineComment(file *syntax.File, offset int, comment string) []syntax.Edit {
-	return insert(file, lineStart(file.Text, offset), indentAt(file.Text, offset)+"# "+comment+lexical.Newline(file.Text))
+	return insert(file, lexical.LineStart(file.Text, offset), lexical.IndentAt(file.Text, offset)+"# "+comment+lexical.Newline(file.Text))
 }
 
 // jsonComment puts a comment under an object's "//" key, beside any that is there.

@@ -29,14 +29,6 @@ func insert(file *syntax.File, at int, text string) []syntax.Edit {
 	return replace(file, syntax.Span{Start: at, End: at}, text)
 }
 
-// lineStart returns where the line that holds an offset starts, after any byte order mark.
-func lineStart(text string, at int) int {
-	if start := strings.LastIndexByte(text[:at], '\n') + 1; start > 0 || !strings.HasPrefix(text, lexical.BOM) {
-		return start
-	}
-	return len(lexical.BOM)
-}
-
 // lineEnd returns where the line of code that reaches an offset ends: after its comments, and before its line end.
 func lineEnd(text string, at int) int {
 	for at = lexical.SkipSpaces(text, at); strings.HasPrefix(text[at:], "/*") && strings.Contains(text[at+2:], "*/"); {
@@ -45,15 +37,11 @@ func lineEnd(text string, at int) int {
 	return len(strings.TrimSuffix(text[:lexical.LineEnd(text, at)], "\r"))
 }
 
-// indentAt returns the indentation of the line that holds an offset.
-func indentAt(text string, at int) string {
-	start := lineStart(text, at)
-	return text[start:lexical.SkipSpaces(text, start)]
-}
-
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
 
-func startsLine(text string, at int) bool { return isBlank(text[min(lineStart(text, at), at):at]) }
+func startsLine(text string, at int) bool {
+	return isBlank(text[min(lexical.LineStart(text, at), at):at])
+}
 
 // indentUnit returns one level of a file's indentation, as its first indented argument or key has it.
 func indentUnit(text string) string {
@@ -86,11 +74,11 @@ func hasComment(file *syntax.File, outer, inner syntax.Span) bool {
 
 // aboveComments returns the start of a node's line, or of the comment lines directly above it.
 func aboveComments(file *syntax.File, node syntax.Node) int {
-	at := lineStart(file.Text, node.Range().Start)
+	at := lexical.LineStart(file.Text, node.Range().Start)
 	comments, _ := outline.Unparsed(file)
 	for _, comment := range slices.Backward(comments) {
 		if comment.End < at && startsLine(file.Text, comment.Start) && strings.Trim(file.Text[comment.End:at], " \t\r") == "\n" {
-			at = lineStart(file.Text, comment.Start)
+			at = lexical.LineStart(file.Text, comment.Start)
 		}
 	}
 	return at

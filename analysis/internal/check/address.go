@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse"
 	"tfls/analysis/syntax"
@@ -18,7 +19,7 @@ func (c *Checker) unquote(expr syntax.Expr) syntax.Expr {
 		return expr
 	}
 	inner, faults := parse.Expression(c.file.Path, text)
-	if root, _ := Chain(inner, nil); len(faults) > 0 || !isName(root) {
+	if root, _ := Chain(inner, nil); len(faults) > 0 || !match.Is[*syntax.Name](root) {
 		return expr
 	}
 	if c.file.Dialect != syntax.Legacy {
@@ -26,11 +27,6 @@ func (c *Checker) unquote(expr syntax.Expr) syntax.Expr {
 		f.Fixes = []diag.Fix{{Title: "Remove the quotes", Safe: true, Edits: []syntax.Edit{{Location: f.Location, Text: text}}}}
 	}
 	return syntax.Remap(inner, func(s syntax.Span) syntax.Span { return s.Shift(span.Start + 1) })
-}
-
-func isName(expr syntax.Expr) bool {
-	_, ok := expr.(*syntax.Name)
-	return ok
 }
 
 // namedObject resolves the declaration that a static reference starts with, and returns the steps after it.

@@ -9,6 +9,7 @@ import (
 
 	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/engine"
+	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/mention"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
@@ -137,13 +138,8 @@ func (h *Hover) note(sentence string) {
 func (q *query) title(expr syntax.Expr, fallback string) string {
 	span := expr.Range()
 	text := q.file.Text[span.Start:span.End]
-	if root, _ := check.Chain(expr, nil); len(text) > titleBytesShown || strings.Contains(text, "\n") || !isName(root) {
+	if root, _ := check.Chain(expr, nil); len(text) > titleBytesShown || strings.Contains(text, "\n") || !match.Is[*syntax.Name](root) {
 		return cmp.Or(fallback, "value")
 	}
 	return text
-}
-
-func isName(expr syntax.Expr) bool {
-	_, ok := expr.(*syntax.Name)
-	return ok
 }

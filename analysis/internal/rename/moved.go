@@ -10,6 +10,7 @@ import (
 
 	"tfls/analysis/internal/mention"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/internal/source"
 	"tfls/analysis/syntax"
 )
@@ -48,7 +49,7 @@ func (r *renaming) move() ([]change, error) {
 }
 
 func movedAfter(file *syntax.File, block *syntax.Block, from, to string) syntax.Edit {
-	end, eol := block.End, newline(file.Text)
+	end, eol := block.End, lexical.Newline(file.Text)
 	moved := strings.ReplaceAll(fmt.Sprintf("\n\nmoved {\n  from = %s\n  to   = %s\n}", from, to), "\n", eol)
 	// A comment after the closing brace stays with it, unless it runs on to other lines.
 	line, _, _ := strings.Cut(file.Text[end:], "\n")
@@ -112,8 +113,8 @@ func movedInJSON(file *syntax.File, block *syntax.Block, from, to string) syntax
 
 // gapBefore returns the space that sets a member apart in the same way as the one at an offset.
 func gapBefore(text string, offset int) string {
-	if indent := indentAt(text, offset); strings.HasSuffix(text[:offset], "\n"+indent) {
-		return newline(text) + indent
+	if indent := lexical.IndentAt(text, offset); strings.HasSuffix(text[:offset], "\n"+indent) {
+		return lexical.Newline(text) + indent
 	}
 	return " "
 }

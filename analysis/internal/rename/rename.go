@@ -20,6 +20,7 @@ import (
 	"tfls/analysis/internal/format"
 	"tfls/analysis/internal/mention"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/internal/source"
 	"tfls/analysis/syntax"
 )
@@ -180,23 +181,11 @@ func (r *renaming) addIterator(file *mention.File, body *syntax.Body) change {
 		if attribute := body.Attribute("for_each"); attribute != nil {
 			first = attribute.Span
 		}
-		at, before, after = first.Start, "iterator = ", newline(file.Text)+indentAt(file.Text, first.Start)
+		at, before, after = first.Start, "iterator = ", lexical.Newline(file.Text)+lexical.IndentAt(file.Text, first.Start)
 	}
 	return change{Edit: insertion(file.Path, at, before+r.name+after), name: len(before), declares: true}
 }
 
 func insertion(path string, at int, text string) syntax.Edit {
 	return syntax.Edit{Location: syntax.Location{Path: path, Span: syntax.Span{Start: at, End: at}}, Text: text}
-}
-
-func newline(text string) string {
-	if strings.Contains(text, "\r\n") {
-		return "\r\n"
-	}
-	return "\n"
-}
-
-func indentAt(text string, offset int) string {
-	line := text[strings.LastIndexByte(text[:offset], '\n')+1 : offset]
-	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 }

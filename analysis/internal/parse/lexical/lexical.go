@@ -31,6 +31,20 @@ func Newline(text string) string {
 	return "\n"
 }
 
+// LineStart returns where the line that holds an offset starts, after any byte order mark.
+func LineStart(text string, at int) int {
+	if start := strings.LastIndexByte(text[:at], '\n') + 1; start > 0 || !strings.HasPrefix(text, BOM) {
+		return start
+	}
+	return len(BOM)
+}
+
+// IndentAt returns the indentation of the line that holds an offset.
+func IndentAt(text string, at int) string {
+	start := LineStart(text, at)
+	return text[start:SkipSpaces(text, start)]
+}
+
 // LineEnd returns the offset of the next line feed, or the length of the text.
 func LineEnd(text string, at int) int {
 	if n := strings.IndexByte(text[at:], '\n'); n >= 0 {
