@@ -153,6 +153,7 @@ func TestReshape(t *testing.T) {
 		{"Remove the quotes", "variable \"a\" {\n  type = ⟦\"‸number\"→number⟧\n}\n"},
 		{"Add the equals sign", pet("‸keepers⟦→ =⟧ {\n    a = 1\n  }")},
 		{"Write it as a block", pet("‸lifecycle⟦ =→⟧ {\n    prevent_destroy = true\n  }")},
+		{"Write it as a block", "-- main.tf --\n" + inputs + "-- a.tftest.hcl --\nrun \"a\" {\n  ‸plan_options⟦ =→⟧ {\n    refresh = false\n  }\n}\n"},
 	})
 	refuse(t, []testCase{
 		{"Read it from every element", counted + pet("prefix = random_pet.a.‸id")},

@@ -45,6 +45,7 @@ func isRepeated(body *syntax.Body, block *syntax.Block) bool {
 }
 
 // makeBlock removes the equals sign of a block that is written as an argument.
+// It serves files that 0.11 never had, such as tests; in a module the upgrade offers the same.
 func makeBlock(s site, _ diag.Diagnostic) []diag.Fix {
 	attribute, ok := s.node().(*syntax.Attribute)
 	if !ok || s.File.Dialect != syntax.Native || !match.Is[*syntax.Object](attribute.Value) {
@@ -55,5 +56,5 @@ func makeBlock(s site, _ diag.Diagnostic) []diag.Fix {
 	if def, _ := s.Facts.Bodies[body].Block(attribute.Name.Name); def == nil || strings.TrimSpace(textOf(s.File, sign)) != "=" {
 		return nil
 	}
-	return safeIf(true, offer("Make it a block", replace(s.File, sign, " ")))
+	return safeIf(true, offer("Write it as a block", replace(s.File, sign, " ")))
 }
