@@ -174,7 +174,11 @@ const steps = {
   restricted: () => page.locator(".statusbar-item", { hasText: "Restricted Mode" }).waitFor(),
   extension() {},
   busy() {},
-  idle: () => page.evaluate(() => (globalThis.busy = false)),
+  async idle() {
+    // What the last step set off goes through the extension host, and must come back to a window that is still busy.
+    await sleep(2000);
+    await page.evaluate(() => (globalThis.busy = false));
+  },
   show,
   command,
   suggest: (after, typed, label) => suggest(after, typed, label, see),
