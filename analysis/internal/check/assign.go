@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
@@ -171,10 +172,7 @@ func keyIdent(key syntax.Expr, name string) syntax.Ident {
 	return syntax.Ident{Span: span, Name: name}
 }
 
-func isBad(expr syntax.Expr) bool {
-	_, bad := expr.(*syntax.Bad)
-	return bad
-}
+func isBad(expr syntax.Expr) bool { return match.Is[*syntax.Bad](expr) }
 
 // droppedSlips warns of a dropped key in a value built elsewhere. Passing a wider
 // object on purpose is common, so only a key that is near an unset attribute counts.

@@ -12,13 +12,16 @@ async function isListed(log: vscode.LogOutputChannel, extensionId: string): Prom
 
 /** Shows the log. A window that is still starting lists no logs yet and drops the request, so it is asked again. */
 export async function showLog(log: vscode.LogOutputChannel, extensionId: string): Promise<void> {
-  let listed = await isListed(log, extensionId);
+  const wasListed = await isListed(log, extensionId);
   log.show();
-  for (const deadline = Date.now() + patienceMs; !listed && Date.now() < deadline; ) {
+  if (wasListed) {
+    return;
+  }
+  for (const deadline = Date.now() + patienceMs; Date.now() < deadline; ) {
     await sleep(pollMs);
-    listed = await isListed(log, extensionId);
-    if (listed) {
+    if (await isListed(log, extensionId)) {
       log.show();
+      return;
     }
   }
 }
