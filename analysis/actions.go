@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/action"
-	"tfls/analysis/internal/convert"
-	"tfls/analysis/internal/nickel"
-	"tfls/analysis/internal/source"
+	"tfls/analysis/internal/dialect/nickel"
+	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/ide/action"
+	"tfls/analysis/internal/ide/convert"
 	"tfls/analysis/syntax"
 )
 

@@ -10,22 +10,22 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/engine"
+	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/parse"
-	"tfls/analysis/internal/source"
-	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 	"tfls/schema"
 )
 
 // Flavor is the tool that runs a configuration.
-type Flavor = spec.Flavor
+type Flavor = lang.Flavor
 
 // The flavors. With AnyFlavor the files decide, and with no sign of either tool both are accepted.
 const (
-	AnyFlavor = spec.AnyFlavor
-	Terraform = spec.Terraform
-	OpenTofu  = spec.OpenTofu
+	AnyFlavor = lang.AnyFlavor
+	Terraform = lang.Terraform
+	OpenTofu  = lang.OpenTofu
 )
 
 // Options are the user's choices for a whole workspace.

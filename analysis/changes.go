@@ -6,8 +6,8 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/engine"
-	"tfls/analysis/internal/project"
-	"tfls/analysis/internal/source"
+	"tfls/analysis/internal/files/project"
+	"tfls/analysis/internal/files/source"
 )
 
 // SameCalls reports whether two texts of a file call the same local modules, so that a Project holds for both.

@@ -1,6 +1,6 @@
 package analysis
 
-import "tfls/analysis/internal/convert"
+import "tfls/analysis/internal/ide/convert"
 
 // Conversion is a file in the other syntax: its path, its text, and notes on what was guessed or changed.
 type Conversion = convert.Result

@@ -3,8 +3,8 @@ package analysis
 import (
 	"context"
 
-	"tfls/analysis/internal/cursor"
-	"tfls/analysis/internal/source"
+	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/ide/cursor"
 )
 
 type (

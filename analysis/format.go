@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"tfls/analysis/internal/format"
-	"tfls/analysis/internal/legacy"
-	"tfls/analysis/internal/source"
+	"tfls/analysis/internal/dialect/legacy"
+	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/parse/format"
 	"tfls/analysis/syntax"
 )
 

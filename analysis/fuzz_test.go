@@ -135,7 +135,8 @@ func (z fuzzed) edited(what string, edits []syntax.Edit) string {
 	slices.SortStableFunc(edits, func(a, b syntax.Edit) int { return a.Span.Start + a.Span.End - b.Span.Start - b.Span.End })
 	text, at := "", 0
 	for _, edit := range edits {
-		if z.expectInside(what, edit.Location); edit.Span.Start < at {
+		z.expectInside(what, edit.Location)
+		if edit.Span.Start < at {
 			z.Fatalf("the edits of %s overlap: %v", what, edits)
 		}
 		text, at = text+z.text[at:edit.Span.Start]+edit.Text, edit.Span.End

@@ -3,8 +3,8 @@ package analysis
 import (
 	"context"
 
-	"tfls/analysis/internal/hover"
-	"tfls/analysis/internal/source"
+	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/ide/hover"
 )
 
 // Hover describes what is written at a span.

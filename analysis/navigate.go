@@ -3,7 +3,7 @@ package analysis
 import (
 	"context"
 
-	"tfls/analysis/internal/navigate"
+	"tfls/analysis/internal/ide/navigate"
 )
 
 type (

@@ -3,7 +3,7 @@ package analysis
 import (
 	"context"
 
-	"tfls/analysis/internal/nickel"
+	"tfls/analysis/internal/dialect/nickel"
 	"tfls/analysis/syntax"
 )
 
@@ -39,7 +39,8 @@ func (e *Excerpt) hover(ctx context.Context) (*Hover, error) {
 		return nil, err
 	}
 	var inside bool
-	if found.Span, inside = e.Original(found.Span); !inside {
+	found.Span, inside = e.Original(found.Span)
+	if !inside {
 		return nil, err
 	}
 	return found, err

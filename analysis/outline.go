@@ -4,10 +4,10 @@ import (
 	"context"
 	"path/filepath"
 
-	"tfls/analysis/internal/hint"
-	"tfls/analysis/internal/outline"
-	"tfls/analysis/internal/source"
-	"tfls/analysis/internal/token"
+	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/ide/hint"
+	"tfls/analysis/internal/ide/outline"
+	"tfls/analysis/internal/ide/token"
 	"tfls/analysis/syntax"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/project"
-	"tfls/analysis/internal/project/config"
+	"tfls/analysis/internal/files/config"
+	"tfls/analysis/internal/files/project"
 )
 
 // ConfigFileName is the name of the file that configures tfls for its folder and those below.

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"tfls/analysis/internal/pulumi"
-	"tfls/analysis/internal/source"
+	"tfls/analysis/internal/dialect/pulumi"
+	"tfls/analysis/internal/files/source"
 	"tfls/analysis/syntax"
 	"tfls/schema"
 )

@@ -8,7 +8,7 @@ import (
 
 	"tfls/analysis/analysistest"
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/funcs"
+	"tfls/analysis/internal/lang/funcs"
 	"tfls/analysis/syntax"
 )
 
@@ -75,7 +75,8 @@ func TestSecretsAreNotShownHoweverTheyTravel(t *testing.T) {
 		expectNoSecret(t, "the type of "+expression, value.Pretty(100))
 		expectNoSecretIn(t, expression, diagnostics)
 		hints, _ := snapshot.Hints(t.Context(), at.Path, syntax.Span{End: at.Span.End}, "all")
-		if expectNoSecret(t, "a hint in "+expression, hints); len(hints) == 0 {
+		expectNoSecret(t, "a hint in "+expression, hints)
+		if len(hints) == 0 {
 			t.Errorf("no hints beside %s", expression)
 		}
 		for offset := at.Span.Start; offset < at.Span.End; offset++ {

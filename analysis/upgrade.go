@@ -4,21 +4,21 @@ import (
 	"context"
 
 	"tfls/analysis/internal/engine"
-	"tfls/analysis/internal/spec"
+	"tfls/analysis/internal/lang"
 )
 
 // Dialect is the generation of Terraform's language that a module is judged by.
-type Dialect = spec.Dialect
+type Dialect = lang.Dialect
 
 // The dialects. With AutoDialect, a module is for Terraform 0.11 if its required_version rules out 0.12.
 const (
-	AutoDialect   = spec.AutoDialect
-	LegacyDialect = spec.LegacyDialect
-	ModernDialect = spec.ModernDialect
+	AutoDialect   = lang.AutoDialect
+	LegacyDialect = lang.LegacyDialect
+	ModernDialect = lang.ModernDialect
 )
 
 // DialectNamed returns the dialect that a setting calls "0.11" or "modern", and AutoDialect for any other name.
-func DialectNamed(name string) Dialect { return spec.DialectNamed(name) }
+func DialectNamed(name string) Dialect { return lang.DialectNamed(name) }
 
 // Upgrade is the outcome of rewriting modules for today's Terraform.
 type Upgrade = engine.Upgrade

@@ -44,7 +44,8 @@ func appliedOutputs(t *testing.T, terraform, providers, dir string) string {
 		var err error
 		cmd := exec.CommandContext(t.Context(), terraform, append(args, "-no-color")...)
 		cmd.Dir, cmd.Stderr, cmd.Env = dir, &stderr, append(os.Environ(), "CHECKPOINT_DISABLE=1")
-		if printed, err = cmd.Output(); err != nil {
+		printed, err = cmd.Output()
+		if err != nil {
 			t.Fatalf("%s %s: %v\n%s", terraform, args[0], err, cmp.Or(stderr.String(), string(printed)))
 		}
 	}

@@ -102,7 +102,8 @@ func TestUpgrade(t *testing.T) {
 			t.Errorf("got:\n%s\nwant:\n%s", got, want)
 		}
 		for _, dialect := range []analysis.Dialect{analysis.AutoDialect, analysis.LegacyDialect} {
-			if p.Options.Dialect = dialect; dialect == analysis.LegacyDialect && strings.Contains(path, "half-upgraded") {
+			p.Options.Dialect = dialect
+			if dialect == analysis.LegacyDialect && strings.Contains(path, "half-upgraded") {
 				continue // it was never read as 0.11, so it does not say that it has left that behind
 			}
 			if again := upgradeInPlace(t, p); len(again.Texts) > 0 {

@@ -85,7 +85,8 @@ func At(ctx context.Context, snapshot *analysis.Snapshot, path string, offset in
 	for i, entry := range ranked {
 		offer := *entry.offer
 		if offer.Kind == analysis.OfferModule && offer.Needs != nil {
-			if folders++; folders > maxFoldersRead {
+			folders++
+			if folders > maxFoldersRead {
 				offer.Needs, list.Incomplete = nil, true
 			}
 		}

@@ -89,7 +89,8 @@ func (f *cutFinder) add(traversal hcl.Traversal, before []string) {
 		if attr, ok := step.(hcl.TraverseAttr); ok {
 			c := base
 			c.name, c.start, c.before = attr.Name, attr.SrcRange.End.Byte-len(attr.Name), slices.Clone(before)
-			if f.cuts = append(f.cuts, c); before != nil {
+			f.cuts = append(f.cuts, c)
+			if before != nil {
 				before = append(before, attr.Name)
 			}
 		}
@@ -176,10 +177,12 @@ func TestStudy(t *testing.T) {
 			}
 			rank := slices.IndexFunc(list.Candidates, func(candidate completion.Candidate) bool { return candidate.Label == c.name })
 			guessed := rank >= 0 && strings.HasSuffix(list.Candidates[rank].Detail, "guessed")
-			if raw.add(rank, guessed); !judge.isDeclared(c) {
+			raw.add(rank, guessed)
+			if !judge.isDeclared(c) {
 				continue
 			}
-			if declared.add(rank, guessed); rank < 0 && *showMisses {
+			declared.add(rank, guessed)
+			if rank < 0 && *showMisses {
 				t.Logf("%s:%d: %s", c.path, 1+strings.Count(text[:c.start], "\n"), strings.TrimSpace(text[strings.LastIndexByte(text[:c.start], '\n')+1:c.start])+"‸"+c.name)
 			}
 		}

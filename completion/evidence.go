@@ -51,7 +51,8 @@ func (s *site) addEvidence(entries []entry) {
 		e.score += mentionWeight*math.Log1p(float64(m.count)) + pairWeight*math.Log1p(float64(m.pairs))
 		e.score += nearnessWeight / (1 + float64(m.distance)/reach)
 		if len(words) > 0 && len(own) > 0 && words[len(words)-1] == own[len(own)-1] {
-			if e.score += sameEndingWeight; slices.Equal(words, own) {
+			e.score += sameEndingWeight
+			if slices.Equal(words, own) {
 				e.score += sameNameWeight
 			}
 		}

@@ -15,7 +15,8 @@ func inExcerpt(ctx context.Context, excerpt *analysis.Excerpt) (*List, error) {
 	inside := list.Candidates[:0]
 	for _, candidate := range list.Candidates {
 		var ok bool
-		if candidate.Replace, ok = excerpt.Original(candidate.Replace); ok {
+		candidate.Replace, ok = excerpt.Original(candidate.Replace)
+		if ok {
 			inside = append(inside, candidate)
 		}
 	}

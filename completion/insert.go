@@ -50,7 +50,8 @@ func (w *insertion) expression(offer *analysis.Offer) {
 		w.stop("")
 		w.put(offer.Parameters[half:])
 	default:
-		if w.put(offer.Name); w.takesIndex(offer) {
+		w.put(offer.Name)
+		if w.takesIndex(offer) {
 			w.pick(offer.Type, nil)
 		}
 	}

@@ -111,7 +111,8 @@ func addSchemaNames(names map[string]bool, block *schema.Block, seen map[*schema
 	}
 	seen[block] = true
 	for name, attribute := range block.Attributes {
-		if names[name] = true; attribute.Nested != nil {
+		names[name] = true
+		if attribute.Nested != nil {
 			addSchemaNames(names, attribute.Nested.Block, seen)
 		} else {
 			addTypeNames(names, attribute.Type)

@@ -59,7 +59,8 @@ func (s *site) next() byte {
 	if s.Place == analysis.AtItem || s.Place == analysis.AtObjectKey {
 		rest = rest[s.closingQuote():]
 	}
-	if rest = strings.TrimLeft(rest, " \t"); rest == "" {
+	rest = strings.TrimLeft(rest, " \t")
+	if rest == "" {
 		return 0
 	}
 	return rest[0]

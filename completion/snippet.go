@@ -36,7 +36,8 @@ func (w *insertion) put(parts ...string) {
 func (w *insertion) stop(text string) {
 	w.stops++
 	w.plain.WriteString(text)
-	if w.snippet.WriteString("${" + strconv.Itoa(w.stops)); text != "" {
+	w.snippet.WriteString("${" + strconv.Itoa(w.stops))
+	if text != "" {
 		w.snippet.WriteString(":" + placeholderEscaper.Replace(text))
 	}
 	w.snippet.WriteString("}")

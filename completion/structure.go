@@ -15,7 +15,8 @@ func (w *insertion) item(offer *analysis.Offer) {
 	opened := strings.HasSuffix(w.before, `"`)
 	name := offer.Name
 	if w.isJSON || opened || !isName(name) {
-		if name = content(name) + `"`; !opened {
+		name = content(name) + `"`
+		if !opened {
 			name = `"` + name
 		}
 		w.replace.End += w.closingQuote()
@@ -31,7 +32,8 @@ func (w *insertion) item(offer *analysis.Offer) {
 		w.value(offer)
 	default:
 		// Any expression may follow, and an empty value would be in the way.
-		if w.put(" = "); offer.Listed || offer.Needs != nil {
+		w.put(" = ")
+		if offer.Listed || offer.Needs != nil {
 			w.value(offer)
 		}
 	}
@@ -92,7 +94,8 @@ func (w *insertion) braces(inside func()) {
 
 func (w *insertion) body(needs []analysis.Offer) {
 	w.braces(func() {
-		if w.newline(); len(needs) == 0 {
+		w.newline()
+		if len(needs) == 0 {
 			w.stop("")
 		}
 		w.entries(needs)
@@ -121,7 +124,8 @@ func (w *insertion) entries(needs []analysis.Offer) {
 		if w.isJSON {
 			equals = ": "
 		}
-		if w.put(name); need.Kind == analysis.OfferBlock {
+		w.put(name)
+		if need.Kind == analysis.OfferBlock {
 			w.block(need.Labels, nil, needsOf(&need))
 		} else {
 			w.put(equals)
@@ -211,7 +215,8 @@ func (w *insertion) modulePath(offer *analysis.Offer) {
 	}
 	if needs := needsOf(offer); len(needs) > 0 {
 		w.replace.End += strings.IndexByte(w.after, '"') + 1
-		if w.put(`"`); w.isJSON {
+		w.put(`"`)
+		if w.isJSON {
 			w.put(",")
 		}
 		w.newline()

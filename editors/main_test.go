@@ -23,7 +23,8 @@ var scratch string
 
 func TestMain(m *testing.M) {
 	var err error
-	if scratch, err = os.MkdirTemp("", "tfls-editors-"); err != nil {
+	scratch, err = os.MkdirTemp("", "tfls-editors-")
+	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}

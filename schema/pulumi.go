@@ -55,7 +55,8 @@ func (l *Library) PulumiPackage(name, wanted string) PackageChoice {
 		found = append([]PackageChoice{found[i]}, found...)
 	}
 	for _, choice := range found {
-		if choice.Package = l.packages.open(choice); choice.Package != nil && choice.Package.Name == name {
+		choice.Package = l.packages.open(choice)
+		if choice.Package != nil && choice.Package.Name == name {
 			choice.Exact = wanted == "" || wanted == choice.Version
 			return choice
 		}
@@ -118,7 +119,8 @@ func sortable(v string) *version.Version { return version.Must(version.NewSemver
 // splitVersion reads NAME[-VERSION][-HASH][-HASH], with hashes for a download URL and for parameters.
 func splitVersion(stem string) (name, v string) {
 	for at := range len(stem) {
-		if v = stem[at+1:]; stem[at] != '-' || !strings.Contains(v, ".") {
+		v = stem[at+1:]
+		if stem[at] != '-' || !strings.Contains(v, ".") {
 			continue
 		}
 		v = withoutHash(withoutHash(v))

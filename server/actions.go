@@ -104,7 +104,8 @@ var errNoFileOperations = errors.New("this editor cannot create, rename and dele
 func (r *request) editOf(ctx context.Context, action analysis.Action) (_ *protocol.WorkspaceEdit, err error) {
 	change := action.Change
 	if action.Later != nil {
-		if change, err = action.Later(ctx); err != nil {
+		change, err = action.Later(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}

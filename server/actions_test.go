@@ -82,7 +82,8 @@ func TestQuickFixInATemplate(t *testing.T) {
 		t.Errorf("got %+v", actions)
 	}
 	e.applyAll(e.codeAction(`Change to "name"`).Edit)
-	if e.expectCodes(); e.text("a.tftpl") != "é ${name}\n" {
+	e.expectCodes()
+	if e.text("a.tftpl") != "é ${name}\n" {
 		t.Errorf("got %q", e.text("a.tftpl"))
 	}
 }

@@ -46,7 +46,8 @@ func TestCancellingAtEveryStep(t *testing.T) {
 			cold.workspace = e.server.newWorkspace(cold.options)
 			cold.takeSnapshot()
 			ctx.left.Store(steps)
-			if run(ctx, &cold, method); ctx.left.Load() >= 0 {
+			run(ctx, &cold, method)
+			if ctx.left.Load() >= 0 {
 				break
 			}
 			if got := run(t.Context(), &cold, protocol.MethodTextDocumentDiagnostic); got != want {

@@ -133,7 +133,8 @@ func resolveCompletion(_ context.Context, r *request, item *protocol.CompletionI
 	isMarkdown := r.client.lists(completionItem+"documentationFormat", "markdown")
 	full, doc := c.Type(), c.Doc
 	if isMarkdown {
-		if doc = markdown.Escape(doc); full != "" {
+		doc = markdown.Escape(doc)
+		if full != "" {
 			full = markdown.CodeBlock("terraform", full)
 		}
 	}

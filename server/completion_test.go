@@ -9,7 +9,8 @@ import (
 
 func (e *editor) completions(trigger string) *protocol.CompletionList {
 	params := &protocol.CompletionParams{TextDocumentPositionParams: e.at()}
-	if params.Context.TriggerKind = protocol.CompletionTriggerKindInvoked; trigger != "" {
+	params.Context.TriggerKind = protocol.CompletionTriggerKindInvoked
+	if trigger != "" {
 		params.Context = protocol.CompletionContext{TriggerKind: protocol.CompletionTriggerKindTriggerCharacter, TriggerCharacter: &trigger}
 	}
 	return call[*protocol.CompletionList](e, protocol.MethodTextDocumentCompletion, params)

@@ -40,7 +40,8 @@ func TestConversionActions(t *testing.T) {
 			if rename, ok := edit.DocumentChanges[len(edit.DocumentChanges)-1].(*protocol.RenameFile); ok && e.nameOf(rename.OldURI) == name {
 				name, edit.DocumentChanges = e.nameOf(rename.NewURI), edit.DocumentChanges[:len(edit.DocumentChanges)-1]
 			}
-			if e.applyAll(edit); name != c.name || !strings.HasPrefix(e.text(e.file), c.text) {
+			e.applyAll(edit)
+			if name != c.name || !strings.HasPrefix(e.text(e.file), c.text) {
 				t.Errorf("%s holds\n%s", name, e.text(e.file))
 			}
 		})

@@ -98,7 +98,8 @@ func (s *server) checkOpenFolders() {
 	s.publish(r, func(string) bool { return true })
 
 	slices.Sort(reads)
-	if reads = slices.Compact(reads); !slices.Equal(reads, p.foldersRead()) {
+	reads = slices.Compact(reads)
+	if !slices.Equal(reads, p.foldersRead()) {
 		p.mu.Lock()
 		p.reads = reads
 		p.mu.Unlock()
@@ -168,7 +169,8 @@ func merge(byFolder map[string]*findings) map[string][]protocol.Diagnostic {
 				if d.Severity == protocol.DiagnosticSeverity(diag.Notice) {
 					k = key{message: d.Message}
 				}
-				if reporter[k] = cmp.Or(reporter[k], dir); reporter[k] == dir {
+				reporter[k] = cmp.Or(reporter[k], dir)
+				if reporter[k] == dir {
 					merged[path] = append(merged[path], d)
 				}
 			}
@@ -203,7 +205,8 @@ func (s *server) publish(r *request, isReady func(path string) bool) {
 				params.Version = protocol.NewOptional(d.version)
 			}
 		}
-		if p.shown[path] = now; d == nil && len(now.diagnostics) == 0 {
+		p.shown[path] = now
+		if d == nil && len(now.diagnostics) == 0 {
 			delete(p.shown, path)
 		}
 		isChanged := !reflect.DeepEqual(before.diagnostics, now.diagnostics)

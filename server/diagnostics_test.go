@@ -55,7 +55,8 @@ locals { unused = module.c.name }
 `)
 	e.expectCodes()
 	e.replace("child/main.tf", "name", "id")
-	if e.expectCodes("live/main.tf unknown-attribute"); len(e.published()["live/main.tf"]) != 1 {
+	e.expectCodes("live/main.tf unknown-attribute")
+	if len(e.published()["live/main.tf"]) != 1 {
 		t.Errorf("a closed caller shows only its faults: %v", e.published())
 	}
 	e.replace("child/main.tf", "id", "name")
@@ -217,7 +218,8 @@ func TestPull(t *testing.T) {
 
 func TestPushCanBeChosen(t *testing.T) {
 	e := open(t, "output \"o\" { value = var.a }\n", capability("textDocument.diagnostic", struct{}{}), setting("diagnostics", "push"))
-	if e.expectCodes("main.tf undeclared-name"); e.capabilities.DiagnosticProvider != nil {
+	e.expectCodes("main.tf undeclared-name")
+	if e.capabilities.DiagnosticProvider != nil {
 		t.Error("pulling is offered too")
 	}
 }

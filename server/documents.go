@@ -88,7 +88,8 @@ func pathOfDocument(uri, language string) string {
 	}
 	id := string(identify(uri))
 	name, _, _ := strings.Cut(id, "?")
-	if name = path.Base(name[strings.LastIndexAny(name, `:\`)+1:]); !analysis.IsSource(name) {
+	name = path.Base(name[strings.LastIndexAny(name, `:\`)+1:])
+	if !analysis.IsSource(name) {
 		name = "untitled" + cmp.Or(languageSuffixes[language[strings.LastIndexByte(language, '-')+1:]], ".tf")
 	}
 	digest := sha256.Sum256([]byte(id))
@@ -158,7 +159,8 @@ func (s *server) setDocument(uri string, d *document) {
 		before := next.documents[id]
 		documents := make(map[documentID]*document, len(next.documents)+1)
 		maps.Copy(documents, next.documents)
-		if documents[id] = d; d == nil {
+		documents[id] = d
+		if d == nil {
 			delete(documents, id)
 		}
 		next.documents = documents

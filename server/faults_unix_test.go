@@ -69,7 +69,8 @@ func TestSyncCommand(t *testing.T) {
 	provider := func() providerSchema {
 		return call[schemasResult](e, methodSchemas, &schemasParams{e.document("main.tf")}).Providers[0]
 	}
-	if e.expectCodes("main.tf no-schema"); provider().Exact {
+	e.expectCodes("main.tf no-schema")
+	if provider().Exact {
 		t.Error(provider())
 	}
 	e.must(e.syncSchemas())
@@ -148,7 +149,8 @@ func TestHungTerraformBlocksNothingAndIsKilled(t *testing.T) {
 		if got := call[pulled](e, protocol.MethodTextDocumentDiagnostic, &schemasParams{e.document("main.tf")}); len(got.Items) != 2 {
 			t.Errorf("%s: %+v", name, got)
 		}
-		if stop(e); syscall.Kill(pid, 0) == nil {
+		stop(e)
+		if syscall.Kill(pid, 0) == nil {
 			t.Errorf("%s: terraform still runs", name)
 		}
 	}

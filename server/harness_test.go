@@ -400,7 +400,8 @@ func (e *editor) published() map[string][]protocol.Diagnostic {
 	e.settle()
 	shown := map[string][]protocol.Diagnostic{}
 	for _, params := range received[protocol.PublishDiagnosticsParams](e, protocol.MethodTextDocumentPublishDiagnostics) {
-		if shown[e.nameOf(params.URI)] = params.Diagnostics; len(params.Diagnostics) == 0 {
+		shown[e.nameOf(params.URI)] = params.Diagnostics
+		if len(params.Diagnostics) == 0 {
 			delete(shown, e.nameOf(params.URI))
 		}
 	}

@@ -59,7 +59,8 @@ func (s *server) buildIndex() {
 			paths = append(paths, path)
 		}
 	}
-	if built.project, _ = current.snapshot.FindProjectInBackground(s.ctx, paths); built.project != nil {
+	built.project, _ = current.snapshot.FindProjectInBackground(s.ctx, paths)
+	if built.project != nil {
 		s.update(func(next *state) {
 			next.project = built.project
 			for path := range next.byPath {

@@ -47,7 +47,8 @@ func TestLeavingWithoutShutdown(t *testing.T) {
 		"mid-frame": func(e *editor) { e.sendRaw("Content-Length: 50\r\n\r\n{"); _ = e.toServer.Close() },
 	} {
 		e := open(t, twoFiles)
-		if leave(e); !errors.Is(<-e.ended, ErrNoShutdown) {
+		leave(e)
+		if !errors.Is(<-e.ended, ErrNoShutdown) {
 			t.Error(name)
 		}
 	}

@@ -108,7 +108,8 @@ func TestExtremeInputs(t *testing.T) {
 			for code := range strings.FieldsSeq(c.codes) {
 				want = append(want, code+" "+e.file)
 			}
-			if slices.Sort(codes); !slices.Equal(codes, slices.Sorted(slices.Values(want))) {
+			slices.Sort(codes)
+			if !slices.Equal(codes, slices.Sorted(slices.Values(want))) {
 				t.Errorf("got %q, want %q", codes, want)
 			}
 			// Each request costs these two a good part of a second.

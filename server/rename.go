@@ -9,7 +9,8 @@ import (
 func init() {
 	register(feature{
 		advertise: func(c *protocol.ServerCapabilities, client client) {
-			if c.RenameProvider = protocol.Boolean(true); client.has("textDocument.rename.prepareSupport") {
+			c.RenameProvider = protocol.Boolean(true)
+			if client.has("textDocument.rename.prepareSupport") {
 				c.RenameProvider = &protocol.RenameOptions{PrepareProvider: new(true)}
 			}
 		},

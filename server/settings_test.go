@@ -58,7 +58,8 @@ func TestBadSettingsAreNamedOnceAndTheRestApply(t *testing.T) {
 
 func TestSchemaFileIsFollowed(t *testing.T) {
 	e := open(t, acmeModule, setting("schemas", []string{"later.json"}))
-	if e.expectCodes("main.tf no-schema"); !slices.ContainsFunc(e.messages(), func(m string) bool { return strings.Contains(m, "later.json") }) {
+	e.expectCodes("main.tf no-schema")
+	if !slices.ContainsFunc(e.messages(), func(m string) bool { return strings.Contains(m, "later.json") }) {
 		t.Errorf("%q", e.messages())
 	}
 	e.write("later.json", acmeSchema)

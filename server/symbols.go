@@ -58,7 +58,8 @@ func (r *request) nestedSymbols(symbols []analysis.Symbol) []protocol.DocumentSy
 func (r *request) flatSymbols(flat []protocol.SymbolInformation, symbols []analysis.Symbol, container string) []protocol.SymbolInformation {
 	for _, s := range symbols {
 		converted := protocol.SymbolInformation{Location: r.location(syntax.Location{Path: s.Path, Span: s.Span})}
-		if converted.Name, converted.Kind = s.Name, symbolKinds[s.Kind]; container != "" {
+		converted.Name, converted.Kind = s.Name, symbolKinds[s.Kind]
+		if container != "" {
 			converted.ContainerName = &container
 		}
 		flat = r.flatSymbols(append(flat, converted), s.Children, s.Name)

@@ -85,7 +85,8 @@ func executeCommand(ctx context.Context, r *request, params *protocol.ExecuteCom
 			roots = append(roots, r.index.project.Roots(dir)...)
 		}
 	}
-	if slices.Sort(roots); len(roots)+len(packages) == 0 {
+	slices.Sort(roots)
+	if len(roots)+len(packages) == 0 {
 		return nil, fmt.Errorf("there is no %s to sync from: %w", lockFileName, schema.ErrNotInstalled)
 	}
 	r.server.background(commandSyncSchemas, func() { r.server.sync(slices.Compact(roots), packages, true) })
@@ -171,7 +172,8 @@ func (s *server) sync(roots []string, packages map[string][]schema.PackageNeed, 
 		}
 	}
 	_, current := s.now()
-	switch s.refreshHints(current.client); {
+	s.refreshHints(current.client)
+	switch {
 	case ctx.Err() != nil:
 	case failure != nil:
 		s.show(protocol.MessageTypeError, fmt.Sprintf("tfls could not sync every schema: %v", failure))

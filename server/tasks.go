@@ -18,7 +18,8 @@ func (t *tasks) add(delta int) {
 	if t.running == 0 {
 		t.none = make(chan struct{})
 	}
-	if t.running += delta; t.running == 0 {
+	t.running += delta
+	if t.running == 0 {
 		close(t.none)
 	}
 }
@@ -64,7 +65,8 @@ type job struct {
 func (s *server) schedule(j *job, name string, work func()) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if j.isDue = true; !j.isRunning {
+	j.isDue = true
+	if !j.isRunning {
 		j.isRunning = true
 		s.background(name, func() {
 			for j.take() && s.ctx.Err() == nil {

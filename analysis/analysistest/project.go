@@ -59,7 +59,8 @@ func (p *Project) unmark(path, marked string) string {
 		text.WriteString(marked[:i])
 		here := syntax.Location{Path: path, Span: syntax.Span{Start: text.Len(), End: text.Len()}}
 		var found bool
-		if marked, found = strings.CutPrefix(marked[i:], "‸"); found {
+		marked, found = strings.CutPrefix(marked[i:], "‸")
+		if found {
 			p.Cursor = here
 		} else if marked, found = strings.CutPrefix(marked, "«"); found {
 			open, p.Ranges = append(open, len(p.Ranges)), append(p.Ranges, here)

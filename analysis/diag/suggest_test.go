@@ -11,10 +11,12 @@ func fullDistance(a, b []rune) int {
 	for i := range table {
 		table[i] = make([]int, len(b)+1)
 		for j := range table[i] {
-			if table[i][j] = i + j; i == 0 || j == 0 {
+			table[i][j] = i + j
+			if i == 0 || j == 0 {
 				continue
 			}
-			if table[i][j] = min(table[i-1][j], table[i][j-1], table[i-1][j-1]) + 1; a[i-1] == b[j-1] {
+			table[i][j] = min(table[i-1][j], table[i][j-1], table[i-1][j-1]) + 1
+			if a[i-1] == b[j-1] {
 				table[i][j] = min(table[i][j], table[i-1][j-1])
 			}
 			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {

@@ -132,7 +132,8 @@ func AnyEntry(t *Type) (Entry, *Fault) {
 	default:
 		entry.Key = AnyString.NotNull()
 	}
-	if entry.Value = t.Elem(); entry.Value == nil {
+	entry.Value = t.Elem()
+	if entry.Value == nil {
 		return Entry{}, nil
 	}
 	return entry.of(t), nil

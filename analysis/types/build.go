@@ -317,7 +317,8 @@ func seal(t Type) *Type {
 			name++
 			t.vague = t.vague || t.kind != Map
 		}
-		if t.hash = mix(mix(t.hash, name), field.originHash()); t.kind != Map {
+		t.hash = mix(mix(t.hash, name), field.originHash())
+		if t.kind != Map {
 			t.shape = mix(t.shape, name)
 		}
 		add(field.Type, t.kind != Map)

@@ -183,7 +183,8 @@ func (c *converter) members(value, want *Type, members []*Type, step func(int) S
 	}
 	converted := make([]*Type, len(members))
 	for i, member := range members {
-		if converted[i], fault = c.convert(member, elem); fault != nil {
+		converted[i], fault = c.convert(member, elem)
+		if fault != nil {
 			if elem == want.elem {
 				return nil, nil, fault.under(step(i))
 			}
@@ -297,7 +298,8 @@ func (c *converter) toTuple(value, want *Type) (*Type, *Fault) {
 	converted := make([]*Type, len(items))
 	for i, item := range items {
 		var fault *Fault
-		if converted[i], fault = c.convert(item, want.items[i]); fault != nil {
+		converted[i], fault = c.convert(item, want.items[i])
+		if fault != nil {
 			return nil, fault.under(Step{Index: i})
 		}
 	}
@@ -319,7 +321,8 @@ func (c *converter) toMap(value, want *Type) (*Type, *Fault) {
 		return nil, fault
 	}
 	if all := value.flags&listed != 0 && len(fields) == len(value.fields); !all || value.kind == Map && len(fields) == 0 {
-		if elem, fault = c.anyMember(value, want); fault != nil {
+		elem, fault = c.anyMember(value, want)
+		if fault != nil {
 			return nil, fault
 		}
 		if all {

@@ -11,7 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"tfls/analysis/internal/oracle"
+	"tfls/analysis/internal/check/oracle"
 	"tfls/analysis/types"
 )
 
@@ -49,7 +49,8 @@ func (s sampler) ctyType(depth int, constraint bool) cty.Type {
 	var optional []string
 	for _, name := range names {
 		if s.IntN(2) == 0 {
-			if attributes[name] = part(); constraint && s.IntN(2) == 0 {
+			attributes[name] = part()
+			if constraint && s.IntN(2) == 0 {
 				optional = append(optional, name)
 			}
 		}
@@ -123,7 +124,8 @@ func (s sampler) blur(value cty.Value) *types.Type {
 	var items []*types.Type
 	var fields []types.Field
 	for key, member := range value.Elements() {
-		if items = append(items, s.blur(member)); ty.IsObjectType() {
+		items = append(items, s.blur(member))
+		if ty.IsObjectType() {
 			fields = append(fields, types.Field{Name: key.AsString(), Type: items[len(items)-1]})
 		}
 	}
@@ -171,7 +173,8 @@ func differ(t *testing.T, leastCaught float64, next func(sampler) outcome) {
 		}
 		if err != nil {
 			t.Errorf("seed %d: %s%s\n\t%v", seed, o.about, describe(o.operands), err)
-			if reported++; reported == 5 {
+			reported++
+			if reported == 5 {
 				t.FailNow()
 			}
 		}

@@ -86,7 +86,8 @@ func Distribute(t *Type, operation func(*Type) (*Type, *Fault)) (*Type, *Fault) 
 			joined = Join(joined, result)
 			continue
 		}
-		if byValue = byValue || fault.ByValue; reported == nil || fault.Kind == MissingAttribute {
+		byValue = byValue || fault.ByValue
+		if reported == nil || fault.Kind == MissingAttribute {
 			reported = fault
 		}
 	}

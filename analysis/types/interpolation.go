@@ -31,7 +31,8 @@ func Concatenate(parts []*Type) *Type {
 	for _, part := range parts {
 		marks |= part.marks
 		piece, ok := part.AsString()
-		if known = known && ok && text.Len()+len(piece) <= limit.ConstantBytes; known {
+		known = known && ok && text.Len()+len(piece) <= limit.ConstantBytes
+		if known {
 			text.WriteString(piece)
 		}
 	}

@@ -35,10 +35,12 @@ func Contrast(a, b *Type) string {
 	var at Fault
 	for a.Brief() == b.Brief() {
 		var step Step
-		if step, a, b = differingParts(a, b); a == nil && b == nil {
+		step, a, b = differingParts(a, b)
+		if a == nil && b == nil {
 			return text
 		}
-		if at.Path = append(at.Path, step); a == nil || b == nil {
+		at.Path = append(at.Path, step)
+		if a == nil || b == nil {
 			return text + ", of which only one has " + at.Where()
 		}
 	}
@@ -196,7 +198,8 @@ func (p *printer) tuple(t *Type) {
 	p.out.WriteString("tuple([")
 	for i, item := range t.items {
 		separate(p.out, i)
-		if p.room--; i >= p.width || p.room < 0 {
+		p.room--
+		if i >= p.width || p.room < 0 {
 			fmt.Fprintf(p.out, "… %d more", len(t.items)-i)
 			break
 		}
@@ -237,7 +240,8 @@ func (p *printer) object(t *Type) {
 		p.wrap("[key] = ", t.elem, "")
 		entries++
 	}
-	if p.level--; p.multiline && entries > 0 {
+	p.level--
+	if p.multiline && entries > 0 {
 		p.next(0)
 	}
 	p.out.WriteString("})")

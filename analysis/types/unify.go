@@ -139,7 +139,8 @@ func unifyColumns(all []*Type, width int, cell func(*Type, int) *Type, steps *bu
 			column[row] = cell(t, i).Mark(t.marks & Loose)
 		}
 		var ok bool
-		if unified[i], ok = unify(column, steps); !ok {
+		unified[i], ok = unify(column, steps)
+		if !ok {
 			return nil, false
 		}
 	}
@@ -188,7 +189,8 @@ func unifyMixed(all []*Type) (*Type, bool) {
 			return unknowns[Dynamic], true
 		}
 		var ok bool
-		if exact[i], ok = t.Cty(); !ok {
+		exact[i], ok = t.Cty()
+		if !ok {
 			return unknowns[TooLarge], true
 		}
 	}
@@ -215,7 +217,8 @@ func Choose(then, otherwise, taken *Type) (*Type, bool) {
 	want := unknowns[Dynamic]
 	if then.shape != otherwise.shape {
 		var ok bool
-		if want, ok = Unify(then, otherwise); !ok {
+		want, ok = Unify(then, otherwise)
+		if !ok {
 			return unknowns[Failed], false
 		}
 	}

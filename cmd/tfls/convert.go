@@ -102,7 +102,8 @@ func (c *convertCommand) files(args []string) (files []string, err error) {
 		return nil, errors.New("there is no file to convert")
 	}
 	if c.to != "" {
-		if files = slices.DeleteFunc(files, func(file string) bool { return isNamedJSON(file) == (c.to == "json") }); len(files) == 0 {
+		files = slices.DeleteFunc(files, func(file string) bool { return isNamedJSON(file) == (c.to == "json") })
+		if len(files) == 0 {
 			return nil, fmt.Errorf("every file is already named as %s", strings.ToUpper(c.to))
 		}
 	}

@@ -119,7 +119,8 @@ func TestOutputThatCannotBeWritten(t *testing.T) {
 	must(t, reader.Close())
 	defer writer.Close()
 	cmd := s.command("tfls check --fix")
-	if cmd.Stdout = writer; cmd.Run() == nil || s.read("a0.tf") != fmt.Sprintf(fixed, 0) {
+	cmd.Stdout = writer
+	if cmd.Run() == nil || s.read("a0.tf") != fmt.Sprintf(fixed, 0) {
 		t.Errorf("with no reader: %v, and the file is %q", cmd.ProcessState, s.read("a0.tf"))
 	}
 }

@@ -19,7 +19,8 @@ func resolvePaths(args []string) ([]string, error) {
 	paths := make([]string, len(args))
 	for i, arg := range args {
 		var err error
-		if paths[i], err = resolvePath(arg); err != nil {
+		paths[i], err = resolvePath(arg)
+		if err != nil {
 			return nil, fmt.Errorf("cannot read %s: %w", arg, withoutPath(err))
 		}
 	}
@@ -43,7 +44,8 @@ func resolvePath(path string) (string, error) {
 		path, name = filepath.Split(path) // a linked file belongs to the module that holds the link
 	}
 	// Links go first, since ".." after one is the parent of its target.
-	if path, err = filepath.EvalSymlinks(cmp.Or(path, ".")); err != nil {
+	path, err = filepath.EvalSymlinks(cmp.Or(path, "."))
+	if err != nil {
 		return "", err
 	}
 	if !filepath.IsAbs(path) {

@@ -30,7 +30,8 @@ func (f *workspaceFlags) openProject(cmd *cobra.Command, args []string) (*projec
 	}
 	names := make([]string, len(paths))
 	for i, path := range paths {
-		if names[i] = displayPath(path); filepath.Base(path) == analysis.ConfigFileName {
+		names[i] = displayPath(path)
+		if filepath.Base(path) == analysis.ConfigFileName {
 			paths[i] = filepath.Dir(path) // it selects all that it governs
 		}
 	}

@@ -70,7 +70,8 @@ func outcomeOf(t *testing.T, archive *txtar.Archive, name string, save func(stri
 	name = filepath.Join(root, name)
 	tfls := func(args ...string) []byte {
 		var stdout, stderr bytes.Buffer
-		if run(t.Context(), args, nil, &stdout, &stderr); strings.Contains(stderr.String(), "internal error") {
+		run(t.Context(), args, nil, &stdout, &stderr)
+		if strings.Contains(stderr.String(), "internal error") {
 			t.Fatal(stderr.String())
 		}
 		return stdout.Bytes()

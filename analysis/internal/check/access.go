@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/match"
+	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -48,7 +48,8 @@ func (c *Checker) access(expr syntax.Expr) *types.Type {
 		c.dead = dead && !direct
 		var fault *types.Fault
 		value, fault = c.step(value, step)
-		if c.dead = dead; direct {
+		c.dead = dead
+		if direct {
 			c.settleDirect(mark, fault)
 		}
 		c.record(step, value)
@@ -81,7 +82,8 @@ func (c *Checker) countReference(value *types.Type) {
 	if c.repeated {
 		return
 	}
-	if c.unit.stats.References++; value.Kind() == types.Unknown {
+	c.unit.stats.References++
+	if value.Kind() == types.Unknown {
 		c.unit.stats.Unknown[value.Reason()]++
 	}
 }
@@ -215,7 +217,7 @@ func (c *Checker) nameSubject(f *finding, have *types.Type, name syntax.Ident, f
 // isPlainReference reports whether an expression is names joined by dots.
 func isPlainReference(expr syntax.Expr) bool {
 	root, steps := Chain(expr, nil)
-	return match.Is[*syntax.Name](root) && !slices.ContainsFunc(steps, func(step syntax.Expr) bool { return match.Is[*syntax.Index](step) })
+	return astutil.Is[*syntax.Name](root) && !slices.ContainsFunc(steps, func(step syntax.Expr) bool { return astutil.Is[*syntax.Index](step) })
 }
 
 // isCall reports whether an expression is the name of a module call.

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse"
+	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -19,7 +19,7 @@ func (c *Checker) unquote(expr syntax.Expr) syntax.Expr {
 		return expr
 	}
 	inner, faults := parse.Expression(c.file.Path, text)
-	if root, _ := Chain(inner, nil); len(faults) > 0 || !match.Is[*syntax.Name](root) {
+	if root, _ := Chain(inner, nil); len(faults) > 0 || !astutil.Is[*syntax.Name](root) {
 		return expr
 	}
 	if c.file.Dialect != syntax.Legacy {
@@ -50,7 +50,8 @@ func (c *Checker) namedObject(expr syntax.Expr) (decl *module.Decl, rest []synta
 		return nil, nil
 	}
 	last := steps[taken-1].(*syntax.GetAttr)
-	if decl = c.declared(address, name, last); decl != nil {
+	decl = c.declared(address, name, last)
+	if decl != nil {
 		c.record(last, c.head(decl).value)
 	}
 	return decl, steps[taken:]
@@ -132,7 +133,8 @@ func (c *Checker) ownPath(root *syntax.Name, steps []syntax.Expr) {
 	outer, mark := c.place, len(c.unit.findings)
 	c.dead = false
 	value, fault := types.Attr(provided.Type, name.Name)
-	if c.record(root, value); fault != nil {
+	c.record(root, value)
+	if fault != nil {
 		c.failRead(provided.Type, name, nil, fault)
 	} else if arg, _ := provided.Body.Arg(name.Name); arg != nil && arg.ReadOnly {
 		c.report(diag.InvalidArgument, root.Span, "ignoring changes to %q has no effect, because only the provider sets it", name.Name).demote()
@@ -141,7 +143,8 @@ func (c *Checker) ownPath(root *syntax.Name, steps []syntax.Expr) {
 	for _, step := range steps {
 		before, isList := len(c.unit.findings), value.Kind() == types.List
 		value, _ = c.step(value, step)
-		if c.record(step, value); block == nil {
+		c.record(step, value)
+		if block == nil {
 			continue
 		}
 		if attr, ok := step.(*syntax.GetAttr); ok {

@@ -5,35 +5,36 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
-	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
 
 // argument checks an argument in the way that Terraform reads it.
-func (c *Checker) argument(attribute *syntax.Attribute, body *syntax.Body, arg *spec.Arg, source *spec.Source) {
+func (c *Checker) argument(attribute *syntax.Attribute, body *syntax.Body, arg *lang.Arg, source *lang.Source) {
 	what := subject{"the argument", attribute.Name.Name}
 	use := arg.Use
-	if use == spec.Setting {
-		if use = spec.Early; c.Module.Flavor == spec.Terraform {
-			use = spec.Constant
+	if use == lang.Setting {
+		use = lang.Early
+		if c.Module.Flavor == lang.Terraform {
+			use = lang.Constant
 		}
 	}
-	if c.General != nil && use != spec.Value && use != spec.Condition {
+	if c.General != nil && use != lang.Value && use != lang.Condition {
 		return
 	}
 	switch use {
-	case spec.Value:
+	case lang.Value:
 		c.value(attribute, arg, source)
 		return
-	case spec.Condition:
+	case lang.Condition:
 		c.condition(attribute.Value, body)
-	case spec.Address:
+	case lang.Address:
 		c.address(attribute, body)
-	case spec.Constant:
+	case lang.Constant:
 		c.constantValue(attribute.Value, arg.Type, what)
-	case spec.Early:
+	case lang.Early:
 		c.checkEarly(attribute, arg)
 	default:
 		c.staticArgument(attribute, arg)
@@ -43,7 +44,7 @@ func (c *Checker) argument(attribute *syntax.Attribute, body *syntax.Body, arg *
 	}
 }
 
-func (c *Checker) value(attribute *syntax.Attribute, arg *spec.Arg, source *spec.Source) {
+func (c *Checker) value(attribute *syntax.Attribute, arg *lang.Arg, source *lang.Source) {
 	expr, what := attribute.Value, subject{"the argument", attribute.Name.Name}
 	value := c.eval(expr)
 	switch {
@@ -90,7 +91,8 @@ func (c *Checker) isRequiredInput(expr syntax.Expr) bool {
 func (c *Checker) condition(expr syntax.Expr, body *syntax.Body) {
 	value := c.eval(expr)
 	mark := len(c.unit.findings)
-	if c.checkSubject(expr); len(c.unit.findings) > mark {
+	c.checkSubject(expr)
+	if len(c.unit.findings) > mark {
 		return
 	}
 	holds, known := c.present(expr, value, types.AnyBool, subject{noun: "a condition"}).AsBool()
@@ -110,39 +112,39 @@ func (c *Checker) condition(expr syntax.Expr, body *syntax.Body) {
 }
 
 // staticArgument checks an argument whose syntax Terraform reads without evaluating it.
-func (c *Checker) staticArgument(attribute *syntax.Attribute, arg *spec.Arg) {
+func (c *Checker) staticArgument(attribute *syntax.Attribute, arg *lang.Arg) {
 	expr := attribute.Value
 	if isBad(expr) {
 		return
 	}
 	switch arg.Use {
-	case spec.Keyword:
+	case lang.Keyword:
 		c.keyword(expr, arg.Keywords)
-	case spec.Keywords:
+	case lang.Keywords:
 		for _, element := range c.staticList(attribute) {
 			c.keyword(element, arg.Keywords)
 		}
-	case spec.Iterator:
+	case lang.Iterator:
 		if _, ok := expr.(*syntax.Name); !ok {
 			c.report(diag.InvalidArgument, expr.Range(), "an iterator is a bare name")
 		}
-	case spec.DependsOn:
+	case lang.DependsOn:
 		for _, element := range c.staticList(attribute) {
 			c.dependency(c.unquote(element))
 		}
-	case spec.References:
+	case lang.References:
 		for _, element := range c.staticList(attribute) {
 			c.trigger(element)
 		}
-	case spec.Failures:
+	case lang.Failures:
 		for _, element := range c.staticList(attribute) {
 			c.expectedFailure(element)
 		}
-	case spec.OwnPaths:
+	case lang.OwnPaths:
 		c.ownPaths(attribute)
-	case spec.ProviderRef:
+	case lang.ProviderRef:
 		c.providerReference(expr)
-	case spec.ProviderMap:
+	case lang.ProviderMap:
 		c.providerMap(expr)
 	}
 }

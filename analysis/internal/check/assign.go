@@ -4,8 +4,8 @@ import (
 	"strconv"
 
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/match"
-	"tfls/analysis/internal/spec"
+	"tfls/analysis/internal/lang"
+	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -37,8 +37,9 @@ func (c *Checker) present(expr syntax.Expr, value, want *types.Type, what subjec
 }
 
 // convert converts an expression's value to a constraint, which may rest on a provider's schema.
-func (c *Checker) convert(expr syntax.Expr, value, want *types.Type, what subject, source *spec.Source) *types.Type {
-	if c.expect(expr, want); want.Kind() == types.Number {
+func (c *Checker) convert(expr syntax.Expr, value, want *types.Type, what subject, source *lang.Source) *types.Type {
+	c.expect(expr, want)
+	if want.Kind() == types.Number {
 		c.checkOctal(expr)
 	}
 	converted, fault := types.Convert(value, want)
@@ -60,7 +61,7 @@ func (c *Checker) convert(expr syntax.Expr, value, want *types.Type, what subjec
 	return converted
 }
 
-func (c *Checker) mismatch(expr syntax.Expr, fault *types.Fault, code *diag.Code, what subject, source *spec.Source) *finding {
+func (c *Checker) mismatch(expr syntax.Expr, fault *types.Fault, code *diag.Code, what subject, source *lang.Source) *finding {
 	culprit := narrow(expr, fault.Path)
 	if source != nil && fault.Have != nil && fault.Have.Kind().IsMapping() && c.file.Dialect == syntax.JSON {
 		// In JSON this looks like a block that lacks arguments, which Terraform places on the argument.
@@ -117,11 +118,12 @@ func narrow(expr syntax.Expr, path []types.Step) syntax.Expr {
 }
 
 // assign converts the value of an argument, and warns of the keys that this drops.
-func (c *Checker) assign(expr syntax.Expr, value, want *types.Type, what subject, source *spec.Source) *types.Type {
+func (c *Checker) assign(expr syntax.Expr, value, want *types.Type, what subject, source *lang.Source) *types.Type {
 	mark := len(c.unit.findings)
 	converted := c.convert(expr, value, want, what, source)
 	if len(c.unit.findings) == mark && c.General == nil && !want.Kind().IsPrimitive() && source.Marks() == 0 {
-		if c.droppedLiteralKeys(expr, want); len(c.unit.findings) == mark {
+		c.droppedLiteralKeys(expr, want)
+		if len(c.unit.findings) == mark {
 			c.droppedSlips(expr, value, want, 0)
 		}
 	}
@@ -172,7 +174,7 @@ func keyIdent(key syntax.Expr, name string) syntax.Ident {
 	return syntax.Ident{Span: span, Name: name}
 }
 
-func isBad(expr syntax.Expr) bool { return match.Is[*syntax.Bad](expr) }
+func isBad(expr syntax.Expr) bool { return astutil.Is[*syntax.Bad](expr) }
 
 // droppedSlips warns of a dropped key in a value built elsewhere. Passing a wider
 // object on purpose is common, so only a key that is near an unset attribute counts.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
-	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -17,16 +17,17 @@ func (c *Checker) checkBody(head *unit) {
 	if decl.Kind == module.Local {
 		return
 	}
-	def := spec.Module.Blocks[decl.Block.Type.Name]
+	def := lang.Module.Blocks[decl.Block.Type.Name]
 	if decl.Within != nil {
-		def = spec.Module.Blocks["check"].Body.Blocks["data"]
+		def = lang.Module.Blocks["check"].Body.Blocks["data"]
 	}
 	contents := c.Module.Contents(def, decl.Block.Label(0), decl.Provider)
 	if decl.Provider != nil {
 		c.checkType(def)
 	}
 	if decl.Kind == module.Call {
-		if c.unit.volatile = true; head.child != nil {
+		c.unit.volatile = true
+		if head.child != nil {
 			contents = def.Body.With(head.child.Inputs())
 		}
 	}
@@ -52,7 +53,7 @@ func headerOf(block *syntax.Block) syntax.Span {
 }
 
 // content checks a body against what it may hold.
-func (c *Checker) content(body *syntax.Body, contents *spec.Body, header syntax.Span) {
+func (c *Checker) content(body *syntax.Body, contents *lang.Body, header syntax.Span) {
 	if c.facts != nil {
 		c.facts.Bodies[body] = contents
 	}
@@ -82,7 +83,7 @@ func (c *Checker) fileOf(node syntax.Node, outer *syntax.File) *syntax.File {
 	return c.decl.FileOf(node, outer)
 }
 
-func (c *Checker) attribute(attribute *syntax.Attribute, body *syntax.Body, contents *spec.Body) {
+func (c *Checker) attribute(attribute *syntax.Attribute, body *syntax.Body, contents *lang.Body) {
 	name := attribute.Name
 	arg, definer := contents.Arg(name.Name)
 	block, _ := contents.Block(name.Name)
@@ -115,13 +116,14 @@ func (c *Checker) attribute(attribute *syntax.Attribute, body *syntax.Body, cont
 func (c *Checker) peekInto(expr syntax.Expr) {
 	mark := len(c.unit.findings)
 	// In a 0.11 module the argument may well be right, and only today's schema lack it.
-	if c.eval(expr); !c.Module.Legacy {
+	c.eval(expr)
+	if !c.Module.Legacy {
 		c.unit.findings = c.unit.findings[:mark]
 	}
 }
 
-func (c *Checker) belongsToHead(attribute *syntax.Attribute, body *syntax.Body, arg *spec.Arg) bool {
-	if arg.Use == spec.Repetition || arg.Use == spec.TypeExpr {
+func (c *Checker) belongsToHead(attribute *syntax.Attribute, body *syntax.Body, arg *lang.Arg) bool {
+	if arg.Use == lang.Repetition || arg.Use == lang.TypeExpr {
 		return true
 	}
 	if c.decl == nil || body != c.decl.Body {
@@ -130,7 +132,7 @@ func (c *Checker) belongsToHead(attribute *syntax.Attribute, body *syntax.Body, 
 	return c.decl.Kind == module.Variable && attribute.Name.Name == "default" || c.decl.Kind == module.Output && attribute.Name.Name == "value"
 }
 
-func (c *Checker) unknownArgument(name syntax.Ident, contents *spec.Body, isBlock bool) {
+func (c *Checker) unknownArgument(name syntax.Ident, contents *lang.Body, isBlock bool) {
 	f := c.report(diag.UnknownArgument, name.Span, "an argument named %q is not expected here", name.Name)
 	near := name.Name
 	if isBlock {
@@ -146,9 +148,10 @@ func (c *Checker) unknownArgument(name syntax.Ident, contents *spec.Body, isBloc
 }
 
 // doubtUnknown tempers a name that another version of the provider or of Terraform may know.
-func (c *Checker) doubtUnknown(f *finding, contents *spec.Body, near string) {
+func (c *Checker) doubtUnknown(f *finding, contents *lang.Body, near string) {
 	// Between major versions, providers turn blocks into arguments and back.
-	if f.meant = near; contents.Source.Marks()&types.Outdated != 0 && len(f.Fixes) == 0 {
+	f.meant = near
+	if contents.Source.Marks()&types.Outdated != 0 && len(f.Fixes) == 0 {
 		near = ""
 	}
 	if contents.Source != nil {
@@ -160,7 +163,7 @@ func (c *Checker) doubtUnknown(f *finding, contents *spec.Body, near string) {
 	}
 }
 
-func (c *Checker) block(block *syntax.Block, contents *spec.Body) {
+func (c *Checker) block(block *syntax.Block, contents *lang.Body) {
 	if block.Type.Name == "dynamic" && contents.Dynamic {
 		c.dynamic(block, contents)
 		return
@@ -183,7 +186,7 @@ func (c *Checker) block(block *syntax.Block, contents *spec.Body) {
 }
 
 // blockType finds the definition of a nested block, and reports one that is not expected.
-func (c *Checker) blockType(name syntax.Ident, contents *spec.Body) *spec.Block {
+func (c *Checker) blockType(name syntax.Ident, contents *lang.Body) *lang.Block {
 	def, _ := contents.Block(name.Name)
 	switch {
 	case def != nil && !c.Module.Flavor.Accepts(def.Flavor) && !c.Module.Newer:
@@ -204,24 +207,26 @@ func (c *Checker) blockType(name syntax.Ident, contents *spec.Body) *spec.Block 
 }
 
 // opaque types what is in a block of unknown type. Its faults count only if the block may be right.
-func (c *Checker) opaque(block *syntax.Block, outer *spec.Body) {
+func (c *Checker) opaque(block *syntax.Block, outer *lang.Body) {
 	mark := len(c.unit.findings)
-	contents := spec.Unknown
+	contents := lang.Unknown
 	if outer.Open && outer.Rest != nil {
-		contents = &spec.Body{Rest: outer.Rest, Open: true, Dynamic: outer.Dynamic}
+		contents = &lang.Body{Rest: outer.Rest, Open: true, Dynamic: outer.Dynamic}
 	}
-	if c.content(block.Body, contents, block.Type.Span); !outer.Open && !c.Module.Legacy {
+	c.content(block.Body, contents, block.Type.Span)
+	if !outer.Open && !c.Module.Legacy {
 		c.unit.findings = c.unit.findings[:mark]
 	}
 }
 
-func (c *Checker) nested(block *syntax.Block, def *spec.Block) {
+func (c *Checker) nested(block *syntax.Block, def *lang.Block) {
 	if label := block.Label(0); def.Variants != nil && def.Variants[label] == nil && !c.Module.Newer {
 		c.report(diag.UnknownType, block.Labels[0].Span, "there is no %s of type %q", block.Type.Name, label).
 			Suggest(block.Labels[0], slices.Collect(maps.Keys(def.Variants)))
 	}
 	outer := c.place
-	if c.unstored = c.unstored || def.Ephemeral; def.Self {
+	c.unstored = c.unstored || def.Ephemeral
+	if def.Self {
 		c.bindBuiltIn("self", c.self)
 		// These run after the resource is created, if they run at all.
 		c.level++
@@ -231,14 +236,14 @@ func (c *Checker) nested(block *syntax.Block, def *spec.Block) {
 	c.place = outer
 }
 
-func (c *Checker) dynamic(block *syntax.Block, outer *spec.Body) {
+func (c *Checker) dynamic(block *syntax.Block, outer *lang.Body) {
 	if len(block.Labels) != 1 {
 		if !block.Body.Partial {
 			c.report(diag.InvalidLabel, block.Type.Span, "a dynamic block takes one label, the type of block to generate")
 		}
 		return
 	}
-	iterator, generated := block.Labels[0], spec.Unknown
+	iterator, generated := block.Labels[0], lang.Unknown
 	if def := c.blockType(iterator, outer); def != nil {
 		if _, definer := outer.Block(iterator.Name); definer.Base != nil {
 			c.report(diag.UnknownBlock, iterator.Span, "a %s block cannot be generated by dynamic", iterator.Name)
@@ -257,7 +262,7 @@ func (c *Checker) dynamic(block *syntax.Block, outer *spec.Body) {
 	if attribute := block.Body.Attribute("for_each"); attribute != nil {
 		collection = c.collection(attribute.Value)
 	}
-	contents := spec.Dynamic(generated)
+	contents := lang.Dynamic(generated)
 	c.iterate(collection, maxBlockElements, func(entry types.Entry) {
 		if c.General == nil || c.level == 0 {
 			c.bind(iterator, entryObject(entry))
@@ -268,7 +273,7 @@ func (c *Checker) dynamic(block *syntax.Block, outer *spec.Body) {
 
 // checkPresence checks required arguments and the number of each nested block.
 // One that a finding already names, as a suggestion, is the same mistake.
-func (c *Checker) checkPresence(body *syntax.Body, contents *spec.Body, header syntax.Span, earlier []finding) {
+func (c *Checker) checkPresence(body *syntax.Body, contents *lang.Body, header syntax.Span, earlier []finding) {
 	named := func(name string) bool {
 		return slices.ContainsFunc(earlier, func(f finding) bool { return f.meant == name && f.Severity != 0 })
 	}
@@ -306,14 +311,14 @@ func (c *Checker) checkPresence(body *syntax.Body, contents *spec.Body, header s
 	}
 }
 
-func hasUnknownName(body *syntax.Body, contents *spec.Body) bool {
+func hasUnknownName(body *syntax.Body, contents *lang.Body) bool {
 	return slices.ContainsFunc(body.Attributes, func(attribute *syntax.Attribute) bool {
 		arg, _ := contents.Arg(attribute.Name.Name)
 		return arg == nil
 	})
 }
 
-func restOn(f *finding, source *spec.Source) {
+func restOn(f *finding, source *lang.Source) {
 	if source != nil {
 		f.explain(source.Note).doubt(source.Marks(), false)
 	}
@@ -327,13 +332,14 @@ func isDynamic(block *syntax.Block, name string) bool {
 	return block.Type.Name == "dynamic" && block.Label(0) == name
 }
 
-func (c *Checker) checkCount(body *syntax.Body, name string, def *spec.Block, header syntax.Span, source *spec.Source) {
+func (c *Checker) checkCount(body *syntax.Body, name string, def *lang.Block, header syntax.Span, source *lang.Source) {
 	count := 0
 	for _, block := range body.Blocks {
 		if block.Type.Name != name {
 			continue
 		}
-		if count++; count == def.Max+1 && def.Max > 0 {
+		count++
+		if count == def.Max+1 && def.Max > 0 {
 			file := c.file
 			c.file = c.fileOf(block, file)
 			restOn(c.report(diag.BlockCount, headerOf(block), "too many %q blocks: at most %d allowed", name, def.Max), source)

@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/funcs"
+	"tfls/analysis/internal/lang"
+	"tfls/analysis/internal/lang/funcs"
 	"tfls/analysis/internal/module"
-	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -75,7 +75,7 @@ func (c *Checker) function(name syntax.Ident) (*funcs.Function, *types.Type) {
 	function := funcs.Lookup(name.Name)
 	flavor := c.Module.Flavor
 	switch {
-	case function != nil && (flavor != spec.Terraform || !function.OnlyOpenTofu) && (flavor != spec.OpenTofu || !function.OnlyTerraform):
+	case function != nil && (flavor != lang.Terraform || !function.OnlyOpenTofu) && (flavor != lang.OpenTofu || !function.OnlyTerraform):
 		return function, nil
 	case c.Module.Newer || name.Name == "" || strings.HasSuffix(name.Name, ":"):
 		return nil, unknown
@@ -100,7 +100,7 @@ func (c *Checker) providerFunction(name syntax.Ident, qualified string) (*funcs.
 		return nil, failed
 	case provider == nil || provider.Required.Path == "":
 		// OpenTofu finds a provider that is only implied.
-		if !c.Module.Partial && !c.Module.Generated && (provider == nil || c.Module.Flavor == spec.Terraform) {
+		if !c.Module.Partial && !c.Module.Generated && (provider == nil || c.Module.Flavor == lang.Terraform) {
 			c.fail(diag.UnknownFunction, name.Span, "the provider %q is not in required_providers, so its functions cannot be called", parts[0])
 		}
 		return nil, failed
@@ -115,12 +115,12 @@ func (c *Checker) providerFunction(name syntax.Ident, qualified string) (*funcs.
 }
 
 func (c *Checker) unknownProviderFunction(name syntax.Ident, short string, provider *module.Provider) {
-	source := spec.SourceOf(provider.Choice)
+	source := lang.SourceOf(provider.Choice)
 	f := c.fail(diag.UnknownFunction, name.Span, "the provider %q has no function %q", provider.Name, short).explain(source.Note)
 	written := syntax.Ident{Span: syntax.Span{Start: name.End - len(short), End: name.End}, Name: short}
 	f.doubtName(source.Marks(), f.Suggest(written, provider.Choice.Provider.FunctionNames()))
 	// Under OpenTofu a configured provider may add functions that its schema lacks.
-	if c.Module.Flavor == spec.OpenTofu {
+	if c.Module.Flavor == lang.OpenTofu {
 		f.demote()
 	}
 }
@@ -129,7 +129,8 @@ func (c *Checker) unknownProviderFunction(name syntax.Ident, short string, provi
 func (c *Checker) arguments(expr *syntax.Call, function *funcs.Function) (args []*types.Type, rest *types.Type, ok bool) {
 	args = make([]*types.Type, len(expr.Args))
 	for i, arg := range expr.Args {
-		if args[i] = c.eval(arg); i < len(function.Params) {
+		args[i] = c.eval(arg)
+		if i < len(function.Params) {
 			c.expect(arg, function.Params[i].Type)
 		} else if function.Variadic != nil && !expr.Expand {
 			c.expect(arg, function.Variadic.Type)
@@ -220,7 +221,8 @@ func (c *Checker) try(expr *syntax.Call) *types.Type {
 		if settled {
 			continue
 		}
-		if attempts = append(attempts, a); !a.fails {
+		attempts = append(attempts, a)
+		if !a.fails {
 			result, settled = joinAttempts(result, a.value), a.succeeds
 			c.level++
 		}

@@ -4,15 +4,15 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
-	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 )
 
 // checkEncryption checks the names that OpenTofu's encryption block uses. Each kind of key provider has settings of its own, which are not known.
 func (c *Checker) checkEncryption() {
 	encryption := c.decl.Body.Block("encryption")
-	if encryption == nil || encryption.Body.Partial || c.Module.Flavor == spec.Terraform {
+	if encryption == nil || encryption.Body.Partial || c.Module.Flavor == lang.Terraform {
 		return
 	}
 	c.file = c.decl.FileOf(encryption, c.decl.File)

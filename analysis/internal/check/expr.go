@@ -92,7 +92,8 @@ func (c *Checker) object(expr *syntax.Object) *types.Type {
 			fields = append(fields, field)
 			continue
 		}
-		if joins += len(fields); joins > limit.ConstantParts {
+		joins += len(fields)
+		if joins > limit.ConstantParts {
 			rest, fields = types.Join(rest, types.ObjectOf(fields...).Elem()), nil
 		}
 		// A computed key may replace any before it.
@@ -151,7 +152,8 @@ func (c *Checker) conditional(expr *syntax.Conditional) *types.Type {
 	c.branch(condition, false, func() { otherwise = c.result(expr.Else, condition) })
 	if value, known := condition.AsBool(); known {
 		other := then
-		if taken = otherwise; value {
+		taken = otherwise
+		if value {
 			taken, other = then, otherwise
 		}
 		if kind := other.Kind(); taken.Kind().IsSequence() && (kind == types.Unknown || kind == types.Union) {

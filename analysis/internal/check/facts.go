@@ -2,10 +2,10 @@ package check
 
 import (
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/funcs"
+	"tfls/analysis/internal/lang"
+	"tfls/analysis/internal/lang/funcs"
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/module"
-	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -27,8 +27,8 @@ type Facts struct {
 	Bindings map[syntax.Location]*types.Type
 	Calls    map[*syntax.Call]*funcs.Function
 	// Bodies holds what each body may contain, with the provider's or module's part.
-	Bodies map[*syntax.Body]*spec.Body
-	Args   map[*syntax.Attribute]*spec.Arg
+	Bodies map[*syntax.Body]*lang.Body
+	Args   map[*syntax.Attribute]*lang.Arg
 	// Children holds the general result of each module call's module.
 	Children map[*module.Decl]*Result
 	// Files holds the file that each file function reads, where its path is known.
@@ -58,7 +58,7 @@ func NewFacts() *Facts {
 	return &Facts{
 		Types: map[syntax.Expr]*types.Type{}, Expected: map[syntax.Expr]*types.Type{}, References: map[syntax.Expr]module.Address{},
 		Scopes: map[*syntax.Name]*Binding{}, Bindings: map[syntax.Location]*types.Type{}, Calls: map[*syntax.Call]*funcs.Function{},
-		Bodies: map[*syntax.Body]*spec.Body{}, Args: map[*syntax.Attribute]*spec.Arg{},
+		Bodies: map[*syntax.Body]*lang.Body{}, Args: map[*syntax.Attribute]*lang.Arg{},
 		Children: map[*module.Decl]*Result{}, Files: map[*syntax.Call]string{},
 		Targets: map[syntax.Expr]Declared{}, Subjects: map[*syntax.Block]*module.Module{},
 	}

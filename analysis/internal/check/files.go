@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse"
+	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -94,7 +94,8 @@ func (c *Checker) missingFile(arg syntax.Expr, path string) {
 	}
 	// A file is often optional, or made by a build step, so this never decides a try.
 	f := c.failByValue(diag.MissingFile, arg.Range(), "there is no file %q in the module's folder", path)
-	if f.level++; c.level > 0 || c.Module.Generated {
+	f.level++
+	if c.level > 0 || c.Module.Generated {
 		f.demote()
 	}
 	if c.level > 0 && c.testsForFiles() {
@@ -109,11 +110,11 @@ func (c *Checker) testsForFiles() bool {
 		return ok && call.Name.Name == "fileexists"
 	}
 	if c.decl == nil {
-		return match.Any(c.file.Body, asks)
+		return astutil.Any(c.file.Body, asks)
 	}
-	return match.Any(c.decl.Block, asks) || slices.ContainsFunc(c.unit.reads, func(r read) bool {
+	return astutil.Any(c.decl.Block, asks) || slices.ContainsFunc(c.unit.reads, func(r read) bool {
 		decl := c.Module.Lookup(r.address)
-		return decl != nil && decl.Kind == module.Local && match.Any(decl.Final().Attribute, asks)
+		return decl != nil && decl.Kind == module.Local && astutil.Any(decl.Final().Attribute, asks)
 	})
 }
 

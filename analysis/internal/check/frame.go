@@ -159,7 +159,8 @@ func (f *finding) doubtName(marks types.Marks, near string) {
 	if marks&types.Inexact == 0 {
 		return
 	}
-	if f.demote(); near == "" {
+	f.demote()
+	if near == "" {
 		f.Severity = 0
 	}
 }
@@ -201,7 +202,8 @@ func (c *Checker) absorb(work func()) (faults []finding) {
 // restore puts absorbed faults back, unless this place rules them out.
 func (c *Checker) restore(faults []finding, extraLevel int) {
 	for _, f := range faults {
-		if f.level += extraLevel; !c.dead {
+		f.level += extraLevel
+		if !c.dead {
 			c.unit.findings = append(c.unit.findings, f)
 		}
 	}

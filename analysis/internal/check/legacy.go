@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/funcs"
-	"tfls/analysis/internal/match"
+	"tfls/analysis/internal/lang/funcs"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -29,7 +29,8 @@ func (c *Checker) inferLegacy(expr syntax.Expr) *types.Type {
 		return c.legacyCall(expr)
 	case *syntax.Binary:
 		c.eval(expr.Left)
-		if c.eval(expr.Right); strings.Contains("+-*/%", expr.Op) {
+		c.eval(expr.Right)
+		if strings.Contains("+-*/%", expr.Op) {
 			return someNumber
 		}
 		return someBool
@@ -99,8 +100,9 @@ func (c *Checker) legacyList(list *syntax.Tuple) *types.Type {
 	items, spliced := make([]*types.Type, len(list.Elements)), false
 	for i, element := range list.Elements {
 		items[i] = c.eval(element)
-		if kind := items[i].Kind(); match.Is[*syntax.Template](element) && (kind.IsSequence() || kind == types.Unknown) {
-			if spliced = true; kind.IsSequence() {
+		if kind := items[i].Kind(); astutil.Is[*syntax.Template](element) && (kind.IsSequence() || kind == types.Unknown) {
+			spliced = true
+			if kind.IsSequence() {
 				items[i] = cmp.Or(items[i].Elem(), unknown)
 			}
 		}
@@ -134,7 +136,7 @@ func (c *Checker) legacyAttribute(expr *syntax.GetAttr) *types.Type {
 	case expr.Name.Name == "count" && taken == len(steps)-1 && address.Kind.HasType() && c.Module.Lookup(address) != nil:
 		c.eval(expr.Source)
 		return someNumber
-	case address.Kind == module.Variable && len(steps) == 2 && match.Is[*syntax.GetAttr](steps[1]) && expr.Name.Name != "":
+	case address.Kind == module.Variable && len(steps) == 2 && astutil.Is[*syntax.GetAttr](steps[1]) && expr.Name.Name != "":
 		c.eval(expr.Source)
 		c.report(diag.NotInLegacy, expr.Name.Span, "Terraform 0.11 reads a map's key with brackets, as in %s[%q]", address, expr.Name.Name)
 		return failed

@@ -27,7 +27,8 @@ func (c *Checker) iterate(collection *types.Type, most int, pass func(types.Entr
 	}
 	if known && length > 0 {
 		entries, _ := types.Entries(collection)
-		if exact = length <= most && (length == 1 || length <= c.fuel); !exact {
+		exact = length <= most && (length == 1 || length <= c.fuel)
+		if !exact {
 			entries = byShape(entries, min(maxShapes, c.fuel))
 		}
 		c.fuel -= len(entries)
@@ -88,7 +89,8 @@ func (c *Checker) passes(entries []types.Entry, pass func(types.Entry)) {
 				tallies = append(tallies, tally{f, 1, i})
 			case tallies[at].lastPass < i:
 				tallies[at].passes++
-				if tallies[at].lastPass = i; f.level < tallies[at].level {
+				tallies[at].lastPass = i
+				if f.level < tallies[at].level {
 					tallies[at].finding = f
 				}
 			}
@@ -141,7 +143,8 @@ func (c *Checker) forExpr(expr *syntax.For) *types.Type {
 		if expr.Key != nil {
 			result.key = c.require(expr.Key, types.AnyString, subject{noun: "an object's key"})
 		}
-		if result.value = c.eval(expr.Value); kept {
+		result.value = c.eval(expr.Value)
+		if kept {
 			results = append(results, result)
 		}
 	})
@@ -189,7 +192,8 @@ func (c *Checker) forObject(expr *syntax.For, results []produced, exact bool) *t
 	groups := make(map[string][]*types.Type, len(results))
 	for _, result := range results {
 		name, _ := result.key.AsString()
-		if groups[name] = append(groups[name], result.value); len(groups[name]) == 1 {
+		groups[name] = append(groups[name], result.value)
+		if len(groups[name]) == 1 {
 			fields = append(fields, types.Field{Name: name, Type: result.value, Optional: result.optional})
 		} else if !expr.Group {
 			c.failByValue(diag.DuplicateKey, expr.Key.Range(), "two elements give the same key, %s", result.key.Describe()).

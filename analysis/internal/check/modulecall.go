@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/module"
-	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -25,7 +25,8 @@ func (c *Checker) callHead() {
 	repeat := c.repetition()
 	c.unit.repeat = repeat
 	child, otherwise := c.child()
-	if c.unit.child = child; child == nil {
+	c.unit.child = child
+	if child == nil {
 		c.unit.value = repeat.instances(otherwise)
 		return
 	}
@@ -81,7 +82,8 @@ func (c *Checker) child() (*Result, *types.Type) {
 	}
 	if !literal {
 		var known bool
-		if source, known = c.evalEarly(attribute.Value, &earlyMode{defaults: true}).AsString(); !known {
+		source, known = c.evalEarly(attribute.Value, &earlyMode{defaults: true}).AsString()
+		if !known {
 			return nil, types.UnknownBecause(types.NotInstalled)
 		}
 	}
@@ -137,7 +139,7 @@ func (c *Checker) inputs(child *Result) map[string]*types.Type {
 		if variable := child.Variable(attribute.Name.Name); variable != nil {
 			c.file = c.decl.FileOf(attribute, c.decl.File)
 			values[attribute.Name.Name] = c.peek(attribute.Value)
-		} else if meta, _ := spec.Module.Blocks["module"].Body.Arg(attribute.Name.Name); meta == nil {
+		} else if meta, _ := lang.Module.Blocks["module"].Body.Arg(attribute.Name.Name); meta == nil {
 			// A misspelt input leaves another at its default, which is the same mistake.
 			if near := diag.Nearest(attribute.Name.Name, child.Inputs().ArgNames()); near != "" && values[near] == nil {
 				values[near] = failed
@@ -168,7 +170,7 @@ func (c *Checker) failInstance(failure Failure) {
 }
 
 // checkEarly checks an argument that is evaluated when modules are installed.
-func (c *Checker) checkEarly(attribute *syntax.Attribute, arg *spec.Arg) {
+func (c *Checker) checkEarly(attribute *syntax.Attribute, arg *lang.Arg) {
 	mark := len(c.unit.reads)
 	c.convert(attribute.Value, c.eval(attribute.Value), arg.Type, subject{"the argument", attribute.Name.Name}, nil)
 	if _, literal := attribute.Value.(*syntax.Literal); literal || c.Module.Newer {
@@ -183,7 +185,7 @@ func (c *Checker) checkEarly(attribute *syntax.Attribute, arg *spec.Arg) {
 	mode := &earlyMode{defaults: true}
 	c.evalEarly(attribute.Value, mode)
 	for _, decl := range mode.variables {
-		if c.Module.Flavor == spec.Terraform && !c.head(decl).variable.Const {
+		if c.Module.Flavor == lang.Terraform && !c.head(decl).variable.Const {
 			c.report(diag.InvalidReference, attribute.Value.Range(), "%s can use %s only if that is declared with const = true", attribute.Name.Name, decl.Address).
 				relate(decl.NameAt(), "declared here")
 			return

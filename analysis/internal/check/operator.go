@@ -133,7 +133,8 @@ func (c *Checker) equality(expr *syntax.Binary) *types.Type {
 	case left.IsNull() || right.IsNull() || deep&types.Loose != 0:
 	case neverEqual(left, right):
 		f := c.fail(diag.ConstantComparison, expr.Span, "%s never equals %s, so this is always %t", left.Brief(), right.Brief(), expr.Op == "!=")
-		if f.explain("Equality does not convert its operands."); deep&types.Inexact != 0 {
+		f.explain("Equality does not convert its operands.")
+		if deep&types.Inexact != 0 {
 			f.Severity = 0
 		} else {
 			known = true

@@ -31,7 +31,8 @@ func (c *Checker) outputHead() {
 	if ephemeral && isRoot {
 		c.report(diag.ExposedSecret, c.enter("ephemeral").Span, "a root module's output cannot be ephemeral")
 	}
-	if value = value.UnmarkDeep(types.Ephemeral); ephemeral {
+	value = value.UnmarkDeep(types.Ephemeral)
+	if ephemeral {
 		value = value.Mark(types.Ephemeral)
 	}
 	if sensitive {

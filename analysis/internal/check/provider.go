@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
-	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 )
 
@@ -55,7 +55,7 @@ func (c *Checker) checkProviderKey(config *module.Decl, span syntax.Span, keyed 
 		return
 	}
 	switch repeated := config.Body.Attribute("for_each") != nil; {
-	case repeated && !keyed && c.Module.Flavor != spec.Terraform:
+	case repeated && !keyed && c.Module.Flavor != lang.Terraform:
 		c.report(diag.InstanceKey, span, "%s has for_each, so it needs a key in brackets", config.Address).relate(config.NameAt(), "declared here")
 	case keyed && !repeated:
 		c.report(diag.InstanceKey, span, "%s has no for_each, so it takes no key", config.Address).relate(config.NameAt(), "declared here")
@@ -137,7 +137,8 @@ func (c *Checker) checkPassedProviders(child *Result) {
 	span := headerOf(c.decl.Block)
 	if attribute := c.enter("providers"); attribute != nil {
 		object, ok := attribute.Value.(*syntax.Object)
-		if span = attribute.Name.Span; !ok {
+		span = attribute.Name.Span
+		if !ok {
 			return
 		}
 		for _, item := range object.Items {

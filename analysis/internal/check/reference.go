@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
-	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -92,7 +92,7 @@ func (c *Checker) reference(root *syntax.Name, steps []syntax.Expr) referent {
 		return c.global(root, steps, binding.Type)
 	case root.Name == "path" && c.early != nil && c.early.paths != nil:
 		return c.global(root, steps, c.early.paths)
-	case Globals[root.Name] != nil && (root.Name != "tofu" || c.Module.Flavor != spec.Terraform):
+	case Globals[root.Name] != nil && (root.Name != "tofu" || c.Module.Flavor != lang.Terraform):
 		return c.global(root, steps, Globals[root.Name])
 	case contextual[root.Name] != "":
 		c.report(diag.InvalidReference, root.Span, "%s is available only %s", root.Name, contextual[root.Name])
@@ -280,7 +280,8 @@ func (c *Checker) undeclared(address module.Address, root *syntax.Name, last *sy
 
 // mayBeGenerated tempers an undeclared name in a module that gets more files. Only a likely slip still warns.
 func (f *finding) mayBeGenerated() {
-	if f.explain("Another tool may generate its declaration.").demote(); len(f.Fixes) == 0 {
+	f.explain("Another tool may generate its declaration.").demote()
+	if len(f.Fixes) == 0 {
 		f.Severity = diag.Hint
 	}
 }

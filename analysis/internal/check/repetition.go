@@ -34,7 +34,8 @@ func (c *Checker) repetition() (r repetition) {
 		r.count = c.count(countAttribute.Value)
 	}
 	if attribute := c.enter("for_each"); attribute != nil {
-		if r.forEach = c.forEach(attribute.Value); r.count != nil {
+		r.forEach = c.forEach(attribute.Value)
+		if r.count != nil {
 			c.report(diag.InvalidArgument, attribute.Name.Span, "a block cannot have both count and for_each")
 			r.count, r.forEach, r.unsure = nil, nil, true
 		}

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
-	"tfls/analysis/internal/spec"
 	"tfls/analysis/types"
 )
 
@@ -51,15 +51,16 @@ func (c *Checker) withStoredInput(instance *types.Type) *types.Type {
 }
 
 // checkType checks that a provider has the type that the current declaration names.
-func (c *Checker) checkType(def *spec.Block) {
+func (c *Checker) checkType(def *lang.Block) {
 	choice := c.decl.Provider.Choice
 	if !c.decl.Kind.HasType() {
 		return
 	}
-	if c.checkImplied(); choice.Provider == nil {
+	c.checkImplied()
+	if choice.Provider == nil {
 		return
 	}
-	label, source := c.decl.Block.Labels[0], spec.SourceOf
+	label, source := c.decl.Block.Labels[0], lang.SourceOf
 	provided := c.Module.Provided(c.decl)
 	if provided != nil {
 		if provided.Deprecated {
@@ -70,7 +71,7 @@ func (c *Checker) checkType(def *spec.Block) {
 	f := c.report(diag.UnknownType, label.Span, "the provider %q has no %s type %q", c.decl.Provider.Name, c.decl.Kind.Noun(), label.Name)
 	near := ""
 	for _, other := range [...]string{"resource", "data", "ephemeral"} {
-		if section := spec.Module.Blocks[other].Section; near == "" && choice.Provider.Block(section, label.Name) != nil {
+		if section := lang.Module.Blocks[other].Section; near == "" && choice.Provider.Block(section, label.Name) != nil {
 			f.explain("It has one for a " + other + " block.")
 			near = label.Name
 		}

@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
-	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -25,7 +25,7 @@ type Result struct {
 	strict        bool
 	heads, bodies []*unit
 	inputsOnce    sync.Once
-	inputs        *spec.Body
+	inputs        *lang.Body
 }
 
 // Stats counts references by whether their type is known.
@@ -66,11 +66,11 @@ func (r *Result) Reads(decl *module.Decl) (head, body []module.Address) {
 }
 
 // Inputs describes the arguments that a call may pass to a general result's module.
-func (r *Result) Inputs() *spec.Body {
+func (r *Result) Inputs() *lang.Body {
 	r.inputsOnce.Do(func() {
-		r.inputs = &spec.Body{Args: map[string]*spec.Arg{}}
+		r.inputs = &lang.Body{Args: map[string]*lang.Arg{}}
 		if r.Module.Partial || r.Module.Generated {
-			r.inputs.Rest = spec.Unknown.Rest
+			r.inputs.Rest = lang.Unknown.Rest
 		}
 		for _, decl := range r.Module.Decls {
 			if decl.Kind == module.Variable && !decl.Shadowed {

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/syntax"
 )
 
@@ -28,7 +28,7 @@ func (c *Checker) checkRules(head *unit) {
 	case module.Settings:
 		c.checkEncryption()
 		c.checkConstraint("required_version")
-		if attribute := c.enter("experiments"); attribute != nil && !c.Module.Newer && match.Any(attribute.Value, match.Is[*syntax.Name]) {
+		if attribute := c.enter("experiments"); attribute != nil && !c.Module.Newer && astutil.Any(attribute.Value, astutil.Is[*syntax.Name]) {
 			// The module may well be for the old release that had the experiment.
 			c.report(diag.InvalidArgument, attribute.Value.Range(), "current releases of Terraform refuse experiments").demote()
 		}
@@ -104,7 +104,7 @@ func (c *Checker) checkImportKey() {
 
 // checkSubject checks that a condition tests something, as Terraform requires.
 func (c *Checker) checkSubject(condition syntax.Expr) {
-	if c.General != nil || c.repeated || match.Any(condition, match.Is[*syntax.Bad]) {
+	if c.General != nil || c.repeated || astutil.Any(condition, astutil.Is[*syntax.Bad]) {
 		return
 	}
 	if c.decl != nil && c.decl.Kind.HasType() && mentions(condition, c.decl.Address) {
@@ -116,10 +116,10 @@ func (c *Checker) checkSubject(condition syntax.Expr) {
 	} else if c.decl != nil && c.decl.Kind == module.Variable {
 		// A name that is not declared is most likely a slip for this one.
 		slip := slices.ContainsFunc(c.unit.findings, func(f finding) bool { return f.Code == diag.UndeclaredName && condition.Range().Covers(f.Span) })
-		if !slip && !mentions(condition, c.decl.Address) && !match.Any(condition, indexesVar) {
+		if !slip && !mentions(condition, c.decl.Address) && !astutil.Any(condition, indexesVar) {
 			c.report(diag.InvalidArgument, condition.Range(), "a validation's condition must refer to its own variable, %s", c.decl.Address)
 		}
-	} else if !match.Any(condition, match.Is[*syntax.Name]) {
+	} else if !astutil.Any(condition, astutil.Is[*syntax.Name]) {
 		c.report(diag.InvalidArgument, condition.Range(), "a condition must refer to at least one object, or it checks nothing")
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/syntax"
 )
 
@@ -34,16 +34,19 @@ func readTarget(expr syntax.Expr) (t target) {
 			return nil
 		}
 		next := hop{Address: address, name: steps[taken-1].(*syntax.GetAttr)}
-		if steps = steps[taken:]; len(steps) > 0 {
+		steps = steps[taken:]
+		if len(steps) > 0 {
 			if index, keyed := steps[0].(*syntax.Index); keyed {
 				next.key, steps = index.Key, steps[1:]
 			}
 		}
-		if t = append(t, next); len(steps) == 0 {
+		t = append(t, next)
+		if len(steps) == 0 {
 			return t
 		}
 		var step *syntax.GetAttr
-		if step, ok = steps[0].(*syntax.GetAttr); !ok || address.Kind != module.Call {
+		step, ok = steps[0].(*syntax.GetAttr)
+		if !ok || address.Kind != module.Call {
 			return nil
 		}
 		word, steps = &syntax.Name{Span: step.Name.Span, Name: step.Name.Name}, steps[1:]
@@ -77,13 +80,15 @@ func (c *Checker) resolve(t target) (owner *module.Module, decl *module.Decl) {
 	c.unit.volatile = true
 	owner, head := c.Module, c.head
 	for i, h := range t {
-		if decl = owner.Lookup(h.Address); decl == nil {
+		decl = owner.Lookup(h.Address)
+		if decl == nil {
 			if owner.Partial || owner.Generated {
 				return nil, nil
 			}
 			return owner, nil
 		}
-		if c.record(h.name, head(decl).value); c.facts != nil {
+		c.record(h.name, head(decl).value)
+		if c.facts != nil {
 			c.facts.Targets[h.name] = Declared{owner, decl}
 		}
 		if i < len(t)-1 {
@@ -128,7 +133,7 @@ func (c *Checker) address(attribute *syntax.Attribute, body *syntax.Body) {
 	case c.decl.Kind == module.Import && decl != nil && !decl.Body.Partial && (t.last().key == nil) != (firstOf(decl.Body, "count", "for_each") == nil):
 		c.report(diag.InstanceKey, span, "an import's address has an instance key exactly when the resource has count or for_each").
 			relate(decl.NameAt(), "declared here")
-	case c.decl.Kind == module.Moved && constantTarget(attribute) == "" && !match.Any(attribute.Value, match.Is[*syntax.Bad]):
+	case c.decl.Kind == module.Moved && constantTarget(attribute) == "" && !astutil.Any(attribute.Value, astutil.Is[*syntax.Bad]):
 		c.report(diag.InvalidReference, span, "the instance keys in a moved block must be constants")
 	case c.decl.Kind == module.Removed && t.hasKeys():
 		c.report(diag.InvalidReference, span, "a removed block takes a whole resource or module, with no instance keys")

@@ -20,7 +20,8 @@ func (c *Checker) template(expr *syntax.Template) *types.Type {
 		case *syntax.TemplateFor:
 			parts[i] = c.forDirective(part)
 		default:
-			if parts[i] = c.eval(part); !expr.Lone {
+			parts[i] = c.eval(part)
+			if !expr.Lone {
 				parts[i] = c.printable(part, parts[i])
 			}
 		}

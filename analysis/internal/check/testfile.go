@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
-	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -40,7 +40,7 @@ func (c *Checker) TestFile(file *syntax.File, open Opener, facts *Facts) (diagno
 		scope.runs = c.findSubjects(open, subjects)
 		c.enterTest(scope)
 		c.testInputs(subjects)
-		c.content(file.Body, spec.TestFile, syntax.Span{})
+		c.content(file.Body, lang.TestFile, syntax.Span{})
 	})
 	for block, subject := range subjects {
 		if facts != nil {
@@ -55,7 +55,7 @@ func (c *Checker) TestFile(file *syntax.File, open Opener, facts *Facts) (diagno
 func (c *Checker) MockFile(file *syntax.File, facts *Facts) []diag.Diagnostic {
 	return c.outside(file, facts, func() {
 		c.test = &testScope{}
-		c.content(file.Body, spec.MockFile, syntax.Span{})
+		c.content(file.Body, lang.MockFile, syntax.Span{})
 	})
 }
 
@@ -138,7 +138,7 @@ func (c *Checker) testInputs(subjects map[*syntax.Block]*Checker) {
 	if values == nil {
 		return
 	}
-	inputs := c.Inputs(spec.Value)
+	inputs := c.Inputs(lang.Value)
 	if c.facts != nil {
 		c.facts.Bodies[values.Body] = inputs
 	}
@@ -182,7 +182,7 @@ func (c *Checker) testRun(run *syntax.Block, scope testScope) {
 	c.bindBuiltIn("output", c.testedOutputs())
 	c.bindBuiltIn("check", c.checkNames())
 	mark := len(c.unit.findings)
-	c.content(run.Body, spec.TestFile.Blocks["run"].Body, headerOf(run))
+	c.content(run.Body, lang.TestFile.Blocks["run"].Body, headerOf(run))
 	if run.Body.Block("override_module") == nil && c.file.Body.Block("override_module") == nil {
 		return
 	}
@@ -206,7 +206,7 @@ func (c *Checker) checkNames() *types.Type {
 }
 
 func (c *Checker) runInputs(body *syntax.Body, run *syntax.Block) {
-	inputs := c.Inputs(spec.Value)
+	inputs := c.Inputs(lang.Value)
 	if c.facts != nil {
 		c.facts.Bodies[body] = inputs
 	}
@@ -225,13 +225,13 @@ func (c *Checker) runInputs(body *syntax.Body, run *syntax.Block) {
 }
 
 // testBlock checks the blocks that a test file treats in its own way, and reports whether this is one.
-func (c *Checker) testBlock(block *syntax.Block, def *spec.Block) bool {
+func (c *Checker) testBlock(block *syntax.Block, def *lang.Block) bool {
 	outer := *c.test
 	defer func() { *c.test = outer }()
 	switch def {
-	case spec.TestFile.Blocks["run"], spec.TestFile.Blocks["variables"]:
+	case lang.TestFile.Blocks["run"], lang.TestFile.Blocks["variables"]:
 		// These have been checked, or will be, against the right module.
-	case spec.TestFile.Blocks["provider"]:
+	case lang.TestFile.Blocks["provider"]:
 		provider := c.Module.Providers[block.Label(0)]
 		if c.file.Dialect == syntax.JSON {
 			// It was read with no schema to tell its blocks from its arguments.
@@ -241,10 +241,10 @@ func (c *Checker) testBlock(block *syntax.Block, def *spec.Block) bool {
 			c.bindBuiltIn("each", entryObject(types.Entry{Key: someString, Value: unknown}))
 		}
 		c.content(block.Body, c.Module.Contents(def, block.Label(0), provider), headerOf(block))
-	case spec.TestFile.Blocks["mock_provider"]:
+	case lang.TestFile.Blocks["mock_provider"]:
 		c.test.provider = block.Label(0)
 		c.content(block.Body, def.Body, headerOf(block))
-	case spec.MockFile.Blocks["mock_resource"], spec.MockFile.Blocks["mock_data"]:
+	case lang.MockFile.Blocks["mock_resource"], lang.MockFile.Blocks["mock_data"]:
 		c.content(block.Body, def.Body, headerOf(block))
 		provider := c.Module.Providers[c.test.provider]
 		if c.test.provider == "" {
@@ -273,18 +273,19 @@ func (c *Checker) overrideTarget(expr syntax.Expr, body *syntax.Body) {
 }
 
 // standIn warns of made-up values that have no effect.
-func (c *Checker) standIn(values *syntax.Attribute, provided *spec.Provided) {
+func (c *Checker) standIn(values *syntax.Attribute, provided *lang.Provided) {
 	if values == nil || provided == nil {
 		return
 	}
-	if c.expect(values.Value, provided.Type); provided.Body.Source.Marks() == 0 {
+	c.expect(values.Value, provided.Type)
+	if provided.Body.Source.Marks() == 0 {
 		c.droppedLiteralKeys(values.Value, provided.Type)
 		c.standInValues(values.Value, provided.Body)
 	}
 }
 
 // standInValues checks what is given for attributes that only the provider sets. Terraform may pass over the rest.
-func (c *Checker) standInValues(values syntax.Expr, body *spec.Body) {
+func (c *Checker) standInValues(values syntax.Expr, body *lang.Body) {
 	object, ok := values.(*syntax.Object)
 	if !ok {
 		return

@@ -4,15 +4,15 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
-	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
 
 // Inputs describes the module's variables as arguments, none of them required.
-func (c *Checker) Inputs(use spec.Use) *spec.Body {
-	inputs := &spec.Body{Args: map[string]*spec.Arg{}, Lenient: true}
+func (c *Checker) Inputs(use lang.Use) *lang.Body {
+	inputs := &lang.Body{Args: map[string]*lang.Arg{}, Lenient: true}
 	for _, decl := range c.Module.Decls {
 		if decl.Kind == module.Variable && !decl.Shadowed {
 			arg := c.head(decl).variable.asInput()
@@ -34,7 +34,7 @@ func (c *Checker) TakesSecrets() bool {
 // validate a value that a later file replaces, which replaced reports. Facts may be nil.
 func (c *Checker) ValuesFile(file *syntax.File, replaced func(name string) bool, facts *Facts) []diag.Diagnostic {
 	return c.outside(file, facts, func() {
-		inputs := c.Inputs(spec.Constant)
+		inputs := c.Inputs(lang.Constant)
 		if facts != nil {
 			facts.Bodies[file.Body] = inputs
 		}
@@ -58,7 +58,7 @@ func (c *Checker) ValuesFile(file *syntax.File, replaced func(name string) bool,
 }
 
 // input returns the variable that an attribute sets, and warns if there is none.
-func (c *Checker) input(attribute *syntax.Attribute, inputs *spec.Body) *module.Decl {
+func (c *Checker) input(attribute *syntax.Attribute, inputs *lang.Body) *module.Decl {
 	name := attribute.Name
 	decl := c.Module.Lookup(module.Address{Kind: module.Variable, Name: name.Name})
 	switch {
@@ -105,6 +105,6 @@ func (c *Checker) Unbound(file *syntax.File, facts *Facts) {
 			c.eval(file.Template)
 			return
 		}
-		c.content(file.Body, spec.Unknown, syntax.Span{})
+		c.content(file.Body, lang.Unknown, syntax.Span{})
 	})
 }

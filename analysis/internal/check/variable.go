@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
-	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -24,8 +24,8 @@ var untypedVariable = &Variable{Constraint: types.Any, Default: unknown, Nullabl
 // ReservedNames cannot name a variable, because a module block takes them for itself.
 var ReservedNames = []string{"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "provider", "_"}
 
-func (v *Variable) asInput() *spec.Arg {
-	return &spec.Arg{
+func (v *Variable) asInput() *lang.Arg {
+	return &lang.Arg{
 		Type: v.Constraint, Doc: v.Description, Deprecated: v.Deprecated, Required: v.Default == nil,
 		Sensitive: v.Sensitive, Nullable: v.Nullable, TakesEphemeral: v.Ephemeral,
 	}
@@ -104,7 +104,8 @@ func (c *Checker) variableHead() {
 	if c.early != nil && c.early.defaults {
 		c.unit.value = v.valueFor(nil)
 	}
-	if c.file = c.decl.File; slices.Contains(ReservedNames, c.decl.Name) {
+	c.file = c.decl.File
+	if slices.Contains(ReservedNames, c.decl.Name) {
 		c.report(diag.InvalidLabel, c.decl.NameAt().Span, "a variable cannot be named %q, which has a meaning of its own in a module block", c.decl.Name)
 	}
 }
@@ -151,7 +152,7 @@ func (c *Checker) rejections(decl *module.Decl, value *types.Type) (faults []fin
 		for _, block := range decl.Body.Blocks {
 			if block.Type.Name == "validation" {
 				c.file = decl.FileOf(block, decl.File)
-				c.content(block.Body, spec.Assertion, block.Type.Span)
+				c.content(block.Body, lang.Assertion, block.Type.Span)
 			}
 		}
 	})

@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/project/config"
-	"tfls/analysis/internal/source"
-	"tfls/analysis/internal/spec"
+	"tfls/analysis/internal/files/config"
+	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/lang"
 	"tfls/schema"
 )
 
@@ -21,7 +21,7 @@ type choices struct {
 	err     error // a schema in the options cannot be read
 }
 
-var flavorNames = map[string]spec.Flavor{"terraform": spec.Terraform, "opentofu": spec.OpenTofu}
+var flavorNames = map[string]lang.Flavor{"terraform": lang.Terraform, "opentofu": lang.OpenTofu}
 
 // chosenSetting returns the part of a folder's setting that the user chooses.
 func (s *Snapshot) chosenSetting(dir string) (Setting, error) {
@@ -63,10 +63,10 @@ func (s *Snapshot) readConfig(path string) *config.Config {
 func (s *Snapshot) choose(file *config.Config) *choices {
 	options := s.Workspace.Options
 	c := &choices{config: file, setting: Setting{Flavor: options.Flavor, Strict: options.Strict || file.Strict}}
-	if flavor, set := flavorNames[file.Flavor]; set && options.Flavor == spec.AnyFlavor {
+	if flavor, set := flavorNames[file.Flavor]; set && options.Flavor == lang.AnyFlavor {
 		c.setting.Flavor = flavor
 	}
-	c.setting.Dialect = cmp.Or(options.Dialect, spec.DialectNamed(file.Dialect))
+	c.setting.Dialect = cmp.Or(options.Dialect, lang.DialectNamed(file.Dialect))
 	c.setting.Library, c.err = s.libraryOf(file)
 	return c
 }

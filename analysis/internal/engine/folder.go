@@ -11,11 +11,11 @@ import (
 	"sync/atomic"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/files/ignore"
+	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse"
-	"tfls/analysis/internal/project/ignore"
-	"tfls/analysis/internal/source"
-	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 )
 
@@ -76,7 +76,8 @@ func (s *Snapshot) parseAll(f *folder, names []string) []*parse.Result {
 	if len(stale) > 0 {
 		bytes := 0
 		for name, file := range f.files {
-			if bytes += len(file.content.Text); !s.View.Has(f.dir, name) {
+			bytes += len(file.content.Text)
+			if !s.View.Has(f.dir, name) {
 				delete(f.files, name)
 			}
 		}
@@ -144,15 +145,15 @@ func unreadable(path string, err error) *parse.Result {
 }
 
 // outlines says what the top level of each role's JSON form holds.
-var outlines = map[source.Role]*spec.Body{
-	source.Config:    spec.Module,
-	source.Variables: spec.Values,
-	source.Test:      spec.TestFile,
-	source.Mock:      spec.MockFile,
+var outlines = map[source.Role]*lang.Body{
+	source.Config:    lang.Module,
+	source.Variables: lang.Values,
+	source.Test:      lang.TestFile,
+	source.Mock:      lang.MockFile,
 }
 
 // Outline describes the top level of a role's files. It is nil for a role with no JSON form.
-func Outline(role source.Role) *spec.Body { return outlines[role] }
+func Outline(role source.Role) *lang.Body { return outlines[role] }
 
 func parseByKind(path, text string, previous *parse.Result) *parse.Result {
 	switch kind := source.KindOf(filepath.Base(path)); {
@@ -163,7 +164,7 @@ func parseByKind(path, text string, previous *parse.Result) *parse.Result {
 	case kind.JSON:
 		outline := outlines[kind.Role]
 		if outline == nil {
-			outline = spec.Unknown
+			outline = lang.Unknown
 		}
 		return parse.JSON(path, text, module.Guide(nil, outline))
 	}

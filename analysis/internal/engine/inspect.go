@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"tfls/analysis/internal/check"
+	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/module"
-	"tfls/analysis/internal/source"
 	"tfls/analysis/syntax"
 )
 
@@ -90,7 +90,8 @@ func (s *Snapshot) inspectCompanion(ctx context.Context, path string, span synta
 	in.Checker = c.checker
 	for run, subject := range in.Facts.Subjects {
 		if run.Covers(span) && subject != c.checker.Module {
-			if in.Checker = s.unknownModule(ctx, subject.Dir); len(subject.Files) > 0 {
+			in.Checker = s.unknownModule(ctx, subject.Dir)
+			if len(subject.Files) > 0 {
 				in.Checker, err = s.Checker(ctx, subject.Dir)
 			}
 		}

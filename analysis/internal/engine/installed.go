@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"tfls/analysis/internal/check"
-	"tfls/analysis/internal/source"
+	"tfls/analysis/internal/files/source"
 )
 
 // installedModule is an entry of the manifest that terraform get writes.
@@ -37,7 +37,8 @@ func (s *Snapshot) readManifest(root string) (installed []installedModule) {
 		if entry.Key == "" || check.IsLocalSource(entry.Source) {
 			continue
 		}
-		if entry.Dir = filepath.FromSlash(entry.Dir); !filepath.IsAbs(entry.Dir) {
+		entry.Dir = filepath.FromSlash(entry.Dir)
+		if !filepath.IsAbs(entry.Dir) {
 			entry.Dir = filepath.Join(root, entry.Dir)
 		}
 		installed = append(installed, entry)
@@ -53,7 +54,8 @@ func (setting *Setting) installedDir(call, from, constraint string) (dir string,
 			continue
 		}
 		if entry.Key == call || strings.HasSuffix(entry.Key, "."+call) {
-			if dir = entry.Dir; entry.Key == call {
+			dir = entry.Dir
+			if entry.Key == call {
 				break
 			}
 		}

@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/jinja"
-	"tfls/analysis/internal/legacy"
+	"tfls/analysis/internal/dialect/jinja"
+	"tfls/analysis/internal/dialect/legacy"
+	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/parse"
-	"tfls/analysis/internal/source"
 	"tfls/analysis/syntax"
 )
 
@@ -80,7 +80,8 @@ func (s *Snapshot) checkFromLeaves(ctx context.Context, dir string, leaves []str
 		}
 		found[i] = slices.DeleteFunc(part.Diagnostics, func(d diag.Diagnostic) bool { return filepath.Dir(d.Path) != dir })
 		names[i] = filepath.ToSlash(strings.TrimPrefix(leaf, dir+string(filepath.Separator)))
-		if report.Reads = slices.Concat(report.Reads, part.Reads, s.Layout().Folders(leaf)); leaf == dir {
+		report.Reads = slices.Concat(report.Reads, part.Reads, s.Layout().Folders(leaf))
+		if leaf == dir {
 			report.Stats = part.Stats
 		}
 	}

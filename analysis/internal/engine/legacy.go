@@ -6,12 +6,12 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/check"
-	"tfls/analysis/internal/legacy"
-	"tfls/analysis/internal/legacy/upgrade"
+	"tfls/analysis/internal/dialect/legacy"
+	"tfls/analysis/internal/dialect/legacy/upgrade"
+	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/parse"
-	"tfls/analysis/internal/source"
-	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 )
 
@@ -25,8 +25,8 @@ func (s *Snapshot) IsLegacy(dir string) bool {
 }
 
 func (s *Snapshot) decideLegacy(dir string) bool {
-	if setting, _ := s.chosenSetting(dir); setting.Dialect != spec.AutoDialect {
-		return setting.Dialect == spec.LegacyDialect
+	if setting, _ := s.chosenSetting(dir); setting.Dialect != lang.AutoDialect {
+		return setting.Dialect == lang.LegacyDialect
 	}
 	var files []*parse.Result
 	for _, folder := range s.Layout().Folders(dir) {
@@ -70,7 +70,7 @@ func (s *Snapshot) parseAsNamed(dir string, role source.Role) []*parse.Result {
 	f := s.folder(dir)
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return s.parseAll(f, Active(names, role, spec.Terraform))
+	return s.parseAll(f, Active(names, role, lang.Terraform))
 }
 
 // parseIn is parseAll for a folder that may be for Terraform 0.11.

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"tfls/analysis/internal/files/project"
+	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse"
-	"tfls/analysis/internal/project"
-	"tfls/analysis/internal/source"
-	"tfls/analysis/internal/spec"
 )
 
 // loaded is a folder's module under one setting, and the results of checking it. The folder's lock guards it.
@@ -25,7 +25,7 @@ type loaded struct {
 
 // signs are what a folder's file names say of its module.
 type signs struct {
-	flavor              spec.Flavor
+	flavor              lang.Flavor
 	lockFile, generated bool
 }
 
@@ -67,23 +67,23 @@ func (s *Snapshot) load(dir string, setting *Setting) (*loaded, *module.Module, 
 	return l, l.module, nil
 }
 
-func signsOf(names []string, flavor spec.Flavor) signs {
+func signsOf(names []string, flavor lang.Flavor) signs {
 	has := func(name string) bool {
 		_, found := slices.BinarySearch(names, name)
 		return found
 	}
 	// Libraries ship a .tofu twin beside a .tf file, so only one that stands alone is a sign.
-	if flavor == spec.AnyFlavor && slices.ContainsFunc(names, func(name string) bool {
+	if flavor == lang.AnyFlavor && slices.ContainsFunc(names, func(name string) bool {
 		kind := source.KindOf(name)
 		return kind.Role == source.Config && kind.Hides != "" && !has(strings.TrimSuffix(name, kind.Suffix)+kind.Hides)
 	}) {
-		flavor = spec.OpenTofu
+		flavor = lang.OpenTofu
 	}
 	return signs{flavor: flavor, lockFile: has(lockFileName), generated: slices.ContainsFunc(project.TerragruntFiles[:], has)}
 }
 
 // Active returns the names with a role that the flavor reads. With no flavor, a twin stands aside.
-func Active(names []string, role source.Role, flavor spec.Flavor) []string {
+func Active(names []string, role source.Role, flavor lang.Flavor) []string {
 	active := map[string]bool{}
 	for _, name := range names {
 		if source.KindOf(name).Role == role {
@@ -95,9 +95,9 @@ func Active(names []string, role source.Role, flavor spec.Flavor) []string {
 		twin := strings.TrimSuffix(name, kind.Suffix) + kind.Hides
 		switch {
 		case kind.Role != role || kind.Hides == "":
-		case flavor == spec.OpenTofu:
+		case flavor == lang.OpenTofu:
 			delete(active, twin)
-		case flavor == spec.Terraform || active[twin]:
+		case flavor == lang.Terraform || active[twin]:
 			delete(active, name)
 		}
 	}

@@ -3,7 +3,7 @@ package engine
 import (
 	"path/filepath"
 
-	"tfls/analysis/internal/source"
+	"tfls/analysis/internal/files/source"
 	"tfls/schema"
 )
 

@@ -55,14 +55,16 @@ func TestMisspeltAttributesAreReported(t *testing.T) {
 		outcomes := map[string]int{}
 		for _, r := range all[:each] {
 			outcome := r.outcome(t, workspace, random)
-			if outcomes[outcome]++; outcome != "reported" {
+			outcomes[outcome]++
+			if outcome != "reported" {
 				t.Logf("%s: %s, of type %s, in %s", outcome, r.file.Text[r.step.Start:r.step.End], r.from.Brief(), r.file.Path)
 			}
 		}
 		t.Logf("%s: %v", kind, outcomes)
 		declared, reported = declared+outcomes["reported"]+outcomes["missed"], reported+outcomes["reported"]
 	}
-	if t.Logf("reported %d of the %d whose type is declared", reported, declared); reported*100 < declared*95 {
+	t.Logf("reported %d of the %d whose type is declared", reported, declared)
+	if reported*100 < declared*95 {
 		t.Error("that is under 95%")
 	}
 }

@@ -10,9 +10,9 @@ import (
 	"sync"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/dialect/pulumi"
+	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/parse"
-	"tfls/analysis/internal/pulumi"
-	"tfls/analysis/internal/source"
 )
 
 // pulumiRun is the check of a folder's Pulumi files, and the texts that it was made from.
@@ -81,7 +81,8 @@ func (s *Snapshot) loadPulumi(dir string, names []string) (found pulumiFolder) {
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.pulumi, found.program = run, run.program; len(f.files) == 0 {
+	f.pulumi, found.program = run, run.program
+	if len(f.files) == 0 {
 		s.Workspace.weigh(f, bytes)
 	}
 	return found

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"tfls/analysis/internal/project"
+	"tfls/analysis/internal/files/project"
 )
 
 func TestReleaseKeepsWhatACallerStillNeeds(t *testing.T) {
@@ -24,7 +24,8 @@ func TestReleaseKeepsWhatACallerStillNeeds(t *testing.T) {
 		}
 	}
 	s := workspace.Snapshot(nil)
-	if s.Index, err = project.Build(t.Context(), s.View, []string{top}); err != nil {
+	s.Index, err = project.Build(t.Context(), s.View, []string{top})
+	if err != nil {
 		t.Fatal(err)
 	}
 	for i, want := range [][]string{{"shared"}, {"shared"}, nil} {

@@ -7,8 +7,8 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/check"
+	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/module"
-	"tfls/analysis/internal/source"
 	"tfls/analysis/syntax"
 )
 
@@ -111,14 +111,16 @@ func (s *Snapshot) checkModule(ctx context.Context, dir string, report *Report) 
 			return err
 		}
 		if narrowed := s.withNeighbours(dir, setting, r, report); narrowed != nil {
-			if r, err = s.host(ctx, dir, narrowed).general(); err != nil {
+			r, err = s.host(ctx, dir, narrowed).general()
+			if err != nil {
 				return err
 			}
 		}
 		m := r.result.Module
 		report.Stats = r.result.Stats
 		report.Diagnostics = append(report.Diagnostics, m.Templates.Review(s.inDialect(ctx, setting, r.result, withoutEchoes(m.Diagnostics, r.result.Diagnostics, m.Files...)))...)
-		if report.Reads = append(report.Reads, r.reads...); setting.Root != "" {
+		report.Reads = append(report.Reads, r.reads...)
+		if setting.Root != "" {
 			report.Reads = append(report.Reads, setting.Root, filepath.Dir(manifestPath(setting.Root)))
 		}
 	}

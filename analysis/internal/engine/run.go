@@ -9,10 +9,10 @@ import (
 	"sync/atomic"
 
 	"tfls/analysis/internal/check"
+	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse"
-	"tfls/analysis/internal/source"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -133,7 +133,8 @@ func (h *host) instance(general *check.Result, inputs map[string]*types.Type, fa
 	if h.holds(r, general.Module, general) {
 		return r, nil
 	}
-	if r, err = h.check(check.Input{Module: general.Module, Previous: general, General: general, Values: inputs, FanOut: fanOut}); err != nil {
+	r, err = h.check(check.Input{Module: general.Module, Previous: general, General: general, Values: inputs, FanOut: fanOut})
+	if err != nil {
 		return nil, err
 	}
 	l.folder.mu.Lock()
@@ -170,7 +171,8 @@ func (h *host) Child(call, from, constraint string) (*check.Result, error) {
 func (h *host) child(call, from, constraint string) (dir string, r *run, err error) {
 	var installed bool
 	if check.IsLocalSource(from) {
-		if dir = h.snapshot.localDir(h.dir, from); h.snapshot.leadsTo(dir, h.dir, h.setting) {
+		dir = h.snapshot.localDir(h.dir, from)
+		if h.snapshot.leadsTo(dir, h.dir, h.setting) {
 			return dir, nil, check.ErrRecursive
 		}
 	} else if dir, installed = h.setting.installedDir(call, from, constraint); !installed {
@@ -184,7 +186,8 @@ func (h *host) child(call, from, constraint string) (dir string, r *run, err err
 			return dir, nil, check.ErrTooDeep
 		}
 	}
-	if r, err = h.below(dir).general(); err != nil && !check.IsLocalSource(from) {
+	r, err = h.below(dir).general()
+	if err != nil && !check.IsLocalSource(from) {
 		err = check.ErrNotInstalled
 	}
 	return dir, r, err
@@ -255,7 +258,8 @@ func (s *Snapshot) leadsTo(from, to string, setting *Setting) bool {
 		if _, clean := s.acyclic.Load(dir); clean {
 			return true
 		}
-		if reached = reached || dir == to; reached || open[dir] {
+		reached = reached || dir == to
+		if reached || open[dir] {
 			return false
 		}
 		open[dir] = true

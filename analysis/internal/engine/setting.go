@@ -7,18 +7,18 @@ import (
 	"slices"
 	"strings"
 
+	"tfls/analysis/internal/files/project"
+	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/limit"
-	"tfls/analysis/internal/project"
-	"tfls/analysis/internal/source"
-	"tfls/analysis/internal/spec"
 	"tfls/schema"
 )
 
 // Setting is what a module runs under: the user's choices, and its root's
 // lock file and installed modules. A module passes its setting to those that it calls.
 type Setting struct {
-	Flavor  spec.Flavor
-	Dialect spec.Dialect // each folder has its own, so it is no part of the digest
+	Flavor  lang.Flavor
+	Dialect lang.Dialect // each folder has its own, so it is no part of the digest
 	Strict  bool
 	Library *schema.Library
 	// Root is the folder whose lock file and installed modules apply, or "".
@@ -75,13 +75,14 @@ func (s *Snapshot) rootsOf(dir string) []string {
 }
 
 func (s *Snapshot) underRoot(setting Setting, root string) Setting {
-	if setting.Root = root; root != "" {
+	setting.Root = root
+	if root != "" {
 		if lock, err := s.readLock(root); err == nil {
 			setting.locks = lock.versions
 		}
 		setting.installed = s.readManifest(root)
 	}
-	if setting.Flavor == spec.AnyFlavor {
+	if setting.Flavor == lang.AnyFlavor {
 		setting.Flavor = flavorOfLocks(setting.locks)
 	}
 	return setting
@@ -95,15 +96,15 @@ func (setting Setting) sealed() *Setting {
 }
 
 // flavorOfLocks tells the tool from the default registry that it wrote in a lock file.
-func flavorOfLocks(locks map[schema.Address]string) spec.Flavor {
-	flavor := spec.AnyFlavor
+func flavorOfLocks(locks map[schema.Address]string) lang.Flavor {
+	flavor := lang.AnyFlavor
 	for address := range locks {
 		if strings.Contains(address.Host, "opentofu") {
-			return spec.OpenTofu
+			return lang.OpenTofu
 		}
 		// OpenTofu users may name Terraform's registry for a provider that theirs lacks, but hardly for these.
 		if strings.Contains(address.Host, "terraform") && address.Namespace == "hashicorp" {
-			flavor = spec.Terraform
+			flavor = lang.Terraform
 		}
 	}
 	return flavor
@@ -111,8 +112,9 @@ func flavorOfLocks(locks map[schema.Address]string) spec.Flavor {
 
 // reading returns the setting under the tool that reads a file in place of its twin.
 func (setting Setting) reading(name string) *Setting {
-	if setting.Flavor = spec.Terraform; source.KindOf(name).Hides != "" {
-		setting.Flavor = spec.OpenTofu
+	setting.Flavor = lang.Terraform
+	if source.KindOf(name).Hides != "" {
+		setting.Flavor = lang.OpenTofu
 	}
 	return setting.sealed()
 }

@@ -3,9 +3,9 @@ package engine
 import (
 	"sync"
 
-	"tfls/analysis/internal/jinja"
-	"tfls/analysis/internal/project"
-	"tfls/analysis/internal/source"
+	"tfls/analysis/internal/dialect/jinja"
+	"tfls/analysis/internal/files/project"
+	"tfls/analysis/internal/files/source"
 	"tfls/analysis/syntax"
 )
 

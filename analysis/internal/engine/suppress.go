@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/project/ignore"
-	"tfls/analysis/internal/source"
+	"tfls/analysis/internal/files/ignore"
+	"tfls/analysis/internal/files/source"
 )
 
 // suppress applies the ignore comments and the configuration file to a folder's report, and adds their own faults.

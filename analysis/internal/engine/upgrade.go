@@ -8,15 +8,15 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/format"
-	"tfls/analysis/internal/legacy"
-	"tfls/analysis/internal/legacy/upgrade"
+	"tfls/analysis/internal/dialect/legacy"
+	"tfls/analysis/internal/dialect/legacy/upgrade"
+	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/ide/edit"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/parse"
+	"tfls/analysis/internal/parse/format"
 	"tfls/analysis/internal/parse/lexical"
-	"tfls/analysis/internal/source"
-	"tfls/analysis/internal/spec"
-	"tfls/analysis/internal/splice"
 	"tfls/analysis/syntax"
 )
 
@@ -43,7 +43,7 @@ type upgrader struct {
 // Upgrade rewrites what is left of Terraform 0.11 in the folders. They are taken together, since one may call another.
 func (s *Snapshot) Upgrade(ctx context.Context, dirs []string) (*Upgrade, error) {
 	options := s.Workspace.Options
-	options.Dialect = spec.ModernDialect
+	options.Dialect = lang.ModernDialect
 	workspace, err := NewWorkspace(options)
 	if err != nil {
 		return nil, err
@@ -85,10 +85,11 @@ func (u *upgrader) survey(original *Snapshot, dir string) error {
 	}
 	u.dirs = append(u.dirs, dir)
 	setting, err := original.chosenSetting(dir)
-	if old, _ := legacy.Allowed(legacy.Requirements(files)); err != nil || !old || setting.Dialect == spec.ModernDialect || len(files) == 0 {
+	if old, _ := legacy.Allowed(legacy.Requirements(files)); err != nil || !old || setting.Dialect == lang.ModernDialect || len(files) == 0 {
 		return err
 	}
-	if u.old[dir] = original.IsLegacy(dir); u.old[dir] || slices.ContainsFunc(files, func(file *parse.Result) bool { return legacy.IsHCL(file) && !upgrade.IsOld(file.File) }) {
+	u.old[dir] = original.IsLegacy(dir)
+	if u.old[dir] || slices.ContainsFunc(files, func(file *parse.Result) bool { return legacy.IsHCL(file) && !upgrade.IsOld(file.File) }) {
 		return nil
 	}
 	// Few old modules say so. One that 0.11 reads whole, and that later versions refuse for its age, is taken for one.
@@ -114,7 +115,7 @@ func (u *upgrader) set(path, text string) {
 
 func (u *upgrader) edit(path string, edits []syntax.Edit) {
 	text, _ := u.now.View.Read(path)
-	u.set(path, splice.Apply(text, 0, edits))
+	u.set(path, edit.Apply(text, 0, edits))
 }
 
 // respell gives an old module today's syntax. If 0.11 cannot read one of its files, the module is left alone.
@@ -221,7 +222,7 @@ func (u *upgrader) tidy(dir string) error {
 		if text, changed := u.Texts[file.Path]; changed {
 			body := strings.TrimPrefix(text, lexical.BOM) // the formatter would drop it
 			edits, _ := format.Edits(file.Path, body)
-			u.set(file.Path, text[:len(text)-len(body)]+splice.Apply(body, 0, edits))
+			u.set(file.Path, text[:len(text)-len(body)]+edit.Apply(body, 0, edits))
 		}
 	}
 	return nil

@@ -8,9 +8,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/files/project"
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/parse"
-	"tfls/analysis/internal/project"
 	"tfls/analysis/syntax"
 	"tfls/schema"
 )

@@ -9,14 +9,14 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/limit"
-	"tfls/analysis/internal/spec"
 )
 
 // Options are the user's choices for a whole workspace.
 type Options struct {
-	Flavor     spec.Flavor
-	Dialect    spec.Dialect
+	Flavor     lang.Flavor
+	Dialect    lang.Dialect
 	Schemas    []string // files or folders of schemas, trusted as exact
 	CacheDir   string
 	PulumiHome string // Pulumi's own folder, whose cached schemas are read
@@ -26,7 +26,7 @@ type Options struct {
 // Workspace holds the caches that snapshots share. It is safe for concurrent use.
 type Workspace struct {
 	Options   Options
-	catalog   spec.Catalog
+	catalog   lang.Catalog
 	libraries sync.Map // schema paths → *library
 	lockFiles sync.Map // root → *lockFile
 	serial    atomic.Uint64

@@ -9,18 +9,18 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/parse"
-	"tfls/analysis/internal/source"
-	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 	"tfls/schema"
 )
 
 // Environment is what a module's meaning depends on, besides its files.
 type Environment struct {
-	Flavor  spec.Flavor
+	Flavor  lang.Flavor
 	Library *schema.Library
-	Catalog *spec.Catalog
+	Catalog *lang.Catalog
 	// Locks are the provider versions of the root that it runs under.
 	Locks map[schema.Address]string
 	// Constraints are those that its callers put on provider versions.
@@ -34,7 +34,7 @@ type Environment struct {
 var seed = maphash.MakeSeed()
 
 // Build gathers parsed files, given in name order, into a module. JSON files must
-// have been parsed with Guide(nil, spec.Module). Previous may be nil.
+// have been parsed with Guide(nil, lang.Module). Previous may be nil.
 func Build(dir string, files []*parse.Result, env Environment, previous *Module) *Module {
 	m := &Module{Dir: dir, Flavor: env.Flavor, Root: env.HasLockFile, Generated: env.Generated, Legacy: env.Legacy, catalog: env.Catalog}
 	files = slices.Clone(files)
@@ -79,7 +79,7 @@ func (m *Module) addFile(file *syntax.File) {
 				code, what = diag.UnknownBlock, "a key"
 			}
 			m.report(code, file, attribute.Name.Span, "%s named %q is not expected at the top of a module", what, attribute.Name.Name).
-				Suggest(attribute.Name, spec.Module.BlockNames())
+				Suggest(attribute.Name, lang.Module.BlockNames())
 		}
 	}
 	for _, block := range file.Body.Blocks {
@@ -99,14 +99,14 @@ func (m *Module) addFile(file *syntax.File) {
 // isWellFormed checks a top-level block's type and labels.
 func (m *Module) isWellFormed(part Part) bool {
 	block := part.Block
-	def := spec.Module.Blocks[block.Type.Name]
+	def := lang.Module.Blocks[block.Type.Name]
 	switch {
 	case def == nil && m.Newer:
 		m.Partial = true
 	case def == nil:
 		d := m.report(diag.UnknownBlock, part.File, block.Type.Span, "a block of type %q is not expected at the top of a module", block.Type.Name)
 		// A misspelt block type hides a declaration, which is the same mistake.
-		m.Partial = d.Suggest(block.Type, spec.Module.BlockNames()) != "" || m.Partial
+		m.Partial = d.Suggest(block.Type, lang.Module.BlockNames()) != "" || m.Partial
 	case len(block.Labels) != len(def.Labels):
 		if !block.Body.Partial {
 			m.Diagnostics = append(m.Diagnostics, WrongLabels(part.File, block, def))
@@ -126,7 +126,7 @@ func (m *Module) isWellFormed(part Part) bool {
 }
 
 // WrongLabels reports a block with too few or too many labels.
-func WrongLabels(file *syntax.File, block *syntax.Block, def *spec.Block) diag.Diagnostic {
+func WrongLabels(file *syntax.File, block *syntax.Block, def *lang.Block) diag.Diagnostic {
 	span, wanted := block.Type.Span, "no labels"
 	if len(block.Labels) > len(def.Labels) {
 		span = block.Labels[len(def.Labels)].Span

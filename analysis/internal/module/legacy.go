@@ -5,8 +5,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/parse"
-	"tfls/analysis/internal/spec"
 	"tfls/analysis/syntax"
 	"tfls/schema"
 )
@@ -24,7 +24,7 @@ func (m *Module) reshape(file *parse.Result) *parse.Result {
 	shaped, body := *file.File, *file.File.Body
 	shaped.Body, body.Blocks = &body, slices.Clone(body.Blocks)
 	for i, block := range body.Blocks {
-		if def := spec.Module.Blocks[block.Type.Name]; def != nil {
+		if def := lang.Module.Blocks[block.Type.Name]; def != nil {
 			name := block.Label(0)
 			if block.Type.Name != "provider" {
 				name = providerName(name, block.Body)
@@ -35,7 +35,7 @@ func (m *Module) reshape(file *parse.Result) *parse.Result {
 	return &parse.Result{File: &shaped, Diagnostics: file.Diagnostics}
 }
 
-func reshapeBlock(m *Module, block *syntax.Block, contents *spec.Body) *syntax.Block {
+func reshapeBlock(m *Module, block *syntax.Block, contents *lang.Body) *syntax.Block {
 	shaped, body := *block, &syntax.Body{Span: block.Body.Span, Partial: block.Body.Partial}
 	blocks := slices.Clone(block.Body.Blocks)
 	for _, attribute := range block.Body.Attributes {
@@ -43,7 +43,7 @@ func reshapeBlock(m *Module, block *syntax.Block, contents *spec.Body) *syntax.B
 		def, _ := contents.Block(attribute.Name.Name)
 		if written := asBlocks(attribute); arg == nil && def != nil && written != nil {
 			blocks = append(blocks, written...)
-		} else if arg != nil && arg.Use == spec.TypeExpr {
+		} else if arg != nil && arg.Use == lang.TypeExpr {
 			body.Attributes = append(body.Attributes, unquoteType(attribute))
 		} else {
 			body.Attributes = append(body.Attributes, attribute)
@@ -65,7 +65,7 @@ func reshapeBlock(m *Module, block *syntax.Block, contents *spec.Body) *syntax.B
 }
 
 // TakesMap reports whether a name in a body is an argument that may hold a map, and not a block.
-func TakesMap(contents *spec.Body, name string) bool {
+func TakesMap(contents *lang.Body, name string) bool {
 	if def, _ := contents.Block(name); def != nil {
 		return false
 	}

@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/jinja"
-	"tfls/analysis/internal/spec"
+	"tfls/analysis/internal/dialect/jinja"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 	"tfls/schema"
@@ -182,7 +182,7 @@ type Module struct {
 	Diagnostics []diag.Diagnostic
 	Providers   map[string]*Provider
 	Calls       int // how many module blocks it has
-	Flavor      spec.Flavor
+	Flavor      lang.Flavor
 	// RequiredVersions are the constraints on Terraform's version.
 	RequiredVersions []string
 
@@ -205,7 +205,7 @@ type Module struct {
 	Templates *jinja.Module
 
 	byAddress map[Address]*Decl
-	catalog   *spec.Catalog
+	catalog   *lang.Catalog
 	guided    map[string]guidedFile
 	namesOnce sync.Once
 	names     map[Address][]string // by kind and type
@@ -241,15 +241,15 @@ func (m *Module) Locate(site types.Site) (syntax.Location, bool) {
 }
 
 // Provided returns the schema of a declaration that a provider defines, or nil.
-func (m *Module) Provided(decl *Decl) *spec.Provided {
+func (m *Module) Provided(decl *Decl) *lang.Provided {
 	if decl.Provider == nil {
 		return nil
 	}
-	return m.ProvidedBy(decl.Provider, spec.Module.Blocks[kindFacts[decl.Kind].block].Section, decl.Type)
+	return m.ProvidedBy(decl.Provider, lang.Module.Blocks[kindFacts[decl.Kind].block].Section, decl.Type)
 }
 
 // ProvidedBy returns one block type of a provider's schema, or nil.
-func (m *Module) ProvidedBy(provider *Provider, section schema.Kind, typeName string) *spec.Provided {
+func (m *Module) ProvidedBy(provider *Provider, section schema.Kind, typeName string) *lang.Provided {
 	if provider == nil {
 		return nil
 	}
@@ -260,8 +260,8 @@ func (m *Module) ProvidedBy(provider *Provider, section schema.Kind, typeName st
 }
 
 // Contents describes the body of a block, given its type, its first label and its provider.
-func (m *Module) Contents(def *spec.Block, label string, provider *Provider) *spec.Body {
-	rest := spec.Unknown
+func (m *Module) Contents(def *lang.Block, label string, provider *Provider) *lang.Body {
+	rest := lang.Unknown
 	switch {
 	case def.Variants != nil:
 		if variant := def.Variants[label]; variant != nil {
@@ -272,7 +272,7 @@ func (m *Module) Contents(def *spec.Block, label string, provider *Provider) *sp
 			rest = provided.Body
 		}
 		if def.Section == schema.Action {
-			return spec.Action(rest)
+			return lang.Action(rest)
 		}
 	default:
 		return def.Body

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/match"
 	"tfls/analysis/internal/parse"
+	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/syntax"
 	"tfls/schema"
 )
@@ -130,7 +130,7 @@ func (m *Module) require(file *syntax.File, entry *syntax.Attribute) {
 		case "configuration_aliases":
 			m.setAliases(provider, file, item.Value)
 		default:
-			if !match.Is[*syntax.Bad](item.Value) {
+			if !astutil.Is[*syntax.Bad](item.Value) {
 				m.report(diag.UnknownArgument, file, item.Key.Range(), "a provider requirement takes only source, version and configuration_aliases").
 					Suggest(syntax.Ident{Span: item.Key.Range(), Name: key}, []string{"source", "version", "configuration_aliases"})
 			}
@@ -143,7 +143,7 @@ func (m *Module) constrain(provider *Provider, file *syntax.File, expr syntax.Ex
 	switch {
 	case ok && IsConstraint(text):
 		provider.Request.Constraints = append(provider.Request.Constraints, text)
-	case ok && strings.TrimSpace(text) == "", match.Is[*syntax.Bad](expr):
+	case ok && strings.TrimSpace(text) == "", astutil.Is[*syntax.Bad](expr):
 	default:
 		if _, isNumber := expr.(*syntax.Literal); ok || !isNumber {
 			m.report(diag.InvalidArgument, file, expr.Range(), `a provider's version is a constant constraint such as "~> 1.2"`)
@@ -156,7 +156,7 @@ func (m *Module) setSource(provider *Provider, file *syntax.File, expr syntax.Ex
 	address, err := schema.ParseAddress(text)
 	if err != nil {
 		address = schema.Address{Name: provider.Name}
-		if !match.Is[*syntax.Bad](expr) {
+		if !astutil.Is[*syntax.Bad](expr) {
 			m.report(diag.InvalidArgument, file, expr.Range(), `a provider's source is a constant address such as "hashicorp/aws"`)
 		}
 	}
@@ -171,7 +171,7 @@ func (m *Module) setAliases(provider *Provider, file *syntax.File, expr syntax.E
 	for _, element := range list.Elements {
 		if name, alias := ProviderRef(element); name.Name == provider.Name {
 			provider.Aliases = append(provider.Aliases, alias.Name)
-		} else if !match.Is[*syntax.Bad](element) && !match.Is[*syntax.Bad](expr) {
+		} else if !astutil.Is[*syntax.Bad](element) && !astutil.Is[*syntax.Bad](expr) {
 			m.report(diag.InvalidArgument, file, element.Range(), "configuration_aliases is a list of names such as %s.other", provider.Name)
 		}
 	}

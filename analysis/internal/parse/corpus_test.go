@@ -33,7 +33,8 @@ func TestSlipsInRealBlocksAgreeWithHCLSyntax(t *testing.T) {
 		}
 		return err
 	})
-	if t.Logf("%d texts were valid and %d broken", valid, broken); err != nil || valid == 0 || broken == 0 {
+	t.Logf("%d texts were valid and %d broken", valid, broken)
+	if err != nil || valid == 0 || broken == 0 {
 		t.Fatalf("TFLS_TEST_CORPUS must name a folder with .tf files: %v", err)
 	}
 }

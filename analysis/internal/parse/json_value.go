@@ -74,7 +74,8 @@ func (l *jsonLowerer) quoted(value *jsontree.Value, reading Reading) syntax.Expr
 		template := embedded(l, value, text, offsets, readTemplate)
 		template.Span = value.Span
 		var constant bool
-		if text, constant = syntax.StringOf(template); !constant {
+		text, constant = syntax.StringOf(template)
+		if !constant {
 			return template
 		}
 	}

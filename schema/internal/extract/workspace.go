@@ -32,7 +32,8 @@ func prepare(dir string, provider Provider) (workspace, error) {
 	}
 	if link(provider, w.mirror) != nil {
 		// Windows allows symlinks only to some users, and theirs are plain folders.
-		if w.mirror, err = filepath.Abs(provider.Mirror); err != nil {
+		w.mirror, err = filepath.Abs(provider.Mirror)
+		if err != nil {
 			return workspace{}, err
 		}
 	}

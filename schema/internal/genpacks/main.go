@@ -68,7 +68,8 @@ func run(ctx context.Context, args []string) error {
 	}
 	names := flags.Args()
 	if len(names) == 0 {
-		if names = existingPacks(*out); len(names) == 0 {
+		names = existingPacks(*out)
+		if len(names) == 0 {
 			return fmt.Errorf("%s holds no pack to remake; name the providers", *out)
 		}
 	}

@@ -77,13 +77,15 @@ func (e *encoder) block(block *tfjson.SchemaBlock) (int, error) {
 	var err error
 	out = out.numbers(len(block.Attributes))
 	for _, name := range slices.Sorted(maps.Keys(block.Attributes)) {
-		if out, err = e.attribute(out.text(name), orZero(block.Attributes[name])); err != nil {
+		out, err = e.attribute(out.text(name), orZero(block.Attributes[name]))
+		if err != nil {
 			return 0, fmt.Errorf("attribute %q: %w", name, err)
 		}
 	}
 	out = out.numbers(len(block.NestedBlocks))
 	for _, name := range slices.Sorted(maps.Keys(block.NestedBlocks)) {
-		if out, err = e.nested(out.text(name), orZero(block.NestedBlocks[name])); err != nil {
+		out, err = e.nested(out.text(name), orZero(block.NestedBlocks[name]))
+		if err != nil {
 			return 0, fmt.Errorf("block %q: %w", name, err)
 		}
 	}

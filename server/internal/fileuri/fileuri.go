@@ -52,7 +52,8 @@ func windowsPath(rest string) (string, bool) {
 	}
 	volume := "//" + strings.ToLower(host)
 	if host == "" {
-		if name = strings.TrimPrefix(name, "/"); !hasDrive(name) {
+		name = strings.TrimPrefix(name, "/")
+		if !hasDrive(name) {
 			return "", false
 		}
 		volume, name = strings.ToUpper(name[:2]), name[2:]

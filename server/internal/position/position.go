@@ -56,7 +56,8 @@ func lineStarts(text string, start int) []int {
 	starts := append(make([]int, 0, strings.Count(text, "\n")+1), start)
 	if !strings.Contains(text, "\r") { // several times faster, and this runs on each keystroke
 		for line := range strings.Lines(text[start:]) {
-			if start += len(line); strings.HasSuffix(line, "\n") {
+			start += len(line)
+			if strings.HasSuffix(line, "\n") {
 				starts = append(starts, start)
 			}
 		}
@@ -92,7 +93,8 @@ func (m *Mapper) Offset(position protocol.Position) int {
 	at, left := line.Start, int64(position.Character)
 	for at < line.End {
 		size, units := m.measure(at)
-		if left -= int64(units); left < 0 {
+		left -= int64(units)
+		if left < 0 {
 			break
 		}
 		at += size

@@ -102,7 +102,8 @@ func (s *stream) readHeader() (int64, error) {
 		case len(line) > 0:
 			isStarted = true
 			if match := lengthHeader().FindSubmatch(line); match != nil {
-				if size, err = strconv.ParseInt(string(match[1]), 10, 64); err != nil {
+				size, err = strconv.ParseInt(string(match[1]), 10, 64)
+				if err != nil {
 					size = -1
 				}
 			}

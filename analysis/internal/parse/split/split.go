@@ -49,7 +49,8 @@ func brokenEnd(text string, at, indent int) int {
 		next := end + 1
 		if n := strings.LastIndex(text[at:end], "<<"); n >= 0 && seekHeredocs {
 			if marker, _ := lexical.HeredocOpening(text, at+n); marker != "" {
-				if at, seekHeredocs = lexical.HeredocEnd(text, next, marker); seekHeredocs {
+				at, seekHeredocs = lexical.HeredocEnd(text, next, marker)
+				if seekHeredocs {
 					continue
 				}
 			}
@@ -98,7 +99,8 @@ func (s *scanner) itemEnd(text string, at int) (end int, sound bool) {
 		case '{':
 			s.open = append(s.open, '}')
 		case ')', ']', '}':
-			if sound = s.innermost() == c; sound {
+			sound = s.innermost() == c
+			if sound {
 				s.open = s.open[:len(s.open)-1]
 				at, sound = s.template(text, at)
 			}

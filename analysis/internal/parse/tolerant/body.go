@@ -127,7 +127,8 @@ func (p *parser) block(blockType syntax.Ident) (block *syntax.Block, nestedFault
 		for p.peek().text != "{" && p.peek().kind != newline && !p.atClose() {
 			p.skip()
 		}
-		if hasBody = p.bodyFollows() || p.peek().text == "{"; hasBody {
+		hasBody = p.bodyFollows() || p.peek().text == "{"
+		if hasBody {
 			p.skipLineEnds()
 		}
 	}

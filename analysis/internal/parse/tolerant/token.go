@@ -193,7 +193,8 @@ func numberLength(text string) int {
 	length := 1
 	for at := 1; at < len(text); at++ {
 		if text[at] == 'e' || text[at] == 'E' {
-			if at++; at < len(text) && (text[at] == '+' || text[at] == '-') {
+			at++
+			if at < len(text) && (text[at] == '+' || text[at] == '-') {
 				at++
 			}
 		} else if text[at] == '.' {

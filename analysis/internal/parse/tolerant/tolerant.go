@@ -241,13 +241,15 @@ func (p *parser) expected(what string) {
 }
 
 func (p *parser) deeper() {
-	if p.depth++; p.depth > limit.Nesting {
+	p.depth++
+	if p.depth > limit.Nesting {
 		p.abandon("this is nested deeper than the limit of %d levels", limit.Nesting)
 	}
 }
 
 func (p *parser) taller() {
-	if p.height++; p.height > limit.Chain {
+	p.height++
+	if p.height > limit.Chain {
 		p.abandon("this chain of operators and accesses is longer than the limit of %d", limit.Chain)
 	}
 }

@@ -54,7 +54,8 @@ func (f *Folder) check(ctx context.Context, checker Checker, options Options) er
 	if err != nil {
 		return err
 	}
-	if f.Stats = report.Stats; options.Checked != nil {
+	f.Stats = report.Stats
+	if options.Checked != nil {
 		options.Checked(f.Dir, report)
 	}
 	for _, d := range report.Diagnostics {

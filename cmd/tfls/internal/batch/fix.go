@@ -45,7 +45,8 @@ func Fix(ctx context.Context, dirs []string, over func(texts map[string]string) 
 			return Fixes{}, fmt.Errorf("the fixes in %s do not come to an end, so nothing was changed", dirs[0])
 		}
 		var err error
-		if dirs, err = d.round(ctx, over(maps.Clone(d.current)), dirs); err != nil {
+		dirs, err = d.round(ctx, over(maps.Clone(d.current)), dirs)
+		if err != nil {
 			return Fixes{}, err
 		}
 	}
@@ -91,7 +92,8 @@ func (d *drafts) round(ctx context.Context, fixer Fixer, dirs []string) (again [
 		if d.parsed[dir] && !p.parses {
 			return nil, fmt.Errorf("a fix would leave a syntax error in %s, so nothing was changed (this is a bug in tfls)", dir)
 		}
-		if d.parsed[dir] = p.parses; len(p.fixes) > 0 {
+		d.parsed[dir] = p.parses
+		if len(p.fixes) > 0 {
 			again = append(again, dir)
 		}
 		for _, fix := range p.fixes {
@@ -106,7 +108,8 @@ func (d *drafts) round(ctx context.Context, fixer Fixer, dirs []string) (again [
 		}
 	}
 	for path := range edits {
-		if d.current[path], err = rewrite.Edited(d.current[path], edits[path]); err != nil {
+		d.current[path], err = rewrite.Edited(d.current[path], edits[path])
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -68,7 +68,8 @@ func (b *bench) checkAtScale(t *table) error {
 		if err := errors.Join(smallErr, largeErr); err != nil {
 			return err
 		}
-		if used, err = compare(b.runs, job{small, check}, job{large, check}); err != nil {
+		used, err = compare(b.runs, job{small, check}, job{large, check})
+		if err != nil {
 			return err
 		}
 		atMost(t, 12, c.work, used[0].wall, used[1].wall)

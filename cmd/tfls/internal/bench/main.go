@@ -79,7 +79,8 @@ func (b *bench) prepare(temporary string) (err error) {
 	if b.work == "" {
 		b.work = temporary
 	}
-	if b.work, err = filepath.Abs(b.work); err != nil {
+	b.work, err = filepath.Abs(b.work)
+	if err != nil {
 		return err
 	}
 	if b.tfls == "" {
@@ -90,7 +91,8 @@ func (b *bench) prepare(temporary string) (err error) {
 			return err
 		}
 	}
-	if b.tfls, err = locate(b.tfls); err != nil {
+	b.tfls, err = locate(b.tfls)
+	if err != nil {
 		return err
 	}
 	return errors.Join(os.Setenv("TFLS_CACHE_DIR", filepath.Join(temporary, "cache")), os.Setenv("CHECKPOINT_DISABLE", "1"))

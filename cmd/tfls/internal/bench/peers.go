@@ -16,10 +16,12 @@ import (
 
 // againstPeers measures the root module of terraform-aws-vpc, initialised.
 func (b *bench) againstPeers(t *table) (err error) {
-	if b.terraform, err = locate(b.terraform); err != nil {
+	b.terraform, err = locate(b.terraform)
+	if err != nil {
 		return err
 	}
-	if b.terraformLS, err = locate(b.terraformLS); err != nil {
+	b.terraformLS, err = locate(b.terraformLS)
+	if err != nil {
 		return err
 	}
 	// terraform-ls gets its schemas from the terraform that it finds.
@@ -68,7 +70,8 @@ type contender struct {
 // run times one start. The first run also makes the edits.
 func (c *contender) run() error {
 	return c.with(func(server *client.Client, p *client.Probe, start time.Duration) (err error) {
-		if c.start = append(c.start, start); len(c.start) > 1 {
+		c.start = append(c.start, start)
+		if len(c.start) > 1 {
 			return nil
 		}
 		if err = c.edits(p, 20, keystroke); err == nil {

@@ -57,7 +57,8 @@ func (r *Report) WriteText(w io.Writer, options TextOptions) error {
 	}
 	for _, d := range r.Diagnostics {
 		kind := repeatOf(d)
-		if seen[kind]++; !options.Fold || total[kind] <= foldAbove || seen[kind] <= shownOfFolded {
+		seen[kind]++
+		if !options.Fold || total[kind] <= foldAbove || seen[kind] <= shownOfFolded {
 			p.diagnostic(d)
 		} else if seen[kind] == shownOfFolded+1 {
 			p.folded(kind, total[kind]-shownOfFolded)
@@ -146,7 +147,8 @@ func (p printer) folded(kind repeat, hidden int) {
 func (p printer) notices(fold bool) {
 	seen, hidden := map[*diag.Code]int{}, 0
 	for _, notice := range p.Notices {
-		if seen[notice.Code]++; fold && seen[notice.Code] > foldAbove {
+		seen[notice.Code]++
+		if fold && seen[notice.Code] > foldAbove {
 			hidden++
 			continue
 		}

@@ -59,7 +59,8 @@ func Apply(changes []Change) error {
 		}
 		steps = append(steps, s)
 		if other := byTarget[s.target]; other != nil {
-			if s.isRepeat = true; other.Kind != s.Kind || other.After != s.After {
+			s.isRepeat = true
+			if other.Kind != s.Kind || other.After != s.After {
 				return failure(change, fmt.Errorf("it is the same file as %s, which needs another change", other.Path))
 			}
 		}
@@ -129,7 +130,8 @@ func (s *step) verify() (err error) {
 		}
 		return cmp.Or(err, fs.ErrExist)
 	}
-	switch s.existing, err = os.Stat(s.target); {
+	s.existing, err = os.Stat(s.target)
+	switch {
 	case err != nil:
 		return err
 	case !s.existing.Mode().IsRegular():

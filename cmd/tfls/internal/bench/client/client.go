@@ -60,7 +60,8 @@ func Start(root string, command ...string) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.in, err = c.process.StdinPipe(); err != nil {
+	c.in, err = c.process.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	c.Started = time.Now()

@@ -1,0 +1,192 @@
+package action
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse/astutil"
+	"tfls/analysis/internal/parse/lexical"
+	"tfls/analysis/syntax"
+)
+
+// ExtractLocal offers to move the selected expression into a new local value.
+// Asked by name with no selection, it takes the value of the argument at the cursor.
+func ExtractLocal(ctx context.Context, request *Request) []Action {
+	isCursor := request.Span.Start == request.Span.End
+	if !request.Wants(Extract) || isCursor && !request.AsksFor(Extract) || source.IsOverride(filepath.Base(request.Path)) {
+		return nil
+	}
+	s, ok := siteAt(ctx, request.Snapshot, request.Location)
+	if !ok || s.Role != source.Config || s.Module == nil || request.Span.End > len(s.File.Text) {
+		return nil
+	}
+	if attribute, at := nearest[*syntax.Attribute](s); isCursor && attribute != nil {
+		s = at.down(attribute.Value)
+	} else if selected := trim(s.File, request.Span); trim(s.File, s.over(selected).span()) == selected {
+		s = s.over(selected)
+	} else {
+		return nil
+	}
+	if !s.canExtract() {
+		return nil
+	}
+	name, value := s.localName(), textOf(s.File, s.node())
+	if !s.isJSONValue() {
+		value = valueIn(s.File, s.codeMovedTo(atLarge, indentUnit(s.File.Text)))
+	}
+	var changes changeSet
+	changes.add(s.File, s.addLocal(member{name, value}))
+	changes.add(s.File, s.write(fit("local."+name, s.position())))
+	if edits := changes.edits(); len(edits) > 0 && value != "" {
+		return []Action{{Title: "Extract to local." + name, Kind: Extract, Change: Change{Edits: edits}}}
+	}
+	return nil
+}
+
+func trim(file *syntax.File, span syntax.Span) syntax.Span {
+	text := textOf(file, span)
+	span.Start += len(text) - len(strings.TrimLeft(text, " \t\r\n"))
+	span.End = span.Start + len(strings.TrimSpace(text))
+	return span
+}
+
+// codeMovedTo is codeAt for a line with another indentation. The lines of a heredoc are its value, so they stay.
+func (s site) codeMovedTo(at position, indent string) string {
+	code := s.codeAt(at)
+	if s.File.Dialect == syntax.JSON || astutil.Any(s.node(), isHeredoc) {
+		return code
+	}
+	old := lexical.IndentAt(s.File.Text, s.span().Start)
+	lines := strings.Split(code, "\n")
+	for i, line := range lines {
+		if rest, ok := strings.CutPrefix(line, old); i > 0 && ok && !isBlank(line) {
+			lines[i] = indent + rest
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// canExtract reports whether the expression means the same in a local.
+func (s site) canExtract() bool {
+	expr := s.expr()
+	if expr == nil || s.Facts.Types[expr] == nil || !s.isEvaluated() || isSplatPart(expr) || astutil.Any(expr, astutil.Is[*syntax.Bad]) {
+		return false
+	}
+	if slices.ContainsFunc(s.path, s.forbidsLocals) || s.position() == atKey && astutil.Is[*syntax.Literal](expr) {
+		return false
+	}
+	switch expr.(type) {
+	case *syntax.Name, *syntax.Text, *syntax.TemplateIf, *syntax.TemplateFor:
+		return false
+	case *syntax.Template:
+		if astutil.Is[*syntax.TemplateIf](s.parent()) || astutil.Is[*syntax.TemplateFor](s.parent()) {
+			return false
+		}
+	}
+	return !astutil.Any(expr, s.needsThisPlace) && !astutil.Any(expr, s.mayNeedGuard())
+}
+
+// forbidsLocals reports whether a node around the site keeps a local from standing there.
+func (s site) forbidsLocals(node syntax.Node) bool {
+	// What runs at destroy time may refer only to its own resource.
+	mayRunAtDestroy := func(block *syntax.Block) bool {
+		return block.Type.Name == "provisioner" && block.Body.Attribute("when") != nil
+	}
+	switch node := node.(type) {
+	case *syntax.Block:
+		// A variable's validation must name the variable itself.
+		return node == s.topBlock() && slices.Contains([]string{"variable", "terraform", "removed"}, node.Type.Name) ||
+			mayRunAtDestroy(node) || node.Type.Name == "connection" && slices.ContainsFunc(s.topBlock().Body.Blocks, mayRunAtDestroy)
+	case *syntax.Call:
+		return node.Name.Name == "convert" && len(node.Args) == 2 && node.Args[1].Range().Covers(s.span())
+	}
+	return false
+}
+
+// needsThisPlace reports whether a node names something that is in scope only here.
+func (s site) needsThisPlace(node syntax.Node) bool {
+	switch node := node.(type) {
+	case *syntax.Name:
+		binding := s.Facts.Scopes[node].Lookup(node.Name)
+		return binding != nil && (binding.At.Path == "" || !s.span().Covers(binding.At.Span))
+	case *syntax.GetAttr:
+		decl := s.Module.Lookup(s.Facts.References[node])
+		// A postcondition or provisioner may name its own block, which a local could only do in a cycle.
+		return decl != nil && (decl.Within != nil || decl.Kind != module.Local && decl.File.Path == s.File.Path && decl.Span().Covers(s.span()))
+	}
+	return false
+}
+
+// mayNeedGuard returns a test for the nodes that what is around the site may keep from failing. A local is always
+// evaluated, so nothing that can fail leaves try, can, a loop or a condition, and no lookup leaves a block that may have no instances.
+func (s site) mayNeedGuard() func(syntax.Node) bool {
+	guarded, repeated := false, false
+	for i, node := range s.path[:len(s.path)-1] {
+		child := s.path[i+1]
+		switch node := node.(type) {
+		case *syntax.Call:
+			guarded = guarded || node.Name.Name == "try" || node.Name.Name == "can"
+		case *syntax.Conditional:
+			guarded = guarded || child != node.Condition
+		case *syntax.TemplateIf:
+			guarded = guarded || child != node.Condition
+		case *syntax.For:
+			guarded = guarded || child != node.Collection
+		case *syntax.TemplateFor:
+			guarded = guarded || child != node.Collection
+		case *syntax.Binary:
+			guarded = guarded || node.Op == "&&" || node.Op == "||"
+		case *syntax.Attribute:
+			repeated = repeated && (i > 3 || node.Name.Name != "count" && node.Name.Name != "for_each")
+		case *syntax.Block:
+			repeated = repeated || node.Type.Name == "content" || node.Body.Attribute("count") != nil || node.Type.Name != "dynamic" && node.Body.Attribute("for_each") != nil
+		}
+	}
+	return func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Index:
+			return guarded || repeated
+		case *syntax.GetAttr:
+			// A prefix such as `var` has no type, and a resource is never null.
+			from := s.Facts.Types[node.Source]
+			return (guarded || repeated) && from != nil && (!from.IsNotNull() || from.Field(node.Name.Name) == nil)
+		case *syntax.Call:
+			return guarded || repeated && (node.Name.Name == "element" || strings.Contains(node.Name.Name, "file"))
+		case *syntax.Template, *syntax.Binary, *syntax.Unary, *syntax.For, *syntax.Splat, *syntax.Conditional:
+			_, constant := s.typeOf(node.(syntax.Expr)).Value()
+			return guarded && !constant
+		}
+		return false
+	}
+}
+
+// localName names a new local after the key or argument that it is in.
+func (s site) localName() string {
+	attribute, _ := nearest[*syntax.Attribute](s)
+	base := attribute.Name.Name
+	if block, _ := nearest[*syntax.Block](s); len(block.Labels) > 0 && slices.Contains([]string{"value", "count", "for_each", "input"}, base) {
+		base = strings.TrimSuffix(block.Labels[len(block.Labels)-1].Name+"_"+base, "_value")
+	}
+	if object, _ := nearest[*syntax.Object](s); object != nil {
+		for _, item := range object.Items {
+			if key, ok := syntax.StringOf(item.Key); ok && item.Value.Range().Covers(s.span()) && hclsyntax.ValidIdentifier(key) {
+				base = strings.ToLower(key)
+			}
+		}
+	}
+	if !hclsyntax.ValidIdentifier(base) {
+		base = "value"
+	}
+	name := base
+	for n := 2; s.Module.Lookup(module.Address{Kind: module.Local, Name: name}) != nil; n++ {
+		name = base + "_" + strconv.Itoa(n)
+	}
+	return name
+}

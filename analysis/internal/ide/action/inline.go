@@ -1,0 +1,124 @@
+package action
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/lang"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse/astutil"
+	"tfls/analysis/internal/parse/lexical"
+	"tfls/analysis/syntax"
+)
+
+// InlineLocal offers to replace a local value with its expression: at one use, or at all of them.
+func InlineLocal(ctx context.Context, request *Request) (actions []Action) {
+	if !request.Wants(Inline) {
+		return nil
+	}
+	s, ok := siteAt(ctx, request.Snapshot, request.Location)
+	if !ok || s.Role != source.Config || s.Module == nil {
+		return nil
+	}
+	decl := s.declarationAt(request.Span)
+	step, use := nearest[*syntax.GetAttr](s)
+	if decl == nil && step != nil {
+		decl = s.Module.Lookup(s.Facts.References[step])
+	}
+	if decl == nil || decl.Kind != module.Local || decl.Shadowed || len(decl.Overrides) > 0 {
+		return nil
+	}
+	value, ok := siteAt(ctx, request.Snapshot, syntax.Location{Path: decl.File.Path, Span: decl.Attribute.Name.Span})
+	attribute, value := nearest[*syntax.Attribute](value)
+	if !ok || attribute == nil || astutil.Any(attribute, astutil.Is[*syntax.Bad]) {
+		return nil
+	}
+	value = value.down(attribute.Value)
+	uses, all := s.uses(decl.Address)
+	if len(uses) == 0 || astutil.Any(value.node(), isImpure) && len(uses) > 1 || slices.ContainsFunc(uses, value.holds) {
+		return nil
+	}
+	add := func(title string, uses []site, andRemove bool) bool {
+		var changes changeSet
+		for _, use := range uses {
+			changes.add(use.File, use.inline(value))
+		}
+		if andRemove {
+			changes.add(decl.File, removePart(decl.Part))
+		}
+		if edits := changes.edits(); len(edits) > 0 {
+			actions = append(actions, Action{Title: title, Kind: Inline, Change: Change{Edits: edits}})
+		}
+		return !changes.failed
+	}
+	removed := all && !s.isInTests(decl.Name) && add("Inline "+decl.String()+" everywhere and remove it", uses, true)
+	if step != nil && (!removed || len(uses) > 1) {
+		add("Inline "+decl.String()+" here", []site{use}, false)
+	}
+	return actions
+}
+
+func (s site) holds(other site) bool {
+	return s.File.Path == other.File.Path && s.span().Covers(other.span())
+}
+
+// isImpure reports whether a node gives another value each time that it is evaluated.
+func isImpure(node syntax.Node) bool {
+	call, ok := node.(*syntax.Call)
+	return ok && slices.Contains([]string{"uuid", "timestamp", "bcrypt"}, strings.TrimPrefix(call.Name.Name, "core::"))
+}
+
+// inline replaces a reference with a value. It gives no edit where that would not mean the same.
+func (s site) inline(value site) []syntax.Edit {
+	isCaptured := func(node syntax.Node) bool {
+		name, ok := node.(*syntax.Name)
+		return ok && value.Facts.Scopes[name].Lookup(name.Name) == nil && s.isBound(name.Name)
+	}
+	// templatestring takes only a reference as its template.
+	call, _ := s.parent().(*syntax.Call)
+	if !s.isEvaluated() || astutil.Any(value.node(), isCaptured) || call != nil && call.Name.Name == "templatestring" && call.Args[0] == s.expr() {
+		return nil
+	}
+	// Terraform refuses a condition that refers to nothing.
+	attribute, _ := nearest[*syntax.Attribute](s)
+	isOtherName := func(node syntax.Node) bool { return astutil.Is[*syntax.Name](node) && !s.span().Covers(node.Range()) }
+	if arg := s.Facts.Args[attribute]; arg != nil && arg.Use == lang.Condition && !astutil.Any(attribute, isOtherName) && !astutil.Any(value.node(), astutil.Is[*syntax.Name]) {
+		return nil
+	}
+	if astutil.Any(value.node(), isHeredoc) && !astutil.Is[*syntax.Attribute](s.parent()) {
+		return nil
+	}
+	// Nothing may follow a heredoc's marker on its line.
+	if rest := s.span().End; isHeredoc(value.node()) && !isBlank(s.File.Text[rest:lineEnd(s.File.Text, rest)]) {
+		return nil
+	}
+	if template, ok := s.parent().(*syntax.Template); ok {
+		whole := s
+		whole.path = s.path[:len(s.path)-1]
+		if template.Lone && whole.isJSONValue() && value.isJSONValue() && whole.position() != atKey {
+			return replace(s.File, template.Span, textOf(value.File, value.node()))
+		}
+		if edits := s.splice(value); edits != nil {
+			return edits
+		}
+	}
+	code := value.codeMovedTo(s.position(), lexical.IndentAt(s.File.Text, s.span().Start))
+	if s.File.Dialect == syntax.Native {
+		code = strings.ReplaceAll(strings.ReplaceAll(code, "\r\n", "\n"), "\n", lexical.Newline(s.File.Text))
+	}
+	return s.write(code)
+}
+
+// splice turns an interpolation of a plain string into text.
+func (s site) splice(value site) []syntax.Edit {
+	text, _ := syntax.StringOf(value.expr())
+	before, opens := strings.CutSuffix(s.File.Text[:s.span().Start], "${")
+	// Escapes differ among strings, heredocs and JSON, and a strip marker or a heredoc's indentation could take white space.
+	if text == "" || quote(text) != `"`+text+`"` || strings.ContainsAny(text, "$%{") || strings.TrimSpace(text) != text ||
+		!opens || !strings.HasPrefix(s.File.Text[s.span().End:], "}") || startsLine(s.File.Text, len(before)) {
+		return nil
+	}
+	return replace(s.File, syntax.Span{Start: len(before), End: s.span().End + 1}, text)
+}

@@ -1,0 +1,80 @@
+package action
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse/lexical"
+	"tfls/analysis/syntax"
+)
+
+// uses returns the references to a variable or local in the site's module. It also reports whether
+// that is surely all of them, which it is not if some text did not parse or is in another dialect.
+func (s site) uses(address module.Address) (uses []site, all bool) {
+	all = !s.Module.Partial && !s.Module.Generated && s.Module.Templates == nil
+	for _, file := range s.Module.Files {
+		first := strings.Index(file.Text, address.Name)
+		if first < 0 {
+			continue
+		}
+		span := syntax.Span{Start: first, End: strings.LastIndex(file.Text, address.Name) + len(address.Name)}
+		in, ok := siteAt(s.ctx, s.snapshot, syntax.Location{Path: file.Path, Span: span})
+		all = all && ok && (!s.Module.Broken || len(s.snapshot.Parse(file.Path).Diagnostics) == 0)
+		if !ok {
+			continue
+		}
+		syntax.Walk(in.File.Body, func(node syntax.Node) bool {
+			step, ok := node.(*syntax.GetAttr)
+			if !ok || step.Name.Name != address.Name {
+				return true
+			}
+			if in.Facts.References[step] == address {
+				uses = append(uses, in.over(step.Span))
+			} else if root, ok := step.Source.(*syntax.Name); ok && root.Name+"."+address.Name == address.String() && in.Facts.Types[step] == nil {
+				all = false // the checker did not come here
+			}
+			return true
+		})
+	}
+	return uses, all
+}
+
+// isInTests reports whether one of the module's test files has a word. Tests can read locals, and set variables.
+func (s site) isInTests(word string) bool {
+	return slices.ContainsFunc(slices.Concat(s.filesIn(s.Module.Dir, source.Test), s.filesIn(filepath.Join(s.Module.Dir, "tests"), source.Test)), func(file *syntax.File) bool {
+		for at := 0; at < len(file.Text); at++ {
+			if end := lexical.NameEnd(file.Text, at); file.Text[at:end] == word {
+				return true
+			} else if end > at {
+				at = end - 1
+			}
+		}
+		return false
+	})
+}
+
+func (s site) filesIn(dir string, role source.Role) (files []*syntax.File) {
+	names, _ := s.snapshot.View.List(dir)
+	for _, name := range names {
+		if source.KindOf(name).Role == role {
+			files = append(files, s.snapshot.Parse(filepath.Join(dir, name)).File)
+		}
+	}
+	return files
+}
+
+// declarationAt returns the variable or local whose name stands at a span, or nil.
+func (s site) declarationAt(span syntax.Span) *module.Decl {
+	if s.Module == nil {
+		return nil
+	}
+	for _, decl := range s.Module.Decls {
+		if at := decl.NameAt(); (decl.Kind == module.Variable || decl.Kind == module.Local) && at.Path == s.File.Path && at.Span.Covers(span) {
+			return decl
+		}
+	}
+	return nil
+}

@@ -1,0 +1,250 @@
+package cursor
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"tfls/analysis/internal/check"
+	"tfls/analysis/internal/engine"
+	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/lang"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/syntax"
+)
+
+const placeholder = "tflscursor"
+
+// probe is a file with the placeholder in it, and what the checker made of that.
+type probe struct {
+	*engine.Inspection
+	ctx context.Context
+	// snapshot holds the real text.
+	snapshot *engine.Snapshot
+	// mark is the placeholder, and inserted is all that the real text lacks.
+	mark, inserted syntax.Span
+	// path leads from the file's root to the placeholder.
+	path []syntax.Node
+}
+
+// newProbe inspects the text with the placeholder at an offset, between before and after.
+func newProbe(ctx context.Context, snapshot *engine.Snapshot, path, text string, offset int, before, after string) (*probe, error) {
+	p := &probe{ctx: ctx, snapshot: snapshot}
+	p.mark = syntax.Span{End: len(placeholder)}.Shift(offset + len(before))
+	p.inserted = syntax.Span{Start: offset, End: p.mark.End + len(after)}
+	altered := snapshot.Draft(path, text[:offset]+before+placeholder+after+text[offset:], p.mark.Start+1)
+	var err error
+	p.Inspection, err = altered.Inspect(ctx, path, p.mark)
+	if err != nil {
+		return nil, err
+	}
+	var root syntax.Node = p.File.Body
+	if p.File.Template != nil {
+		root = p.File.Template
+	}
+	p.path = syntax.PathTo(root, p.mark.Start+1)
+	return p, nil
+}
+
+// At classifies the cursor at an offset of a file.
+func At(ctx context.Context, snapshot *engine.Snapshot, path string, offset int) (*Cursor, error) {
+	text, err := snapshot.View.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	offset = max(0, min(offset, len(text)))
+	if snapshot.Layout().IsTemplate(path) {
+		if tag := openTag(text[:offset]); tag != "" {
+			return inTag(ctx, snapshot, path, text, offset, tag)
+		}
+	}
+	before, after := "", ""
+	for {
+		p, err := newProbe(ctx, snapshot, path, text, offset, before, after)
+		if err != nil {
+			return nil, err
+		}
+		c := p.classify()
+		// JSON has expressions only inside strings, so try again with what the user has yet to type.
+		if opener, closer := p.missingInJSON(); c.Place == Nowhere && opener != "" && len(before) < len(`"${`) {
+			before, after = before+opener, closer+after
+			continue
+		}
+		if before == "" && p.File.Dialect != syntax.Legacy && p.Role != source.SyntaxOnly {
+			p.addKeywords(&c)
+		}
+		c.Word, c.Dialect, c.Open, c.Close = p.real(c.Word), p.File.Dialect, before, after
+		return &c, ctx.Err()
+	}
+}
+
+// missingInJSON returns the delimiters that would make the placeholder an expression, where a value is empty.
+func (p *probe) missingInJSON() (opener, closer string) {
+	if p.File.Dialect != syntax.JSON {
+		return "", ""
+	}
+	switch node := p.last().(type) {
+	case *syntax.Bad:
+		if node.Span == p.mark {
+			return `"`, `"`
+		}
+	case *syntax.Literal:
+		if text, _ := syntax.StringOf(node); text == placeholder {
+			return "${", "}"
+		}
+	}
+	return "", ""
+}
+
+// real moves a span that holds the placeholder back to the real text.
+func (p *probe) real(span syntax.Span) syntax.Span {
+	return syntax.Span{
+		Start: min(span.Start, p.inserted.Start),
+		End:   max(span.End, p.inserted.End) - (p.inserted.End - p.inserted.Start),
+	}
+}
+
+func (p *probe) classify() Cursor {
+	if len(p.path) == 0 || p.Role == source.SyntaxOnly {
+		return Cursor{Word: p.mark}
+	}
+	var c Cursor
+	switch node := p.last().(type) {
+	case *syntax.Block:
+		c = p.inHeader(node)
+	case *syntax.Attribute:
+		if node.Name.Covers(p.mark) {
+			c = p.item(node.Name.Span, node)
+		}
+	case syntax.Expr:
+		c = p.inExpression(node)
+	}
+	if c.Place == Nowhere || !c.Word.Covers(p.mark) {
+		return Cursor{Word: p.mark}
+	}
+	c.Around = p.around()
+	return c
+}
+
+func (p *probe) last() syntax.Node { return p.above(0) }
+
+// above returns the node that many steps out from the innermost, or nil.
+func (p *probe) above(steps int) syntax.Node {
+	if steps >= len(p.path) {
+		return nil
+	}
+	return p.path[len(p.path)-1-steps]
+}
+
+// innermost returns the nearest node of a type around the placeholder, or nil.
+func innermost[N syntax.Node](p *probe) (found N) {
+	for _, node := range p.path {
+		if node, ok := node.(N); ok {
+			found = node
+		}
+	}
+	return found
+}
+
+func (p *probe) textOf(node syntax.Node) string {
+	span := node.Range()
+	return p.File.Text[span.Start:max(span.Start, span.End)]
+}
+
+func (p *probe) around() (names []string) {
+	for _, node := range slices.Backward(p.path) {
+		switch node := node.(type) {
+		case *syntax.Object:
+			for _, item := range node.Items {
+				if key, ok := syntax.StringOf(item.Key); ok && item.Value.Range().Covers(p.mark) {
+					names = append(names, key)
+				}
+			}
+		case *syntax.Attribute:
+			if !node.Name.Covers(p.mark) {
+				names = append(names, node.Name.Name)
+			}
+		case *syntax.Block:
+			if len(node.Labels) == 0 && node.Type.Name != "content" && node.Type.Name != "locals" {
+				names = append(names, node.Type.Name)
+			}
+			for _, label := range slices.Backward(node.Labels) {
+				names = append(names, label.Name)
+			}
+		}
+	}
+	// An output's value goes by the output's name.
+	if len(names) > 1 && names[0] == "value" && p.topBlock() != nil && p.topBlock().Type.Name == "output" {
+		return names[1:]
+	}
+	return names
+}
+
+func (p *probe) topBlock() *syntax.Block {
+	if len(p.path) < 2 {
+		return nil
+	}
+	block, _ := p.path[1].(*syntax.Block)
+	return block
+}
+
+// decl returns the innermost declaration that the cursor is in, or nil.
+func (p *probe) decl() (found *module.Decl) {
+	holds := func(part module.Part) bool { return part.File.Path == p.File.Path && part.Span().Covers(p.mark) }
+	for _, decl := range p.Module.Decls {
+		if holds(decl.Part) || slices.ContainsFunc(decl.Overrides, holds) {
+			found = decl
+		}
+	}
+	return found
+}
+
+// contents says what the innermost body around the placeholder may hold. The checker
+// passes over some, such as locals and blocks that lack a label, so those follow from the tables.
+func (p *probe) contents() *lang.Body {
+	contents := cmp.Or(engine.Outline(p.Role), lang.Unknown)
+	for i, node := range p.path {
+		body, ok := node.(*syntax.Body)
+		switch {
+		case !ok:
+		case p.Facts.Bodies[body] != nil:
+			contents = p.Facts.Bodies[body]
+		case i > 0:
+			contents = p.inside(p.path[i-1].(*syntax.Block), contents)
+		}
+	}
+	return contents
+}
+
+func (p *probe) inside(block *syntax.Block, outer *lang.Body) *lang.Body {
+	def, _ := outer.Block(block.Type.Name)
+	if def == nil {
+		return lang.Unknown
+	}
+	var provider *module.Provider
+	if decl := p.decl(); decl != nil {
+		provider = decl.Provider
+	}
+	return p.Module.Contents(def, block.Label(0), provider)
+}
+
+// argument describes the argument whose value holds the placeholder. It is never nil.
+func (p *probe) argument() *lang.Arg {
+	if attribute := innermost[*syntax.Attribute](p); attribute != nil {
+		contents := p.contents()
+		own, _ := contents.Arg(attribute.Name.Name)
+		for _, arg := range [...]*lang.Arg{p.Facts.Args[attribute], own, contents.Rest} {
+			if arg != nil {
+				return arg
+			}
+		}
+	}
+	return lang.Unknown.Rest
+}
+
+// scope returns the bindings around the root of a reference.
+func (p *probe) scope(expr syntax.Expr) *check.Binding {
+	root, _ := check.Chain(expr, nil)
+	name, _ := root.(*syntax.Name)
+	return p.Facts.Scopes[name]
+}

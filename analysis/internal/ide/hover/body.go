@@ -1,0 +1,107 @@
+package hover
+
+import (
+	"fmt"
+	"slices"
+
+	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/lang"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/syntax"
+	"tfls/analysis/types"
+)
+
+// contents returns what the body around the innermost node may hold, or nil.
+func (q *query) contents() *lang.Body {
+	if len(q.nodes) == 2 && q.file.Role == source.Config {
+		return lang.Module
+	}
+	body, _ := q.nodes[len(q.nodes)-2].(*syntax.Body)
+	if contents := q.facts.Bodies[body]; contents != nil || len(q.nodes) < 4 {
+		return contents
+	}
+	// An override file makes the checker see another body than the one written.
+	if decl := q.enclosing(); decl != nil && len(q.nodes) == 4 {
+		return q.facts.Bodies[decl.Body]
+	}
+	return nil
+}
+
+// header describes a block's type, or a label that is not the block's own name.
+func (q *query) header(block *syntax.Block) *Hover {
+	word, isLabel := block.Type, false
+	if i := slices.IndexFunc(block.Labels, func(label syntax.Ident) bool { return label.Touches(q.offset) }); i >= 0 {
+		word, isLabel = block.Labels[i], true
+	}
+	if !word.Touches(q.offset) {
+		return nil
+	}
+	decl, name := q.enclosing(), block.Type.Name
+	if isLabel && decl != nil && decl.Kind.HasType() && word.Name == decl.Type && block.Type.Name == decl.Block.Type.Name {
+		hover := &Hover{Signature: word.Name}
+		if provided := q.file.Module.Provided(decl); provided != nil {
+			hover = typed(word.Name, provided.Type, false)
+		} else if decl.Provider != nil {
+			hover.note(decl.Provider.Choice.Reason)
+		}
+		hover.Span = word.Span
+		hover.describeProvided(q.file.Module, decl)
+		return hover
+	}
+	if name == "dynamic" && !isLabel {
+		return &Hover{Span: word.Span, Signature: "dynamic block", Doc: "Generates one nested block for each element of for_each."}
+	} else if name == "dynamic" {
+		name = word.Name
+	}
+	def, definer := q.contents().Block(name)
+	if def == nil {
+		return nil
+	}
+	hover := &Hover{Span: word.Span, Signature: name + " block", Doc: def.Doc}
+	hover.flag(def.Min > 0, "required")
+	hover.flag(def.Max > 0, fmt.Sprintf("at most %d", def.Max))
+	hover.flag(def.Deprecated, "deprecated")
+	q.citeBody(hover, definer, decl)
+	return hover
+}
+
+// citeBody adds the schema and page of a body, if a provider defines it.
+func (q *query) citeBody(hover *Hover, definer *lang.Body, decl *module.Decl) {
+	if definer != nil && definer.Source != nil && definer.Base == nil {
+		hover.note(definer.Source.Note)
+		hover.cite(q.file.Module, decl)
+	}
+}
+
+func (q *query) argument(attribute *syntax.Attribute) *Hover {
+	if !attribute.Name.Touches(q.offset) {
+		return nil
+	}
+	name := attribute.Name.Name
+	arg, definer := q.contents().Arg(name)
+	if arg == nil {
+		// Without a schema, all that is known is the type of what it is given.
+		if value := q.facts.Types[attribute.Value]; value != nil && value.Kind() != types.Unknown {
+			hover := typed(name, value.Widen(), q.isSecret())
+			hover.Span = attribute.Name.Span
+			return hover
+		}
+		return nil
+	}
+	shown := arg.Type
+	if value := q.facts.Types[attribute.Value]; shown == types.Any && value != nil {
+		shown = value
+	} else if shown == types.Any && arg.Use != lang.Value {
+		shown = nil // it is read as syntax, and has no type
+	}
+	hover := typed(name, shown, q.isSecret())
+	hover.Span, hover.Doc = attribute.Name.Span, arg.Doc
+	hover.flag(arg.Required, "required")
+	hover.flag(!arg.Required && !arg.ReadOnly, "optional")
+	hover.flag(arg.ReadOnly, "read-only")
+	hover.flag(arg.Sensitive, "sensitive")
+	hover.flag(arg.TakesEphemeral && definer.Source != nil && definer.Base == nil, "write-only")
+	hover.deprecate(arg.Deprecated)
+	q.citeBody(hover, definer, q.enclosing())
+	return hover
+}

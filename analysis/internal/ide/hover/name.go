@@ -1,0 +1,218 @@
+package hover
+
+import (
+	"cmp"
+	"slices"
+
+	"tfls/analysis/internal/check"
+	"tfls/analysis/internal/ide/docurl"
+	"tfls/analysis/internal/ide/mention"
+	"tfls/analysis/internal/lang"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/syntax"
+	"tfls/analysis/types"
+)
+
+var implicitDocs = map[string]string{
+	"each":  "The element of for_each that this instance is for.",
+	"count": "The place of this instance among those that count makes.",
+	"self":  "The instance that this block belongs to.",
+
+	"each.key":            "The key of this instance in for_each.",
+	"each.value":          "The value of this instance in for_each.",
+	"count.index":         "The number of this instance, from 0.",
+	"path.module":         "The folder of this module.",
+	"path.root":           "The folder of the root module.",
+	"path.cwd":            "The folder in which Terraform was started.",
+	"terraform.workspace": "The name of the selected workspace.",
+	"terraform.applying":  "Whether this is an apply rather than a plan.",
+}
+
+func (q *query) mention(m *mention.Mention) *Hover {
+	value := q.facts.Types[m.Expr]
+	switch m.Target.Sort {
+	case mention.Declaration:
+		return q.declaration(m, value)
+	case mention.Member, mention.Unplaced:
+		return q.member(m, value)
+	case mention.Loop:
+		value = cmp.Or(value, q.facts.Bindings[m.Target.At])
+	}
+	if value == nil {
+		return nil
+	}
+	hover := typed(m.Target.Name, value, q.isSecret())
+	if m.Target.Sort == mention.Implicit {
+		hover.Doc = implicitDocs[m.Target.Name]
+	}
+	return hover
+}
+
+// declaration describes a declaration. The value is that of this reference to it, or nil.
+func (q *query) declaration(m *mention.Mention, value *types.Type) *Hover {
+	checker, decl := q.Checker(m.Target.Dir), q.Lookup(m.Target)
+	if m.Target.Kind == module.ProviderConfig && q.IsDeclared(m.Target) {
+		return providerHover(checker.Module, m.Target.Address)
+	}
+	if decl == nil {
+		return nil
+	}
+	if decl.Kind == module.Variable {
+		return variable(decl, checker.Variable(decl))
+	}
+	if decl.Kind == module.Check {
+		return &Hover{Signature: decl.String(), Doc: lang.Module.Blocks["check"].Doc}
+	}
+	title := decl.String()
+	if decl.Kind == module.Output && m.Expr != nil {
+		title = q.title(m.Expr, title)
+	}
+	hover := typed(title, cmp.Or(value, checker.TypeOf(decl)), q.isSecret())
+	switch {
+	case decl.Kind == module.Output:
+		hover.Doc, hover.Plain = module.StringArgument(decl.Body, "description"), true
+		hover.deprecate(module.StringArgument(decl.Body, "deprecated"))
+	case decl.Kind == module.Call:
+		hover.URL = docurl.Call(decl, checker.Module.Flavor)
+	case decl.Kind.HasType():
+		hover.describeProvided(checker.Module, decl)
+	}
+	return hover
+}
+
+func (h *Hover) deprecate(reason string) {
+	h.flag(reason != "", "deprecated")
+	h.note(reason)
+}
+
+func variable(decl *module.Decl, v *check.Variable) *Hover {
+	hover := typed(decl.String(), v.Constraint, false)
+	hover.Doc, hover.Plain = v.Description, true
+	hover.flag(v.Default == nil, "required")
+	hover.flag(v.Default != nil, "optional")
+	hover.flag(v.Sensitive, "sensitive")
+	hover.flag(v.Ephemeral, "ephemeral")
+	hover.flag(!v.Nullable, "not nullable")
+	hover.deprecate(v.Deprecated)
+	if !declaresSecret(decl.Body) && !decl.Body.Partial {
+		hover.showDefault(v.Default)
+	}
+	return hover
+}
+
+func (h *Hover) showDefault(value *types.Type) {
+	if value == nil {
+		return
+	}
+	if text, ok := value.ValueText(valueBytesShown); ok {
+		h.Signature += "\ndefault = " + text
+	}
+}
+
+func providerHover(m *module.Module, address module.Address) *Hover {
+	hover := &Hover{Signature: address.String()}
+	if provider := m.Providers[address.Type]; provider != nil {
+		if source := provider.Request.Address; source.Namespace != "" {
+			hover.Signature += ": " + source.Namespace + "/" + source.Name
+		}
+		hover.note(provider.Choice.Reason)
+		hover.URL = docurl.Provided(provider, m.Flavor, module.ProviderConfig, "")
+	}
+	return hover
+}
+
+// describeProvided adds what a provider says of a declaration's type.
+func (h *Hover) describeProvided(m *module.Module, decl *module.Decl) {
+	if provided := m.Provided(decl); provided != nil {
+		h.Doc = provided.Doc
+		h.flag(provided.Deprecated, "deprecated")
+	}
+	h.cite(m, decl)
+}
+
+// cite adds the schema that a declaration rests on, and its page.
+func (h *Hover) cite(m *module.Module, decl *module.Decl) {
+	if decl == nil || decl.Provider == nil {
+		return
+	}
+	if choice := decl.Provider.Choice; choice.Provider != nil {
+		h.note(lang.SourceOf(choice).Note)
+	}
+	h.URL = docurl.Provided(decl.Provider, m.Flavor, decl.Kind, decl.Type)
+}
+
+func (q *query) member(m *mention.Mention, value *types.Type) *Hover {
+	field, title := m.Field(), m.Target.Name
+	switch {
+	case m.Role == mention.Reads:
+		title = q.title(m.Expr, title)
+	case field != nil:
+		value = field.Type
+	}
+	if value == nil || value.Kind() == types.Unknown && value.Reason() == types.Failed {
+		return nil
+	}
+	secret := q.isSecret()
+	hover := typed(title, value, secret)
+	if m.Target.Sort == mention.Unplaced && m.Base.Sort != mention.Loop {
+		hover.Doc = implicitDocs[title]
+	}
+	if field != nil && field.About != nil {
+		hover.describeField(field.About)
+		if m.Role == mention.Sets && !secret {
+			hover.showDefault(field.Default)
+		}
+		hover.Plain = field.Site.Owner != nil
+		if !hover.Plain {
+			q.citeHolder(hover, m)
+		}
+	}
+	return hover
+}
+
+func (h *Hover) describeField(about *types.About) {
+	h.Doc = about.Description
+	h.flag(about.Required, "required")
+	h.flag(about.Optional, "optional")
+	h.flag(about.Computed, "computed")
+	h.flag(about.WriteOnly, "write-only")
+	h.flag(about.Deprecated, "deprecated")
+}
+
+// citeHolder adds the schema and page of the resource that an attribute is read from or set in.
+func (q *query) citeHolder(hover *Hover, m *mention.Mention) {
+	label := m.Holder.Label()
+	if label != nil {
+		hover.note(label.Schema)
+	}
+	if q.file.Module == nil {
+		return
+	}
+	switch decls := q.file.Module.Decls; {
+	case m.Role != mention.Reads:
+		hover.cite(q.file.Module, q.enclosing())
+	case m.Base.Kind.HasType():
+		hover.cite(q.file.Module, q.Lookup(m.Base))
+	case label != nil:
+		// The resource came through a loop or a local value.
+		if i := slices.IndexFunc(decls, func(d *module.Decl) bool {
+			return d.Type == label.Name && q.file.Module.Provided(d) != nil && q.file.Module.Provided(d).Type.Label() == label
+		}); i >= 0 {
+			hover.cite(q.file.Module, decls[i])
+		}
+	}
+}
+
+// enclosing returns the innermost declaration whose block holds the cursor, or nil.
+func (q *query) enclosing() *module.Decl {
+	for _, node := range slices.Backward(q.nodes) {
+		if block, ok := node.(*syntax.Block); ok && q.file.Module != nil {
+			for _, decl := range q.file.Module.Decls {
+				if decl.Block == block || slices.ContainsFunc(decl.Overrides, func(p module.Part) bool { return p.Block == block }) {
+					return decl
+				}
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,210 @@
+package mention
+
+import (
+	"slices"
+
+	"tfls/analysis/internal/module"
+	"tfls/analysis/syntax"
+)
+
+// testFile is what the blocks of a test file know of each other.
+type testFile struct {
+	runs map[string]run
+	// modules are the folders that its runs test.
+	modules []string
+	// variables are those that it gives to every run, and where.
+	variables map[string]syntax.Span
+	// shared is true where `var` means the file's own variables rather than a module's.
+	shared bool
+}
+
+type run struct {
+	name syntax.Span
+	dir  string
+}
+
+func (s *scanner) testFile() {
+	s.test = &testFile{runs: map[string]run{}, variables: map[string]syntax.Span{}}
+	home := s.dir
+	for _, block := range s.file.Body.Blocks {
+		for _, name := range variablesOf(block) {
+			s.test.variables[name.Name] = name.Span
+		}
+		if block.Type.Name == "run" && len(block.Labels) == 1 {
+			dir := testedBy(block, home)
+			s.test.runs[block.Label(0)] = run{block.Labels[0].Span, dir}
+			s.test.modules = append(s.test.modules, dir)
+		}
+	}
+	slices.Sort(s.test.modules)
+	if len(s.test.modules) == 0 {
+		s.test.modules = []string{home}
+	}
+	s.test.modules = slices.Compact(s.test.modules)
+	for _, block := range s.file.Body.Blocks {
+		s.owner, _ = OwnerOf(block)
+		s.owner.Kind = 0
+		if block.Type.Name == "run" && len(block.Labels) == 1 {
+			s.dir = testedBy(block, home)
+			s.run(block)
+		} else {
+			s.fileLevel(block)
+		}
+	}
+}
+
+func variablesOf(block *syntax.Block) (names []syntax.Ident) {
+	switch block.Type.Name {
+	case "variable":
+		return block.Labels
+	case "variables":
+		for _, attribute := range block.Body.Attributes {
+			names = append(names, attribute.Name)
+		}
+	}
+	return names
+}
+
+func testedBy(run *syntax.Block, home string) string {
+	if other := run.Body.Block("module"); other != nil && home != "" {
+		return localSource(home, other.Body)
+	}
+	return home
+}
+
+// fileLevel scans a block that applies to every run, and so to each module that they test.
+func (s *scanner) fileLevel(block *syntax.Block) {
+	s.test.shared = true
+	for _, name := range variablesOf(block) {
+		s.sharedVariable(name, Mention{Role: Sets})
+	}
+	for i, dir := range s.test.modules {
+		before := len(s.found)
+		s.dir = dir
+		s.testBlock(block)
+		if len(s.test.modules) > 1 {
+			s.dropUndeclared(before, i > 0)
+		}
+	}
+}
+
+// dropUndeclared forgets the latest mentions of what a module does not have, and with repeated those of no module.
+func (s *scanner) dropUndeclared(from int, repeated bool) {
+	kept := slices.DeleteFunc(s.found[from:], func(m Mention) bool {
+		if m.Target.Sort != Declaration {
+			return repeated
+		}
+		return !s.project.IsDeclared(m.Target)
+	})
+	s.found = s.found[:from+len(kept)]
+}
+
+// sharedVariable notes a variable of the whole file once for each tested module that declares it.
+func (s *scanner) sharedVariable(name syntax.Ident, m Mention) Target {
+	for _, dir := range s.test.modules {
+		if target := declared(dir, module.Variable, name.Name); s.project.Lookup(target) != nil {
+			m.Target = target
+			s.add(name, m)
+		}
+	}
+	if at, given := s.test.variables[name.Name]; given && m.Target.Sort == 0 {
+		m.Target = introduced(TestLocal, name.Name, s.at(at))
+		if at == name.Span {
+			m.Role = Declares
+		}
+		s.add(name, m)
+	}
+	return m.Target
+}
+
+func (s *scanner) run(block *syntax.Block) {
+	name := block.Labels[0]
+	s.add(name, Mention{Target: introduced(TestLocal, name.Name, s.at(name.Span)), Role: Declares})
+	for _, attribute := range block.Body.Attributes {
+		s.test.shared = false
+		if attribute.Name.Name == "providers" {
+			s.providerMap(attribute.Value, func() string { return s.dir })
+		} else {
+			s.expr(attribute.Value)
+		}
+	}
+	for _, nested := range block.Body.Blocks {
+		s.test.shared = nested.Type.Name == "variables"
+		for _, name := range variablesOf(nested) {
+			s.add(name, Mention{Target: declared(s.dir, module.Variable, name.Name), Role: Sets})
+		}
+		s.testBlock(nested)
+	}
+}
+
+func (s *scanner) testBlock(block *syntax.Block) {
+	kind := block.Type.Name
+	if (kind == "provider" || kind == "mock_provider") && len(block.Labels) == 1 {
+		s.providerBlock(block, Sets)
+	}
+	var target Target
+	overrides := kind == "override_resource" || kind == "override_data" || kind == "override_module"
+	for _, attribute := range block.Body.Attributes {
+		if overrides && attribute.Name.Name == "target" {
+			target = s.address(attribute.Value, Reads)
+		}
+	}
+	for _, attribute := range block.Body.Attributes {
+		object, isObject := attribute.Value.(*syntax.Object)
+		switch name := attribute.Name.Name; {
+		case overrides && name == "target":
+		case isObject && name == "outputs" && target.Kind == module.Call:
+			s.overriddenOutputs(target, object)
+		default:
+			s.expr(attribute.Value)
+		}
+	}
+	for _, nested := range block.Body.Blocks {
+		if nested.Type.Name == "dynamic" && len(nested.Labels) == 1 {
+			s.dynamic(nested)
+		} else {
+			s.testBlock(nested)
+		}
+	}
+}
+
+func (s *scanner) overriddenOutputs(call Target, object *syntax.Object) {
+	for _, item := range object.Items {
+		if key, ok := s.constant(item.Key); ok && s.wanted(key) {
+			s.add(key, Mention{Target: declared(s.project.Child(call), module.Output, key.Name), Role: Sets})
+		}
+		s.expr(item.Value)
+	}
+}
+
+// testReference notes a reference that means something else in a test than in a module.
+func (s *scanner) testReference(root *syntax.Name, steps []syntax.Expr) (target Target, rest []syntax.Expr, ok bool) {
+	name, _ := s.named(steps[0])
+	m := Mention{Expr: steps[0], Reach: syntax.Span{Start: root.Start, End: name.End}}
+	switch root.Name {
+	case "output", "check":
+		m.Target = declared(s.dir, module.KindOfBlock(root.Name), name.Name)
+		s.add(name, m)
+		return m.Target, steps[1:], true
+	case "var":
+		_, given := s.test.variables[name.Name]
+		if given && (s.test.shared || s.project.Lookup(declared(s.dir, module.Variable, name.Name)) == nil) {
+			return s.sharedVariable(name, m), steps[1:], true
+		}
+	case "run":
+		earlier, found := s.test.runs[name.Name]
+		if !found {
+			return Target{}, nil, true
+		}
+		m.Target = introduced(TestLocal, name.Name, s.at(earlier.name))
+		s.add(name, m)
+		if len(steps) < 2 {
+			return m.Target, nil, true
+		}
+		output, _ := s.named(steps[1])
+		target = declared(earlier.dir, module.Output, output.Name)
+		s.add(output, Mention{Target: target, Expr: steps[1]})
+		return target, steps[2:], true
+	}
+	return Target{}, nil, false
+}

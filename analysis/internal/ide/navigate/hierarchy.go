@@ -1,0 +1,119 @@
+package navigate
+
+import (
+	"context"
+	"slices"
+
+	"tfls/analysis/internal/engine"
+	"tfls/analysis/internal/ide/mention"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/syntax"
+)
+
+// Dependency is a declaration at one end of some references, and those references.
+// They lie in the file of the declaration that depends on the other.
+type Dependency struct {
+	Symbol
+	References []syntax.Span
+}
+
+func symbolOf(path string, owner mention.Owner) Symbol {
+	return Symbol{Name: owner.Title, Kind: kindOf(owner.Kind), Path: path, Span: owner.Span, Head: owner.Name}
+}
+
+// declarationAt returns the declaration that the name at an offset stands for, or else the one around it.
+func declarationAt(p *mention.Project, file *mention.File, offset int) (mention.Target, *module.Decl) {
+	if m := p.At(file, offset); m != nil {
+		for _, target := range []mention.Target{m.Target, m.Base} {
+			if decl := p.Lookup(target); decl != nil {
+				return target, decl
+			}
+		}
+	}
+	if file.Module != nil {
+		for _, decl := range slices.Backward(file.Module.Decls) {
+			if decl.File == file.File && decl.Span().Touches(offset) && decl.Kind < module.Settings {
+				return mention.Target{Sort: mention.Declaration, Dir: file.Module.Dir, Address: decl.Address}, decl
+			}
+		}
+	}
+	return mention.Target{}, nil
+}
+
+func symbolOfDecl(decl *module.Decl) Symbol {
+	if decl.Attribute != nil {
+		return symbolOf(decl.File.Path, mention.OwnerOfLocal(decl.Attribute))
+	}
+	owner, _ := mention.OwnerOf(decl.Block)
+	return symbolOf(decl.File.Path, owner)
+}
+
+// Declaration returns the declaration that a hierarchy of dependencies starts from, or nil.
+func Declaration(ctx context.Context, snapshot *engine.Snapshot, path string, offset int) (*Symbol, error) {
+	p := mention.NewProject(ctx, snapshot.WithFocus(path, offset))
+	if _, decl := declarationAt(p, p.Open(path), offset); decl != nil {
+		return new(symbolOfDecl(decl)), ctx.Err()
+	}
+	return nil, ctx.Err()
+}
+
+// headedAt returns the declaration whose own name is at an offset.
+// A provider block's label names the provider, so there the block itself decides.
+func headedAt(file *mention.File, offset int) (mention.Target, *module.Decl) {
+	if file.Module != nil {
+		for _, decl := range file.Module.Decls {
+			isHere := func(part module.Part) bool { return part.File == file.File && part.NameAt().Span.Touches(offset) }
+			if decl.Kind < module.Settings && (isHere(decl.Part) || slices.ContainsFunc(decl.Overrides, isHere)) {
+				return mention.Target{Sort: mention.Declaration, Dir: file.Module.Dir, Address: decl.Address}, decl
+			}
+		}
+	}
+	return mention.Target{}, nil
+}
+
+// Dependants returns what reads the declaration whose name is at an offset.
+func Dependants(ctx context.Context, snapshot *engine.Snapshot, path string, offset int) (found []Dependency, err error) {
+	p := mention.NewProject(ctx, snapshot)
+	file := p.Open(path)
+	target, decl := headedAt(file, offset)
+	if decl == nil {
+		return nil, ctx.Err()
+	}
+	for _, m := range p.Find(file, target).Mentions {
+		// A variable's validation reads the variable itself.
+		if symbol := symbolOf(m.Path, m.Within); m.Role == mention.Reads && (m.Path != path || symbol.Head != decl.NameAt().Span) {
+			found = depend(found, symbol, m.Reach)
+		}
+	}
+	return found, ctx.Err()
+}
+
+// Dependencies returns what the declaration whose name is at an offset reads.
+func Dependencies(ctx context.Context, snapshot *engine.Snapshot, path string, offset int) (found []Dependency, err error) {
+	p := mention.NewProject(ctx, snapshot)
+	file := p.Open(path)
+	_, decl := headedAt(file, offset)
+	if decl == nil {
+		return nil, ctx.Err()
+	}
+	for _, part := range append([]module.Part{decl.Part}, decl.Overrides...) {
+		if part.File != file.File {
+			continue
+		}
+		for _, m := range p.Scan(file, func(_ string, reach syntax.Span) bool { return part.Span().Covers(reach) }) {
+			if other := p.Lookup(m.Target); other != nil && other != decl && m.Role == mention.Reads {
+				found = depend(found, symbolOfDecl(other), m.Reach)
+			}
+		}
+	}
+	return found, ctx.Err()
+}
+
+func depend(found []Dependency, symbol Symbol, reference syntax.Span) []Dependency {
+	i := slices.IndexFunc(found, func(d Dependency) bool { return d.Path == symbol.Path && d.Span == symbol.Span })
+	if i < 0 {
+		i, found = len(found), append(found, Dependency{Symbol: symbol})
+	}
+	found[i].References = append(found[i].References, reference)
+	return found
+}

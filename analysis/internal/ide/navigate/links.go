@@ -1,0 +1,122 @@
+package navigate
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tfls/analysis/internal/check"
+	"tfls/analysis/internal/engine"
+	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/ide/docurl"
+	"tfls/analysis/internal/ide/mention"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/syntax"
+)
+
+// Link leads from a span to a web page, a file, or both.
+type Link struct {
+	Span      syntax.Span
+	URL, Path string
+}
+
+// Links returns a file's links, in order: to the pages of providers and their types, to modules, and to the files that it reads.
+func Links(ctx context.Context, snapshot *engine.Snapshot, path string) ([]Link, error) {
+	p := mention.NewProject(ctx, snapshot)
+	return links(p, p.Open(path), func(syntax.Span) bool { return true }), ctx.Err()
+}
+
+type linker struct {
+	*mention.Project
+	file  *mention.File
+	found []Link
+}
+
+// links returns the links in the top-level blocks that a test of their span picks.
+func links(p *mention.Project, file *mention.File, wants func(syntax.Span) bool) []Link {
+	if file.Module == nil {
+		return nil
+	}
+	l := &linker{Project: p, file: file}
+	for _, block := range file.Body.Blocks {
+		if wants(block.Span) {
+			l.block(block)
+		}
+	}
+	slices.SortFunc(l.found, func(a, b Link) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	return slices.CompactFunc(l.found, func(a, b Link) bool { return a.Span == b.Span })
+}
+
+func (l *linker) add(span syntax.Span, url, path string) {
+	if url != "" || path != "" {
+		l.found = append(l.found, Link{mention.Unquoted(l.file.Text, span), url, path})
+	}
+}
+
+func (l *linker) block(block *syntax.Block) {
+	m := l.file.Module
+	_, address := mention.OwnerOf(block)
+	switch decl := m.Lookup(address); {
+	case l.file.Role == source.Test:
+		if other := block.Body.Block("module"); other != nil {
+			l.moduleSource(other.Body, "")
+		}
+	case address.Kind == module.Call:
+		l.moduleSource(block.Body, l.Child(mention.Target{Sort: mention.Declaration, Dir: m.Dir, Address: address}))
+	case decl != nil && decl.Provider != nil:
+		l.add(block.Labels[0].Span, docurl.Provided(decl.Provider, m.Flavor, decl.Kind, decl.Type), "")
+	case block.Type.Name == "terraform":
+		l.requirements(block.Body)
+	}
+	syntax.Walk(block, func(node syntax.Node) bool {
+		if call, ok := node.(*syntax.Call); ok && strings.Contains(call.Name.Name, "file") && len(call.Args) > 0 {
+			l.add(call.Args[0].Range(), "", l.file.Facts(call.Start).Files[call])
+		}
+		return true
+	})
+}
+
+func (l *linker) moduleSource(call *syntax.Body, dir string) {
+	attribute, from := call.Attribute("source"), module.StringArgument(call, "source")
+	if attribute == nil {
+		return
+	}
+	if dir == "" && check.IsLocalSource(from) {
+		dir = engine.LocalDir(l.file.Module.Dir, from)
+	}
+	l.add(attribute.Value.Range(), docurl.Module(from, module.StringArgument(call, "version"), l.file.Module.Flavor), l.mainFile(dir))
+}
+
+// mainFile returns the file that stands for a module, as editors cannot open a folder.
+func (l *linker) mainFile(dir string) string {
+	if dir == "" {
+		return ""
+	}
+	names, _ := l.Snapshot.View.List(dir)
+	names = engine.Active(names, source.Config, l.file.Module.Flavor)
+	if len(names) == 0 {
+		return ""
+	}
+	return filepath.Join(dir, names[max(0, slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, "main.") }))])
+}
+
+func (l *linker) requirements(settings *syntax.Body) {
+	for _, block := range settings.Blocks {
+		if block.Type.Name != "required_providers" {
+			continue
+		}
+		for _, entry := range block.Body.Attributes {
+			span := entry.Name.Span
+			if object, ok := entry.Value.(*syntax.Object); ok {
+				for _, item := range object.Items {
+					if key, _ := syntax.StringOf(item.Key); key == "source" {
+						span = item.Value.Range()
+					}
+				}
+			}
+			l.add(span, docurl.Provided(l.file.Module.Providers[entry.Name.Name], l.file.Module.Flavor, module.ProviderConfig, ""), "")
+		}
+	}
+}

@@ -1,0 +1,94 @@
+package rename
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/ide/mention"
+	"tfls/analysis/syntax"
+)
+
+// verify makes the changes in a snapshot of its own, and looks for the renamed target there.
+// That finds a name that an inner one would hide, and one that would take over another's uses.
+func (r *renaming) verify(changes []change) error {
+	snapshot, target := r.Snapshot, r.renamed()
+	var places []syntax.Location
+	for rest := changes; len(rest) > 0; {
+		path := rest[0].Path
+		old, copied := r.Open(path).Text, 0
+		var text strings.Builder
+		for ; len(rest) > 0 && rest[0].Path == path; rest = rest[1:] {
+			c := rest[0]
+			text.WriteString(old[copied:c.Span.Start])
+			if start := text.Len() + c.name; c.name >= 0 {
+				places = append(places, syntax.Location{Path: path, Span: syntax.Span{Start: start, End: start + len(r.name)}})
+			}
+			if c.declares {
+				target.At = places[len(places)-1]
+			}
+			text.WriteString(c.Text)
+			copied = c.Span.End
+		}
+		snapshot = snapshot.WithText(path, text.String()+old[copied:])
+	}
+	after := &renaming{Project: mention.NewProject(r.ctx, snapshot), name: r.name, target: target}
+	after.file = after.Open(r.file.Path)
+	after.found = after.Find(after.file, after.target)
+	if err := after.compare(places); err != nil {
+		return err
+	}
+	if len(r.found.Carriers) > 0 {
+		return after.checkChoices(r.target.Name)
+	}
+	return nil
+}
+
+func (r *renaming) compare(places []syntax.Location) error {
+	missing := map[syntax.Location]bool{}
+	for _, place := range places {
+		missing[place] = true
+	}
+	for _, m := range r.found.Mentions {
+		// A reference that named nothing before is one that the rename mends.
+		mended := m.Role == mention.Reads && r.target.Sort == mention.Declaration && m.Holder == nil && r.Open(m.Path).Role == source.Config
+		if !missing[m.Location] && m.Role != mention.Recalls && !mended {
+			return fmt.Errorf("%q is already in use at %s", r.name, r.place(m.Location))
+		}
+		delete(missing, m.Location)
+	}
+	for _, place := range places {
+		if missing[place] {
+			return fmt.Errorf("at %s, %q would mean something else", r.place(place), r.name)
+		}
+	}
+	for _, other := range r.found.Namesakes {
+		if r.target.Sort == mention.Declaration || other.Role != mention.Declares || other.Target.Sort != r.target.Sort {
+			continue
+		}
+		if r.target.Sort == mention.TestLocal || r.areOfOneLoop(other.Span, r.target.At.Span) {
+			return fmt.Errorf("%q is already in use at %s", r.name, r.place(other.Location))
+		}
+	}
+	return r.checkShared()
+}
+
+func (r *renaming) areOfOneLoop(a, b syntax.Span) bool {
+	return strings.TrimSpace(r.file.Text[min(a.End, b.End):max(a.Start, b.Start)]) == ","
+}
+
+// checkChoices refuses when one access reads either the renamed output or something else with its old name.
+func (r *renaming) checkChoices(old string) error {
+	former := r.target
+	former.Name = old
+	for _, m := range slices.Concat(r.found.Mentions, r.Find(r.file, former).Namesakes) {
+		if m.Holder == nil || m.Role != mention.Reads {
+			continue
+		}
+		if target, _ := r.Place(m.Holder.Field(r.name)); target == r.target && m.Holder.Field(old) != nil {
+			return fmt.Errorf("the name at %s reads this output or another value's attribute, and only one would be renamed", r.place(m.Location))
+		}
+	}
+	return nil
+}
