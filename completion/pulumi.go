@@ -44,7 +44,10 @@ func inPulumi(found *analysis.PulumiCompletion, text string, offset int) *List {
 		return cmp.Or(cmp.Compare(a.match, b.match), cmp.Compare(a.Fit, b.Fit), cmp.Compare(standing(a.Candidate), standing(b.Candidate)))
 	})
 	// Typing a token's package, or a dot, brings candidates that this list lacks.
-	list := &List{Incomplete: len(entries) > maxCandidates || slices.ContainsFunc(entries, func(e ranked) bool { return e.Kind == analysis.OfferProvider })}
+	list := &List{
+		Incomplete: len(entries) > maxCandidates ||
+			slices.ContainsFunc(entries, func(e ranked) bool { return e.Kind == analysis.OfferProvider }),
+	}
 	for _, entry := range entries[:min(len(entries), maxCandidates)] {
 		list.Candidates = append(list.Candidates, entry.Candidate)
 	}

@@ -23,7 +23,8 @@ type site struct {
 // newSite returns nil where there is nothing to complete.
 func newSite(cursor *analysis.Cursor, text string, offset int) *site {
 	word := cursor.Word
-	if cursor.Place == analysis.AtNothing || !word.Touches(offset) || word.End > len(text) || strings.Contains(text[word.Start:word.End], "\n") {
+	if cursor.Place == analysis.AtNothing || !word.Touches(offset) || word.End > len(text) ||
+		strings.Contains(text[word.Start:word.End], "\n") {
 		return nil
 	}
 	s := &site{Cursor: cursor, text: text, typed: text[word.Start:offset], isJSON: cursor.Dialect == syntax.JSON}

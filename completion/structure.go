@@ -228,7 +228,8 @@ const missingLabel = "all required arguments"
 
 // missingArguments returns a candidate that writes all that a body or object still needs, if that is several.
 func (s *site) missingArguments() (Candidate, bool) {
-	if s.Place != analysis.AtItem && s.Place != analysis.AtObjectKey || strings.TrimSpace(s.before+s.after) != "" || matchOf(missingLabel, s.typed) != leading {
+	if s.Place != analysis.AtItem && s.Place != analysis.AtObjectKey || strings.TrimSpace(s.before+s.after) != "" ||
+		matchOf(missingLabel, s.typed) != leading {
 		return Candidate{}, false
 	}
 	missing := slices.DeleteFunc(slices.Clone(s.Offers), func(offer analysis.Offer) bool { return !offer.Required })

@@ -39,7 +39,12 @@ func (n PackageNeed) SchemaVersion() string {
 // the project's folder, unless the version that is needed is cached already. Pulumi
 // may download the plugin, and runs it, so call this only on the user's word.
 // A timeout of zero means five minutes.
-func (l *Library) SyncPulumi(ctx context.Context, dir string, need PackageNeed, timeout time.Duration) (schemaVersion string, alreadyCached bool, err error) {
+func (l *Library) SyncPulumi(
+	ctx context.Context,
+	dir string,
+	need PackageNeed,
+	timeout time.Duration,
+) (schemaVersion string, alreadyCached bool, err error) {
 	if l.cache.dir == "" {
 		return "", false, errors.New("there is no folder for the schema cache: set TFLS_CACHE_DIR")
 	}

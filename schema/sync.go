@@ -89,7 +89,11 @@ func (l *Library) Sync(ctx context.Context, root string, options SyncOptions) ([
 func (l *Library) CanSync(root string) bool {
 	entries, _ := readLock(root)
 	return l.cache.dir != "" && slices.ContainsFunc(entries, func(entry lockEntry) bool {
-		installed := extract.Provider{Address: entry.address.String(), Version: entry.version, Mirror: filepath.Join(dataDir(root), "providers")}
+		installed := extract.Provider{
+			Address: entry.address.String(),
+			Version: entry.version,
+			Mirror:  filepath.Join(dataDir(root), "providers"),
+		}
 		return holdsPackage(installed.Dir()) && l.cache.find(entry.address, entry.version) == nil
 	})
 }
@@ -132,7 +136,11 @@ func (l *Library) syncProvider(ctx context.Context, root string, entry lockEntry
 		return err
 	}
 	timeout := cmp.Or(options.Timeout, defaultSyncTimeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("%s did not finish in %s and was stopped", filepath.Base(program), timeout))
+	ctx, cancel := context.WithTimeoutCause(
+		ctx,
+		timeout,
+		fmt.Errorf("%s did not finish in %s and was stopped", filepath.Base(program), timeout),
+	)
 	defer cancel()
 	return l.cache.store(entry.address, entry.version, func() ([]byte, error) {
 		provider, err := extract.Schema(ctx, program, installed)

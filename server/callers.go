@@ -56,7 +56,10 @@ func (s *server) checkClosedCallers(ctx context.Context, r *request, dirs []stri
 // faultsIn keeps the errors and warnings in a folder's own files.
 func (f *findings) faultsIn(dir string) *findings {
 	for path, diagnostics := range f.byPath {
-		f.byPath[path] = slices.DeleteFunc(diagnostics, func(d protocol.Diagnostic) bool { return d.Severity > protocol.DiagnosticSeverityWarning })
+		f.byPath[path] = slices.DeleteFunc(
+			diagnostics,
+			func(d protocol.Diagnostic) bool { return d.Severity > protocol.DiagnosticSeverityWarning },
+		)
 	}
 	maps.DeleteFunc(f.byPath, func(path string, left []protocol.Diagnostic) bool { return filepath.Dir(path) != dir || len(left) == 0 })
 	return f

@@ -60,7 +60,8 @@ func complete(ctx context.Context, r *request, params *protocol.CompletionParams
 	result := &protocol.CompletionList{Items: []protocol.CompletionItem{}}
 	text, exists := r.snapshot.Text(path)
 	// Of all braces, only that of an interpolation asks for the list.
-	if trigger := params.Context.TriggerCharacter; !exists || trigger != nil && *trigger == "{" && !strings.HasSuffix(text[:min(offset, len(text))], "${") {
+	if trigger := params.Context.TriggerCharacter; !exists ||
+		trigger != nil && *trigger == "{" && !strings.HasSuffix(text[:min(offset, len(text))], "${") {
 		return result, nil
 	}
 	list, err := completion.At(ctx, r.snapshot, path, offset)

@@ -46,7 +46,11 @@ func prepareHierarchy(ctx context.Context, r *request, params *protocol.CallHier
 	return []protocol.CallHierarchyItem{r.hierarchyItem(*symbol)}, err
 }
 
-func incomingCalls(ctx context.Context, r *request, params *protocol.CallHierarchyIncomingCallsParams) ([]protocol.CallHierarchyIncomingCall, error) {
+func incomingCalls(
+	ctx context.Context,
+	r *request,
+	params *protocol.CallHierarchyIncomingCallsParams,
+) ([]protocol.CallHierarchyIncomingCall, error) {
 	snapshot, err := r.indexed(ctx)
 	if err != nil {
 		return nil, err
@@ -60,7 +64,11 @@ func incomingCalls(ctx context.Context, r *request, params *protocol.CallHierarc
 	return calls, err
 }
 
-func outgoingCalls(ctx context.Context, r *request, params *protocol.CallHierarchyOutgoingCallsParams) ([]protocol.CallHierarchyOutgoingCall, error) {
+func outgoingCalls(
+	ctx context.Context,
+	r *request,
+	params *protocol.CallHierarchyOutgoingCallsParams,
+) ([]protocol.CallHierarchyOutgoingCall, error) {
 	path, head := r.selection(params.Item.URI, params.Item.SelectionRange)
 	found, err := r.snapshot.Dependencies(ctx, path, head.Start)
 	calls := make([]protocol.CallHierarchyOutgoingCall, len(found))

@@ -20,7 +20,11 @@ func inlayHints(ctx context.Context, r *request, params *protocol.InlayHintParam
 	hints, err := r.snapshot.Hints(ctx, path, span, analysis.HintLevel(r.settings.InlayHints))
 	converted := make([]protocol.InlayHint, len(hints))
 	for i, hint := range hints {
-		converted[i] = protocol.InlayHint{Position: r.mapper(path).Position(hint.Offset), Label: protocol.String(hint.Label), Kind: protocol.InlayHintKindType}
+		converted[i] = protocol.InlayHint{
+			Position: r.mapper(path).Position(hint.Offset),
+			Label:    protocol.String(hint.Label),
+			Kind:     protocol.InlayHintKindType,
+		}
 		if hint.Detail != "" {
 			converted[i].Tooltip = protocol.String(hint.Detail)
 		}

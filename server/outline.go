@@ -26,7 +26,10 @@ func foldingRanges(ctx context.Context, r *request, params *protocol.FoldingRang
 	var ranges []protocol.FoldingRange // null lets the editor fold by indentation
 	for _, fold := range folds {
 		lines := r.rangeOf(path, fold.Span)
-		ranges = append(ranges, protocol.FoldingRange{StartLine: lines.Start.Line, EndLine: lines.End.Line, Kind: protocol.FoldingRangeKind(fold.Kind)})
+		ranges = append(
+			ranges,
+			protocol.FoldingRange{StartLine: lines.Start.Line, EndLine: lines.End.Line, Kind: protocol.FoldingRangeKind(fold.Kind)},
+		)
 	}
 	return ranges, err
 }

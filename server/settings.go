@@ -151,9 +151,16 @@ func (t *settings) read(raw json.RawMessage) (faults []error) {
 			continue
 		}
 		one, _ := json.Marshal(map[string]json.RawMessage{name: values[name]})
-		if words := settingWords[name]; words != nil && (json.Unmarshal(values[name], &word) != nil || word != "" && !slices.Contains(words, word)) {
-			faults = append(faults, fmt.Errorf(`the setting tfls.%s is ignored: it is %s, not one of "%s"`, name, values[name], strings.Join(words, `", "`)))
-		} else if json.Unmarshal(one, new(settings)) != nil {
+		if words := settingWords[name]; words != nil &&
+			(json.Unmarshal(values[name], &word) != nil || word != "" && !slices.Contains(words, word)) {
+			faults = append(
+				faults,
+				fmt.Errorf(`the setting tfls.%s is ignored: it is %s, not one of "%s"`, name, values[name], strings.Join(words, `", "`)),
+			)
+		} else if json.Unmarshal(
+			one,
+			new(settings),
+		) != nil {
 			faults = append(faults, fmt.Errorf("the setting tfls.%s is ignored: %s has the wrong type", name, values[name]))
 		} else {
 			_ = json.Unmarshal(one, t)

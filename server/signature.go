@@ -40,6 +40,10 @@ func signatureHelp(ctx context.Context, r *request, params *protocol.SignatureHe
 		signature.Parameters = append(signature.Parameters, parameter)
 	}
 	return &protocol.SignatureHelp{
-		Signatures: []protocol.SignatureInformation{signature}, ActiveSignature: new(uint32(0)), ActiveParameter: protocol.NewNullable(uint32(call.Active)),
+		Signatures: []protocol.SignatureInformation{
+			signature,
+		},
+		ActiveSignature: new(uint32(0)),
+		ActiveParameter: protocol.NewNullable(uint32(call.Active)),
 	}, nil
 }

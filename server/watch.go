@@ -50,7 +50,9 @@ func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesPar
 	var paths []string
 	for _, change := range params.Changes {
 		// Some systems call a folder changed whenever a file in it is.
-		if path, ok := fileuri.Native().Path(string(change.URI)); ok && !isNoise(path) && (change.Type != protocol.FileChangeTypeChanged || !isFolder(path)) {
+		if path, ok := fileuri.Native().
+			Path(string(change.URI)); ok && !isNoise(path) &&
+			(change.Type != protocol.FileChangeTypeChanged || !isFolder(path)) {
 			paths = append(paths, resolveFile(path))
 		}
 	}
@@ -85,7 +87,8 @@ func (s *server) diskChanged(paths []string) {
 			return isWithin(schema) || schema == filepath.Dir(path) && filepath.Ext(path) == ".json"
 		})
 		isIndexed = isIndexed || current.altersIndex(path)
-		isChecked = isChecked || current.byPath[path] != nil || slices.Contains(reads, filepath.Dir(path)) || slices.ContainsFunc(reads, isWithin) ||
+		isChecked = isChecked || current.byPath[path] != nil || slices.Contains(reads, filepath.Dir(path)) ||
+			slices.ContainsFunc(reads, isWithin) ||
 			current.options.CacheDir != "" && (holds(current.options.CacheDir) || isWithin(current.options.CacheDir))
 	}
 	if isSchema {

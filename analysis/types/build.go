@@ -80,7 +80,8 @@ func primitive(value cty.Value) *Type {
 		return BoolValue(value.True())
 	case cty.Number:
 		number := value.AsBigFloat()
-		if i, accuracy := number.Int64(); accuracy == big.Exact && number.IsInt() && !number.Signbit() && i < int64(len(smallLiterals)) && number.Prec() == literalPrecision {
+		if i, accuracy := number.Int64(); accuracy == big.Exact && number.IsInt() && !number.Signbit() && i < int64(len(smallLiterals)) &&
+			number.Prec() == literalPrecision {
 			return smallLiterals.get(int(i), func() cty.Value { return value })
 		}
 		if exponent := number.MantExp(nil); number.IsInf() || max(exponent, -exponent) > limit.ConstantExponent {

@@ -92,7 +92,8 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.print(out, c.report(snapshot, result, failures), result.Stats.Files); err != nil {
 		return fmt.Errorf("cannot write the report: %w", err)
 	}
-	if len(failures) == 0 && slices.ContainsFunc(result.Diagnostics, func(d diag.Diagnostic) bool { return d.Severity <= failingSeverities[c.failOn] }) {
+	if len(failures) == 0 &&
+		slices.ContainsFunc(result.Diagnostics, func(d diag.Diagnostic) bool { return d.Severity <= failingSeverities[c.failOn] }) {
 		return errFindings
 	}
 	return errors.Join(failures...)

@@ -183,7 +183,10 @@ func (c *convertCommand) creation(original string, conversion *analysis.Conversi
 	if c.out != "" {
 		change.Path, err = filepath.Abs(filepath.Join(c.out, filepath.Base(conversion.Path)))
 	} else if change.Path == original {
-		err = fmt.Errorf("%s holds the syntax that its name does not say, and converting it would overwrite it: rename it, or use --out", displayPath(original))
+		err = fmt.Errorf(
+			"%s holds the syntax that its name does not say, and converting it would overwrite it: rename it, or use --out",
+			displayPath(original),
+		)
 	}
 	return change, err
 }

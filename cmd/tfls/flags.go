@@ -30,7 +30,13 @@ func (f *workspaceFlags) addTo(cmd *cobra.Command) {
 }
 
 func (f *workspaceFlags) options() (analysis.Options, error) {
-	options := analysis.Options{Flavor: flavors[f.flavor], Dialect: analysis.DialectNamed(f.dialect), Strict: f.strict, CacheDir: schema.DefaultCacheDir(), PulumiHome: schema.DefaultPulumiHome()}
+	options := analysis.Options{
+		Flavor:     flavors[f.flavor],
+		Dialect:    analysis.DialectNamed(f.dialect),
+		Strict:     f.strict,
+		CacheDir:   schema.DefaultCacheDir(),
+		PulumiHome: schema.DefaultPulumiHome(),
+	}
 	for _, path := range f.schemas {
 		absolute, err := filepath.Abs(path)
 		if err != nil {

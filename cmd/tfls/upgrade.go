@@ -93,7 +93,13 @@ func (c *upgradeCommand) listRemaining(stderr io.Writer, snapshot *analysis.Snap
 	if c.diff {
 		done = "would change"
 	}
-	fmt.Fprintf(stderr, "%s %s; %s left to review\n", report.Plural(len(upgrade.Texts), "file"), done, report.Plural(len(upgrade.Remaining), "item"))
+	fmt.Fprintf(
+		stderr,
+		"%s %s; %s left to review\n",
+		report.Plural(len(upgrade.Texts), "file"),
+		done,
+		report.Plural(len(upgrade.Remaining), "item"),
+	)
 	if r.Count(diag.Error) > 0 {
 		return errFindings
 	}

@@ -183,7 +183,11 @@ func (f *packFile) record(section byte, name string) ([]byte, error) {
 		f.last.Store(part)
 	}
 	names := part.Names(section)
-	if i := slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) }); i >= 0 && !slices.Contains(names, name) {
+	if i := slices.IndexFunc(
+		names,
+		func(other string) bool { return strings.EqualFold(other, name) },
+	); i >= 0 &&
+		!slices.Contains(names, name) {
 		name = names[i]
 	}
 	return part.Record(section, name)

@@ -197,7 +197,8 @@ func (c *Checker) nameSubject(f *finding, have *types.Type, name syntax.Ident, f
 		return
 	}
 	names := have.FieldNames()
-	if iterator, ok := from.(*syntax.Name); ok && slices.Equal(names, []string{"key", "value"}) && have.Field("value").Type.Field(name.Name) != nil {
+	if iterator, ok := from.(*syntax.Name); ok && slices.Equal(names, []string{"key", "value"}) &&
+		have.Field("value").Type.Field(name.Name) != nil {
 		f.explain(fmt.Sprintf("To read it from the element, write %s.value.%s.", iterator.Name, name.Name))
 	}
 	if len(have.Brief()) <= longestType || have.Label() != nil {
@@ -217,7 +218,8 @@ func (c *Checker) nameSubject(f *finding, have *types.Type, name syntax.Ident, f
 // isPlainReference reports whether an expression is names joined by dots.
 func isPlainReference(expr syntax.Expr) bool {
 	root, steps := Chain(expr, nil)
-	return astutil.Is[*syntax.Name](root) && !slices.ContainsFunc(steps, func(step syntax.Expr) bool { return astutil.Is[*syntax.Index](step) })
+	return astutil.Is[*syntax.Name](root) &&
+		!slices.ContainsFunc(steps, func(step syntax.Expr) bool { return astutil.Is[*syntax.Index](step) })
 }
 
 // isCall reports whether an expression is the name of a module call.

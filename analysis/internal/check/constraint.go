@@ -64,7 +64,8 @@ func (c *Checker) constructor(call *syntax.Call) *types.Type {
 		c.report(diag.InvalidType, call.Name.Span, "optional is only for the attributes of an object type")
 	case !isCollection && name != "object" && name != "tuple":
 		if !c.Module.Newer {
-			c.report(diag.InvalidType, call.Name.Span, "there is no type %s(...)", name).Suggest(call.Name, []string{"list", "set", "map", "object", "tuple"})
+			c.report(diag.InvalidType, call.Name.Span, "there is no type %s(...)", name).
+				Suggest(call.Name, []string{"list", "set", "map", "object", "tuple"})
 		}
 	case len(call.Args) != 1:
 		c.report(diag.InvalidType, call.Span, "the type %s takes exactly one argument", name)

@@ -125,7 +125,13 @@ func (c *Checker) templateString(expr *syntax.Call, args []*types.Type, result *
 	}
 	value := c.render(expr, parse.Template("", text), args[1])
 	if _, fault := types.Convert(value, types.AnyString); fault != nil {
-		c.failWith(fault, diag.TemplateFault, expr.Span, "templatestring must give a string, but the template is one interpolation of %s", value.Brief())
+		c.failWith(
+			fault,
+			diag.TemplateFault,
+			expr.Span,
+			"templatestring must give a string, but the template is one interpolation of %s",
+			value.Brief(),
+		)
 	}
 	return result
 }

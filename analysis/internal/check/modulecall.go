@@ -178,7 +178,13 @@ func (c *Checker) checkEarly(attribute *syntax.Attribute, arg *lang.Arg) {
 	}
 	for _, r := range c.unit.reads[mark:] {
 		if kind := r.address.Kind; kind != module.Variable && kind != module.Local {
-			c.report(diag.InvalidReference, attribute.Value.Range(), "%s is needed before anything is planned, so it cannot depend on %s", attribute.Name.Name, r.address)
+			c.report(
+				diag.InvalidReference,
+				attribute.Value.Range(),
+				"%s is needed before anything is planned, so it cannot depend on %s",
+				attribute.Name.Name,
+				r.address,
+			)
 			return
 		}
 	}

@@ -54,7 +54,11 @@ func (c *Checker) outputs() *types.Type {
 		} else {
 			c.within(decl, nil, nil, func() {
 				field.Site = c.siteOf(decl.NameAt().Span)
-				field.About = &types.About{Description: c.textArgument("description"), Deprecated: c.textArgument("deprecated") != "", Computed: true}
+				field.About = &types.About{
+					Description: c.textArgument("description"),
+					Deprecated:  c.textArgument("deprecated") != "",
+					Computed:    true,
+				}
 			})
 		}
 		field.Type = c.head(decl).value

@@ -56,7 +56,8 @@ func (c *Checker) checkProviderKey(config *module.Decl, span syntax.Span, keyed 
 	}
 	switch repeated := config.Body.Attribute("for_each") != nil; {
 	case repeated && !keyed && c.Module.Flavor != lang.Terraform:
-		c.report(diag.InstanceKey, span, "%s has for_each, so it needs a key in brackets", config.Address).relate(config.NameAt(), "declared here")
+		c.report(diag.InstanceKey, span, "%s has for_each, so it needs a key in brackets", config.Address).
+			relate(config.NameAt(), "declared here")
 	case keyed && !repeated:
 		c.report(diag.InstanceKey, span, "%s has no for_each, so it takes no key", config.Address).relate(config.NameAt(), "declared here")
 	}
@@ -103,7 +104,15 @@ func (c *Checker) temperIfUnused() {
 	for i := range c.unit.findings {
 		f := &c.unit.findings[i]
 		// Terraform keeps some names for itself, and refuses those as it loads the block.
-		if reserved := firstOf(c.decl.Body, "count", "for_each", "depends_on", "source", "alias"); f.Severity == diag.Error && (reserved == nil || !reserved.Covers(f.Span)) {
+		if reserved := firstOf(
+			c.decl.Body,
+			"count",
+			"for_each",
+			"depends_on",
+			"source",
+			"alias",
+		); f.Severity == diag.Error &&
+			(reserved == nil || !reserved.Covers(f.Span)) {
 			f.explain("This fails once something uses the provider.").demote()
 		}
 	}
@@ -118,7 +127,8 @@ func (c *Checker) checkImplied() {
 	for _, name := range slices.Sorted(maps.Keys(c.Module.Providers)) {
 		if other := c.Module.Providers[name]; other.Required.Path != "" && other.Request.Address.Name == implied.Name {
 			c.report(diag.ImpliedProvider, c.decl.Block.Labels[0].Span, "this uses a provider named %q, but the module requires it as %q", implied.Name, name).
-				explain("Write provider = "+name+", or rename the entry in required_providers.").relate(other.Required, "required here")
+				explain("Write provider = "+name+", or rename the entry in required_providers.").
+				relate(other.Required, "required here")
 			return
 		}
 	}

@@ -126,7 +126,11 @@ func (c *Checker) reference(root *syntax.Name, steps []syntax.Expr) referent {
 	if decl.Kind.HasType() && taken < len(steps) && !c.hasRightKey(decl, value, steps[taken]) {
 		value = failed
 	}
-	return referent{value: value, steps: taken, direct: decl.Kind.HasType() && decl.Type != "terraform_data" || c.endsAtOwnAttribute(decl, value, steps[taken:])}
+	return referent{
+		value:  value,
+		steps:  taken,
+		direct: decl.Kind.HasType() && decl.Type != "terraform_data" || c.endsAtOwnAttribute(decl, value, steps[taken:]),
+	}
 }
 
 // endsAtOwnAttribute reports whether a reference to terraform_data fails before it reaches the values that have no schema.
@@ -189,7 +193,8 @@ func (c *Checker) global(root *syntax.Name, steps []syntax.Expr, object *types.T
 	if field := object.Field(step.Name.Name); field != nil {
 		value = field.Type
 	} else if step.Name.Name != "" && !c.Module.Newer && object.Kind() == types.Object {
-		c.report(diag.UnknownAttribute, step.Name.Span, "%s has no attribute %q", root.Name, step.Name.Name).Suggest(step.Name, object.FieldNames())
+		c.report(diag.UnknownAttribute, step.Name.Span, "%s has no attribute %q", root.Name, step.Name.Name).
+			Suggest(step.Name, object.FieldNames())
 	}
 	return referent{value: c.record(step, value), steps: 1}
 }

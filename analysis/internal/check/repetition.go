@@ -81,7 +81,8 @@ func (c *Checker) forEach(expr syntax.Expr) *types.Type {
 		c.pointToOrigin(c.failByValue(diag.NullValue, expr.Range(), "for_each cannot be null"), expr)
 		return failed
 	case !slices.ContainsFunc(value.Choices(), c.suitsForEach):
-		f := c.fail(diag.InvalidRepetition, expr.Range(), "for_each takes a map or a set of strings, not %s", value.Brief()).explain(whyString(value))
+		f := c.fail(diag.InvalidRepetition, expr.Range(), "for_each takes a map or a set of strings, not %s", value.Brief()).
+			explain(whyString(value))
 		if kind := value.Kind(); kind.IsSequence() && kind != types.Set {
 			f.explain("Use toset() for strings, or a for expression that gives each element a key.")
 		}
@@ -192,7 +193,8 @@ func (r repetition) eachObject(entry types.Entry) *types.Type {
 	if entry.Key == nil || entry.Value == nil {
 		entry = types.Entry{Key: unknown, Value: unknown}
 	}
-	if entry.Key.Kind() == types.Unknown && !r.forEach.Kind().IsSequence() || r.forEach.Kind() == types.Set && entry.Key.Kind() == types.Unknown {
+	if entry.Key.Kind() == types.Unknown && !r.forEach.Kind().IsSequence() ||
+		r.forEach.Kind() == types.Set && entry.Key.Kind() == types.Unknown {
 		entry.Key = someString
 	}
 	entry.Key = entry.Key.Unmark(carried).NotNull()

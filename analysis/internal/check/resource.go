@@ -64,7 +64,8 @@ func (c *Checker) checkType(def *lang.Block) {
 	provided := c.Module.Provided(c.decl)
 	if provided != nil {
 		if provided.Deprecated {
-			c.report(diag.Deprecated, label.Span, "the %s type %q is deprecated", c.decl.Kind.Noun(), label.Name).doubtName(source(choice).Marks(), "")
+			c.report(diag.Deprecated, label.Span, "the %s type %q is deprecated", c.decl.Kind.Noun(), label.Name).
+				doubtName(source(choice).Marks(), "")
 		}
 		return
 	}

@@ -108,14 +108,18 @@ func (c *Checker) checkSubject(condition syntax.Expr) {
 		return
 	}
 	if c.decl != nil && c.decl.Kind.HasType() && mentions(condition, c.decl.Address) {
-		c.report(diag.Cycle, condition.Range(), "a condition cannot name %s, in which it stands", c.decl.Address).explain("A postcondition can read self.")
+		c.report(diag.Cycle, condition.Range(), "a condition cannot name %s, in which it stands", c.decl.Address).
+			explain("A postcondition can read self.")
 	}
 	if _, text := syntax.StringOf(condition); text && c.file.Dialect == syntax.JSON {
 		c.report(diag.InvalidArgument, condition.Range(), "this condition is plain text, and refers to nothing").
 			explain("In JSON an expression is written inside ${...}.")
 	} else if c.decl != nil && c.decl.Kind == module.Variable {
 		// A name that is not declared is most likely a slip for this one.
-		slip := slices.ContainsFunc(c.unit.findings, func(f finding) bool { return f.Code == diag.UndeclaredName && condition.Range().Covers(f.Span) })
+		slip := slices.ContainsFunc(
+			c.unit.findings,
+			func(f finding) bool { return f.Code == diag.UndeclaredName && condition.Range().Covers(f.Span) },
+		)
 		if !slip && !mentions(condition, c.decl.Address) && !astutil.Any(condition, indexesVar) {
 			c.report(diag.InvalidArgument, condition.Range(), "a validation's condition must refer to its own variable, %s", c.decl.Address)
 		}

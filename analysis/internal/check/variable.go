@@ -81,8 +81,16 @@ func (c *Checker) variableHead() {
 		return
 	}
 	v := &Variable{
-		Constraint: types.Any, Description: c.textArgument("description"), Deprecated: c.textArgument("deprecated"),
-		Sensitive: c.flag("sensitive", false), Ephemeral: c.flag("ephemeral", false), Nullable: c.flag("nullable", true), Const: c.flag("const", false),
+		Constraint:  types.Any,
+		Description: c.textArgument("description"),
+		Deprecated:  c.textArgument("deprecated"),
+		Sensitive: c.flag(
+			"sensitive",
+			false,
+		),
+		Ephemeral: c.flag("ephemeral", false),
+		Nullable:  c.flag("nullable", true),
+		Const:     c.flag("const", false),
 	}
 	if attribute := c.enter("type"); attribute != nil {
 		v.Constraint = c.declaredType(attribute.Value)
@@ -106,7 +114,12 @@ func (c *Checker) variableHead() {
 	}
 	c.file = c.decl.File
 	if slices.Contains(ReservedNames, c.decl.Name) {
-		c.report(diag.InvalidLabel, c.decl.NameAt().Span, "a variable cannot be named %q, which has a meaning of its own in a module block", c.decl.Name)
+		c.report(
+			diag.InvalidLabel,
+			c.decl.NameAt().Span,
+			"a variable cannot be named %q, which has a meaning of its own in a module block",
+			c.decl.Name,
+		)
 	}
 }
 

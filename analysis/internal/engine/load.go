@@ -56,10 +56,18 @@ func (s *Snapshot) load(dir string, setting *Setting) (*loaded, *module.Module, 
 	signs := signsOf(names, setting.Flavor)
 	signs.generated = signs.generated || s.Index != nil && s.Index.IsTerragruntSource(dir)
 	files, templates := s.render(l, append(inherited, s.parseIn(f, Active(names, source.Config, signs.flavor), isLegacy)...), isLegacy)
-	if l.module == nil || l.module.Legacy != isLegacy || l.signs != signs || !slices.Equal(l.files, files) || l.module.SchemasChanged(setting.Library) {
+	if l.module == nil || l.module.Legacy != isLegacy || l.signs != signs || !slices.Equal(l.files, files) ||
+		l.module.SchemasChanged(setting.Library) {
 		l.module = module.Build(dir, files, module.Environment{
-			Flavor: signs.flavor, Library: setting.Library, Catalog: &s.Workspace.catalog,
-			Locks: setting.locks, Constraints: setting.constraints, HasLockFile: signs.lockFile, Generated: signs.generated, Legacy: isLegacy, Called: setting.called,
+			Flavor:      signs.flavor,
+			Library:     setting.Library,
+			Catalog:     &s.Workspace.catalog,
+			Locks:       setting.locks,
+			Constraints: setting.constraints,
+			HasLockFile: signs.lockFile,
+			Generated:   signs.generated,
+			Legacy:      isLegacy,
+			Called:      setting.called,
 		}, l.module)
 		l.files, l.signs, l.module.Templates = files, signs, templates
 	}

@@ -61,12 +61,19 @@ func (s *Snapshot) loadPulumi(dir string, names []string) (found pulumiFolder) {
 		}
 		path := filepath.Join(dir, name)
 		text, err := s.View.Read(path)
-		if refusal, ok := parse.NotText(path, text); ok && (!pulumi.IsProjectFile(name) || strings.Contains(strings.ReplaceAll(text, "\x00", ""), "yaml")) {
+		if refusal, ok := parse.NotText(
+			path,
+			text,
+		); ok &&
+			(!pulumi.IsProjectFile(name) || strings.Contains(strings.ReplaceAll(text, "\x00", ""), "yaml")) {
 			refusal.Severity = diag.Warning // Pulumi's YAML reader takes UTF-16
 			found.unreadable = append(found.unreadable, refusal)
 		} else if err == nil {
 			run.texts[path], bytes = text, bytes+len(text)
-		} else if !errors.Is(err, fs.ErrNotExist) {
+		} else if !errors.Is(
+			err,
+			fs.ErrNotExist,
+		) {
 			found.unreadable = append(found.unreadable, unreadable(path, err).Diagnostics...)
 		}
 	}

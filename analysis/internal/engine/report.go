@@ -95,7 +95,8 @@ func withoutEchoes(outline, findings []diag.Diagnostic, files ...*syntax.File) [
 		}
 	}
 	return append(slices.Clip(outline), slices.DeleteFunc(slices.Clone(findings), func(d diag.Diagnostic) bool {
-		return d.Code != diag.UndeclaredName && slices.ContainsFunc(broken, func(at syntax.Location) bool { return at.Path == d.Path && at.Span.Covers(d.Span) })
+		return d.Code != diag.UndeclaredName &&
+			slices.ContainsFunc(broken, func(at syntax.Location) bool { return at.Path == d.Path && at.Span.Covers(d.Span) })
 	})...)
 }
 
@@ -118,7 +119,9 @@ func (s *Snapshot) checkModule(ctx context.Context, dir string, report *Report) 
 		}
 		m := r.result.Module
 		report.Stats = r.result.Stats
-		report.Diagnostics = append(report.Diagnostics, m.Templates.Review(s.inDialect(ctx, setting, r.result, withoutEchoes(m.Diagnostics, r.result.Diagnostics, m.Files...)))...)
+		report.Diagnostics = append(
+			report.Diagnostics,
+			m.Templates.Review(s.inDialect(ctx, setting, r.result, withoutEchoes(m.Diagnostics, r.result.Diagnostics, m.Files...)))...)
 		report.Reads = append(report.Reads, r.reads...)
 		if setting.Root != "" {
 			report.Reads = append(report.Reads, setting.Root, filepath.Dir(manifestPath(setting.Root)))

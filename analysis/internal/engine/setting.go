@@ -90,7 +90,16 @@ func (s *Snapshot) underRoot(setting Setting, root string) Setting {
 
 func (setting Setting) sealed() *Setting {
 	// fmt prints maps in key order.
-	described := fmt.Sprintf("%d %t %t %p %v %v %v", setting.Flavor, setting.Strict, setting.called, setting.Library, setting.locks, setting.constraints, setting.installed)
+	described := fmt.Sprintf(
+		"%d %t %t %p %v %v %v",
+		setting.Flavor,
+		setting.Strict,
+		setting.called,
+		setting.Library,
+		setting.locks,
+		setting.constraints,
+		setting.installed,
+	)
 	setting.digest = maphash.String(seed, described)
 	return &setting
 }

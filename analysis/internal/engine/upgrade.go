@@ -79,7 +79,10 @@ func (u *upgrader) survey(original *Snapshot, dir string) error {
 	files := u.now.parseAsNamed(dir, source.Config)
 	for _, file := range files {
 		if path := file.File.Path; original.Layout().IsTemplate(path) {
-			u.Remaining = append(u.Remaining, diag.LegacyMeaning.At(path, syntax.Span{}, "this module has Jinja templates, which tfls upgrade does not rewrite"))
+			u.Remaining = append(
+				u.Remaining,
+				diag.LegacyMeaning.At(path, syntax.Span{}, "this module has Jinja templates, which tfls upgrade does not rewrite"),
+			)
 			return nil
 		}
 	}
@@ -158,7 +161,10 @@ func (u *upgrader) require(dir string) error {
 	for _, file := range u.now.parseAsNamed(dir, source.Config) {
 		files = append(files, file.File)
 		for _, requirement := range legacy.Requirements([]*parse.Result{file}) {
-			edits[requirement.Path] = append(edits[requirement.Path], syntax.Edit{Location: requirement.Location, Text: strconv.Quote(upgradedVersion)})
+			edits[requirement.Path] = append(
+				edits[requirement.Path],
+				syntax.Edit{Location: requirement.Location, Text: strconv.Quote(upgradedVersion)},
+			)
 		}
 	}
 	if len(edits) == 0 {

@@ -40,7 +40,8 @@ func (s *Snapshot) withNeighbours(dir string, setting *Setting, r *run, report *
 		}
 		for _, own := range r.result.Module.Providers {
 			for _, theirs := range other.Providers {
-				if address := own.Request.Address; theirs.Request.Address == address && theirs.Choice.Fit > own.Choice.Fit && narrowed.constraints[address] == nil {
+				if address := own.Request.Address; theirs.Request.Address == address && theirs.Choice.Fit > own.Choice.Fit &&
+					narrowed.constraints[address] == nil {
 					narrowed.constraints[address] = theirs.Request.Constraints
 				}
 			}

@@ -126,7 +126,10 @@ func asBlocks(attribute *syntax.Attribute) (blocks []*syntax.Block) {
 			if key.End-key.Start == len(name)+2 {
 				key = syntax.Span{Start: key.Start + 1, End: key.End - 1}
 			}
-			block.Body.Attributes = append(block.Body.Attributes, &syntax.Attribute{Span: span, Name: syntax.Ident{Span: key, Name: name}, Value: item.Value})
+			block.Body.Attributes = append(
+				block.Body.Attributes,
+				&syntax.Attribute{Span: span, Name: syntax.Ident{Span: key, Name: name}, Value: item.Value},
+			)
 		}
 		blocks = append(blocks, block)
 	}

@@ -83,7 +83,13 @@ func (l *jsonLowerer) quoted(value *jsontree.Value, reading Reading) syntax.Expr
 }
 
 // embedded parses the decoded text of a string, and maps all places back to the bytes of the file.
-func embedded[N syntax.Node](l *jsonLowerer, value *jsontree.Value, text string, offsets []int32, read func(path, text string, base int) (N, []diag.Diagnostic)) N {
+func embedded[N syntax.Node](
+	l *jsonLowerer,
+	value *jsontree.Value,
+	text string,
+	offsets []int32,
+	read func(path, text string, base int) (N, []diag.Diagnostic),
+) N {
 	base := 0
 	if offsets == nil {
 		base = value.Content().Start

@@ -68,7 +68,12 @@ func finish(file *syntax.File, diagnostics []diag.Diagnostic) *Result {
 		return encodingFaults > 1
 	})
 	if len(diagnostics) > limit.SyntaxErrors {
-		rest := diag.Limit.At(file.Path, diagnostics[limit.SyntaxErrors].Span, "the file has more than %d syntax errors: the rest are not shown", limit.SyntaxErrors)
+		rest := diag.Limit.At(
+			file.Path,
+			diagnostics[limit.SyntaxErrors].Span,
+			"the file has more than %d syntax errors: the rest are not shown",
+			limit.SyntaxErrors,
+		)
 		diagnostics = append(slices.Clone(diagnostics[:limit.SyntaxErrors]), rest)
 		file.Partial = true
 	}

@@ -86,7 +86,11 @@ func hclInJSONFile(path, text string, start int) (diag.Diagnostic, bool) {
 	if strings.HasSuffix(name, "test") {
 		name += ".hcl"
 	}
-	refusal := diag.HCLInJSONFile.At(path, syntax.Span{Start: at, End: lexical.NameEnd(text, at)}, "this file holds HCL, but its name makes it JSON")
+	refusal := diag.HCLInJSONFile.At(
+		path,
+		syntax.Span{Start: at, End: lexical.NameEnd(text, at)},
+		"this file holds HCL, but its name makes it JSON",
+	)
 	refusal.Detail = "Rename it to " + name + ", or rewrite it in JSON."
 	return refusal, true
 }

@@ -33,7 +33,8 @@ func (a *assembly) reviewPrint(piece render.Piece) bool {
 	case inQuotes:
 		quoted := widen(piece.Source)
 		text := a.file.template.Text
-		if frame.start == a.text.Len() && quoted.Start >= 0 && quoted.End <= len(text) && text[quoted.Start] == '"' && text[quoted.End-1] == '"' {
+		if frame.start == a.text.Len() && quoted.Start >= 0 && quoted.End <= len(text) && text[quoted.Start] == '"' &&
+			text[quoted.End-1] == '"' {
 			return tag.reviewWholeString(quoted)
 		}
 		return tag.reviewInString()
@@ -53,7 +54,10 @@ func (a *assembly) reviewBare(tag printTag) bool {
 	}
 	// True and None are fine as names and keys.
 	inName := written != "" && (written[len(written)-1] == '.' || lexical.NameEnd("a"+written[len(written)-1:], 0) == 2) ||
-		lexical.NameEnd("a"+after[:min(len(after), 1)], 0) == 2 || lexical.StartsEquals(after) || strings.HasPrefix(after, ":") && a.before() != '?'
+		lexical.NameEnd(
+			"a"+after[:min(len(after), 1)],
+			0,
+		) == 2 || lexical.StartsEquals(after) || strings.HasPrefix(after, ":") && a.before() != '?'
 	if readsAsTerraform(tag.Value) || inName && !isCollection(tag.Value) {
 		return true
 	}

@@ -30,9 +30,16 @@ func newBlurrer(a *assembly) *blurrer {
 func (b *blurrer) excuse(body *syntax.Body, diagnostics []diag.Diagnostic) (kept []diag.Diagnostic) {
 	var lines []syntax.Span
 	for _, d := range diagnostics {
-		line := syntax.Span{Start: strings.LastIndexByte(b.text[:d.Span.Start], '\n') + 1, End: lexical.LineEnd(b.text, max(d.Span.End-1, d.Span.Start))}
+		line := syntax.Span{
+			Start: strings.LastIndexByte(b.text[:d.Span.Start], '\n') + 1,
+			End:   lexical.LineEnd(b.text, max(d.Span.End-1, d.Span.Start)),
+		}
 		around := body.Span
-		if at := slices.IndexFunc(body.Blocks, func(block *syntax.Block) bool { return block.Touches(d.Span.Start) }); at >= 0 && body.Blocks[at].Body.Start != d.Span.Start {
+		if at := slices.IndexFunc(
+			body.Blocks,
+			func(block *syntax.Block) bool { return block.Touches(d.Span.Start) },
+		); at >= 0 &&
+			body.Blocks[at].Body.Start != d.Span.Start {
 			// An error at the block's own brace is a brace too many or too few, which any gap may explain.
 			around = body.Blocks[at].Span
 		}

@@ -33,7 +33,10 @@ func (b *builder) variable(reader *input, name string) python.Value {
 			Detail:  "A file's declarations are read only after it is rendered. Move the variable block to another file.",
 		}
 	}
-	missing := render.Missing{Summary: fmt.Sprintf("var.%s is not declared", name), Detail: "A tag needs a variable block in another file of the module."}
+	missing := render.Missing{
+		Summary: fmt.Sprintf("var.%s is not declared", name),
+		Detail:  "A tag needs a variable block in another file of the module.",
+	}
 	var names []string
 	for _, other := range b.inputs {
 		names = slices.AppendSeq(names, maps.Keys(other.defaults))

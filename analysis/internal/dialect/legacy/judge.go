@@ -44,7 +44,10 @@ func Judge(m *module.Module, diagnostics []diag.Diagnostic) (kept []diag.Diagnos
 
 // JudgeValues does the same for a file of values.
 func JudgeValues(diagnostics []diag.Diagnostic) []diag.Diagnostic {
-	return slices.DeleteFunc(diagnostics, func(d diag.Diagnostic) bool { return d.Severity == diag.Error && !slices.Contains(shared, d.Code) })
+	return slices.DeleteFunc(
+		diagnostics,
+		func(d diag.Diagnostic) bool { return d.Severity == diag.Error && !slices.Contains(shared, d.Code) },
+	)
 }
 
 // severityOf grades a finding about a name, given the nodes that lead to it. Zero drops it.
@@ -157,9 +160,19 @@ func variableFaults(file *syntax.File, body *syntax.Body) []diag.Diagnostic {
 	switch {
 	case !ok || name.End == declared.End:
 	case name.Name != "string" && name.Name != "list" && name.Name != "map":
-		return []diag.Diagnostic{diag.NotInLegacy.At(file.Path, name.Span, `in Terraform 0.11 a type is "string", "list" or "map", not %q`, name.Name)}
+		return []diag.Diagnostic{
+			diag.NotInLegacy.At(file.Path, name.Span, `in Terraform 0.11 a type is "string", "list" or "map", not %q`, name.Name),
+		}
 	case value != nil && typeOfDefault(value.Value) != "" && typeOfDefault(value.Value) != name.Name:
-		return []diag.Diagnostic{diag.TypeMismatch.At(file.Path, value.Value.Range(), "the default is a %s, but the variable is a %s", typeOfDefault(value.Value), name.Name)}
+		return []diag.Diagnostic{
+			diag.TypeMismatch.At(
+				file.Path,
+				value.Value.Range(),
+				"the default is a %s, but the variable is a %s",
+				typeOfDefault(value.Value),
+				name.Name,
+			),
+		}
 	}
 	return nil
 }

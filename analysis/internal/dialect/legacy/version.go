@@ -43,7 +43,8 @@ type Requirement struct {
 func Requirements(files []*parse.Result) (all []Requirement) {
 	var overriding []Requirement
 	for _, file := range files {
-		if len(file.Diagnostics) > 0 && IsHCL(file) && strings.Contains(file.File.Text, "required_version") || file.File.Body.Attribute("terraform") != nil {
+		if len(file.Diagnostics) > 0 && IsHCL(file) && strings.Contains(file.File.Text, "required_version") ||
+			file.File.Body.Attribute("terraform") != nil {
 			file = Parse(file.File.Path, file.File.Text, nil)
 		}
 		for _, block := range file.File.Body.Blocks {

@@ -26,7 +26,8 @@ func Actions(_ context.Context, request *action.Request) []action.Action {
 	}
 	match := plainReference().FindStringSubmatch(text[l.content.Start:l.content.End])
 	before := strings.TrimRight(text[:l.Start], " \t\r\n")
-	if match == nil || !endsValue().MatchString(text[l.End:]) || endsWithAny(before, "++", "==", "!=", "%{") || strings.HasSuffix(text[:l.Start], ".") {
+	if match == nil || !endsValue().MatchString(text[l.End:]) || endsWithAny(before, "++", "==", "!=", "%{") ||
+		strings.HasSuffix(text[:l.Start], ".") {
 		return nil
 	}
 	steps := `["` + strings.Join(pathStep().FindAllString(match[1], -1), `", "`) + `"]`
@@ -39,7 +40,9 @@ func Actions(_ context.Context, request *action.Request) []action.Action {
 		}
 	}
 	edit := syntax.Edit{Location: syntax.Location{Path: request.Path, Span: l.Span}, Text: computed}
-	return []action.Action{{Title: "Write as a tf-ncl computed reference", Kind: action.Rewrite, Change: action.Change{Edits: []syntax.Edit{edit}}}}
+	return []action.Action{
+		{Title: "Write as a tf-ncl computed reference", Kind: action.Rewrite, Change: action.Change{Edits: []syntax.Edit{edit}}},
+	}
 }
 
 func endsWithAny(text string, suffixes ...string) bool {

@@ -60,7 +60,10 @@ func (c *checker) refuseUnknownCall(key *node, want *types.Type, to target) {
 	if m := c.fit(types.ObjectOf(types.Field{Name: key.Text, Type: types.Any}), want, to); m == nil {
 		return
 	}
-	if i := slices.IndexFunc(c.Diagnostics, func(d diag.Diagnostic) bool { return d.Span == key.Span && d.Code == diag.UnknownFunction }); i >= 0 {
+	if i := slices.IndexFunc(
+		c.Diagnostics,
+		func(d diag.Diagnostic) bool { return d.Span == key.Span && d.Code == diag.UnknownFunction },
+	); i >= 0 {
 		c.Diagnostics[i].Severity = diag.Error
 		to.qualify(&c.Diagnostics[i], false)
 	}
@@ -69,7 +72,8 @@ func (c *checker) refuseUnknownCall(key *node, want *types.Type, to target) {
 // refuseUndeclared makes the warning about an undeclared name an error, since config is never a resource.
 func (c *checker) refuseUndeclared(within syntax.Span) {
 	for i := range c.Diagnostics {
-		if d := &c.Diagnostics[i]; d.Code == diag.UndeclaredName && d.Severity == diag.Warning && d.Path == c.file.Path && within.Covers(d.Span) {
+		if d := &c.Diagnostics[i]; d.Code == diag.UndeclaredName && d.Severity == diag.Warning && d.Path == c.file.Path &&
+			within.Covers(d.Span) {
 			d.Severity, d.Detail = diag.Error, "A resource is needed here, and config cannot supply one."
 		}
 	}
@@ -86,7 +90,8 @@ func (c *checker) chooseShape(n *node, want *types.Type, to target) *types.Type 
 		if isUnknown(choice) {
 			return choice
 		}
-		if c.formOf(choice) == resourceForm || n.Kind == yamltree.List && !body.Kind().IsSequence() || n.Kind == yamltree.Map && !body.Kind().IsMapping() {
+		if c.formOf(choice) == resourceForm || n.Kind == yamltree.List && !body.Kind().IsSequence() ||
+			n.Kind == yamltree.Map && !body.Kind().IsMapping() {
 			continue
 		}
 		score := likeness(n, body)
@@ -184,7 +189,8 @@ func (c *checker) reportMisfit(n *node, m *misfit, to target) {
 		problem.Fixes = append(problem.Fixes, c.conversionFixes(n, m.have, m.want, to)...)
 	}
 	// A provider may convert one primitive to another, but never a list to a string.
-	mayPass := m.problem != mismatch || m.have.Kind().IsPrimitive() && slices.ContainsFunc(c.choices(m.want), func(t *types.Type) bool { return t.Kind().IsPrimitive() })
+	mayPass := m.problem != mismatch ||
+		m.have.Kind().IsPrimitive() && slices.ContainsFunc(c.choices(m.want), func(t *types.Type) bool { return t.Kind().IsPrimitive() })
 	switch marks := m.have.Marks(); {
 	case marks&types.Inexact != 0:
 		soften(problem, inexactValue)
@@ -206,7 +212,13 @@ func (c *checker) describeMisfit(n *node, m *misfit, to target) *diag.Diagnostic
 	case notInEnum:
 		return c.reportEnum(n, m, to)
 	case unconverted:
-		problem := c.report(diag.UnconvertedValue, head(n), "%s needs a string, but Pulumi sends %s unconverted", subject, describeValue(m.have))
+		problem := c.report(
+			diag.UnconvertedValue,
+			head(n),
+			"%s needs a string, but Pulumi sends %s unconverted",
+			subject,
+			describeValue(m.have),
+		)
 		problem.Detail = fmt.Sprintf("The package %s is not bridged from Terraform, so it may refuse the value.", to.from.name)
 		return problem
 	}
@@ -240,7 +252,10 @@ func (c *checker) explainOrigin(problem *diag.Diagnostic, n *node) {
 	}
 	if pieces := parseTemplate(n.Text); len(pieces) == 1 && pieces[0].problem == "" {
 		if d := c.byName[c.ownKey(pieces[0].steps[0].name)]; d != nil {
-			problem.Related = append(problem.Related, diag.Related{Location: d.sites[0], Message: fmt.Sprintf("the type comes from the %s %q", d.kind, d.name)})
+			problem.Related = append(
+				problem.Related,
+				diag.Related{Location: d.sites[0], Message: fmt.Sprintf("the type comes from the %s %q", d.kind, d.name)},
+			)
 		}
 	}
 }

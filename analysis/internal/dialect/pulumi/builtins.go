@@ -198,7 +198,8 @@ func (c *checker) inferSelect(argument *node, to target) *types.Type {
 		return failed()
 	}
 	length, known := list.Length()
-	if index.Kind == yamltree.Number && (index.Number < 0 || index.Number != math.Trunc(index.Number) || known && index.Number >= float64(length)) {
+	if index.Kind == yamltree.Number &&
+		(index.Number < 0 || index.Number != math.Trunc(index.Number) || known && index.Number >= float64(length)) {
 		c.report(diag.InvalidIndex, index.Span, "the list has no element %s", index.Text)
 		return failed()
 	}

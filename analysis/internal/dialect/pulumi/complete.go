@@ -224,7 +224,11 @@ func (p *Program) constants(want *types.Type, at *node) []Candidate {
 	var found []Candidate
 	for _, choice := range p.choices(want) {
 		if choice.Kind() == types.Bool && !at.Quoted {
-			found = append(found, Candidate{Label: "true", Insert: "true", Kind: Constant}, Candidate{Label: "false", Insert: "false", Kind: Constant})
+			found = append(
+				found,
+				Candidate{Label: "true", Insert: "true", Kind: Constant},
+				Candidate{Label: "false", Insert: "false", Kind: Constant},
+			)
 		}
 		if p.formOf(choice) != enumForm {
 			continue

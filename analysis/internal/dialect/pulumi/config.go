@@ -200,7 +200,13 @@ func (c *checker) checkOuterConfig() {
 	for _, c.file = range c.stacks {
 		for _, entry := range c.file.Root.Get("config").Entries() {
 			if want := declared[c.ownKey(entry.Key.Text)]; want != nil && !mayBeSetTo(want, entry) {
-				c.report(diag.TypeMismatch, head(entry), "the config key %q is declared as %s, which this value is not", c.ownKey(entry.Key.Text), describe(want))
+				c.report(
+					diag.TypeMismatch,
+					head(entry),
+					"the config key %q is declared as %s, which this value is not",
+					c.ownKey(entry.Key.Text),
+					describe(want),
+				)
 			}
 		}
 	}

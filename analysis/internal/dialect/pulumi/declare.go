@@ -175,7 +175,14 @@ func (c *checker) reportCycles() {
 				for _, step := range path[at-1 : min(len(path), at+namesShown)] {
 					names = append(names, step.name)
 				}
-				c.report(diag.Cycle, read.Span, "the %s %q depends on itself: %s", read.to.kind, read.to.name, shortList(append(names, read.to.name), " → "))
+				c.report(
+					diag.Cycle,
+					read.Span,
+					"the %s %q depends on itself: %s",
+					read.to.kind,
+					read.to.name,
+					shortList(append(names, read.to.name), " → "),
+				)
 			}
 		}
 	}

@@ -68,7 +68,8 @@ func (u *universe) fit(have, want *types.Type, to target) *misfit {
 
 func (f *fitter) fit(have, want *types.Type) *misfit {
 	f.steps++
-	if isUnknown(have) || isUnknown(want) || have.IsNull() || f.steps > limit.TypeSteps || have.Label() != nil && have.Label() == want.Label() {
+	if isUnknown(have) || isUnknown(want) || have.IsNull() || f.steps > limit.TypeSteps ||
+		have.Label() != nil && have.Label() == want.Label() {
 		return nil
 	}
 	if actual := f.actual(have); f.formOf(actual) != f.formOf(have) {

@@ -92,7 +92,8 @@ func mayParse(have *types.Type, into types.Kind) bool {
 // unquoteFix takes only JSON's spellings: YAML would read 010 as eight.
 func (c *checker) unquoteFix(n *node, into types.Kind) []diag.Fix {
 	_, notNumber := strconv.ParseFloat(n.Text, 64)
-	fits := into == types.Number && notNumber == nil && json.Valid([]byte(n.Text)) || into == types.Bool && (n.Text == "true" || n.Text == "false")
+	fits := into == types.Number && notNumber == nil && json.Valid([]byte(n.Text)) ||
+		into == types.Bool && (n.Text == "true" || n.Text == "false")
 	if !fits || !n.Quoted || n.Decorated {
 		return nil
 	}

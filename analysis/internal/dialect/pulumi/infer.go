@@ -70,7 +70,10 @@ func (c *checker) inferObject(n *node) *types.Type {
 			c.infer(entry.Key)
 		}
 		open = open || !hasFixedKey(entry)
-		fields = append(fields, types.Field{Name: fieldName(entry), Type: c.infer(entry), Site: types.Site{Owner: owner, Span: content(entry.Key)}})
+		fields = append(
+			fields,
+			types.Field{Name: fieldName(entry), Type: c.infer(entry), Site: types.Site{Owner: owner, Span: content(entry.Key)}},
+		)
 	}
 	if open {
 		return types.UnknownBecause(types.Dynamic)

@@ -131,7 +131,8 @@ func (u *universe) knownAs(union, actual *types.Type) *types.Type {
 	if u.formOf(union) != unionForm {
 		return actual
 	}
-	return u.define(types.Any, union.Label().Name, definition{form: unionForm, choices: u.choices(union), actual: u.actual(actual)}).Mark(actual.Marks())
+	return u.define(types.Any, union.Label().Name, definition{form: unionForm, choices: u.choices(union), actual: u.actual(actual)}).
+		Mark(actual.Marks())
 }
 
 // actual undoes knownAs, and returns any other type as it is.
@@ -168,7 +169,11 @@ func (u *universe) bodyOf(d *definition) *types.Type {
 	}
 	own := []types.Field{
 		{Name: "urn", Type: types.AnyString, About: &types.About{Description: "The name by which Pulumi knows the resource."}},
-		{Name: "id", Type: types.AnyString, About: &types.About{Description: "The ID that the provider gave the resource. It is always a string."}},
+		{
+			Name:  "id",
+			Type:  types.AnyString,
+			About: &types.About{Description: "The ID that the provider gave the resource. It is always a string."},
+		},
 	}
 	if d.spec == nil {
 		return types.MapOf(types.UnknownBecause(types.NoSchema)).WithFields(own, false)

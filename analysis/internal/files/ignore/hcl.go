@@ -46,7 +46,8 @@ func (c *Comments) readTokens(tokens hclsyntax.Tokens) {
 }
 
 func opensJinjaComment(previous, comment hclsyntax.Token) bool {
-	return previous.Type == hclsyntax.TokenOBrace && previous.Range.End.Byte == comment.Range.Start.Byte && bytes.Contains(comment.Bytes, []byte("#}"))
+	return previous.Type == hclsyntax.TokenOBrace && previous.Range.End.Byte == comment.Range.Start.Byte &&
+		bytes.Contains(comment.Bytes, []byte("#}"))
 }
 
 // governed is the line that a comment follows code on, or else the next line

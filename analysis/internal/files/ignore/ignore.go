@@ -61,7 +61,12 @@ func (c *Comments) comment(content syntax.Span, scope func() []syntax.Span) {
 	rest, wholeFile := strings.CutPrefix(rest, fileSuffix)
 	if wordLength(rest) > 0 {
 		directive.End = content.End - len(rest) + wordLength(rest)
-		c.warn(directive, "Write "+marker+" or "+marker+fileSuffix+", then the codes.", "unknown directive %q", c.text[directive.Start:directive.End])
+		c.warn(
+			directive,
+			"Write "+marker+" or "+marker+fileSuffix+", then the codes.",
+			"unknown directive %q",
+			c.text[directive.Start:directive.End],
+		)
 		return
 	}
 	spans := c.wholeFile()

@@ -142,7 +142,10 @@ func (s site) addLocal(local member) []syntax.Edit {
 	if top == nil {
 		return nil
 	}
-	if attribute, _ := nearest[*syntax.Attribute](s); top.Type.Name == "locals" && attribute != nil && startsLine(s.File.Text, attribute.Start) {
+	if attribute, _ := nearest[*syntax.Attribute](
+		s,
+	); top.Type.Name == "locals" && attribute != nil &&
+		startsLine(s.File.Text, attribute.Start) {
 		line := lexical.IndentAt(s.File.Text, attribute.Start) + local.name + " = " + local.value + lexical.Newline(s.File.Text)
 		return insert(s.File, aboveComments(s.File, attribute), line)
 	}
@@ -190,7 +193,8 @@ func (d *demand) add(use site) {
 		}
 	}
 	// A string is the weakest demand, since numbers and bools convert to one.
-	if want := use.Facts.Expected[use.expr()]; want != nil && (d.whole == nil || d.whole.Kind() == types.String && want.Kind().IsPrimitive()) {
+	if want := use.Facts.Expected[use.expr()]; want != nil &&
+		(d.whole == nil || d.whole.Kind() == types.String && want.Kind().IsPrimitive()) {
 		d.whole = want
 	}
 }

@@ -146,7 +146,8 @@ func (s site) mayNeedGuard() func(syntax.Node) bool {
 		case *syntax.Attribute:
 			repeated = repeated && (i > 3 || node.Name.Name != "count" && node.Name.Name != "for_each")
 		case *syntax.Block:
-			repeated = repeated || node.Type.Name == "content" || node.Body.Attribute("count") != nil || node.Type.Name != "dynamic" && node.Body.Attribute("for_each") != nil
+			repeated = repeated || node.Type.Name == "content" || node.Body.Attribute("count") != nil ||
+				node.Type.Name != "dynamic" && node.Body.Attribute("for_each") != nil
 		}
 	}
 	return func(node syntax.Node) bool {
@@ -171,7 +172,10 @@ func (s site) mayNeedGuard() func(syntax.Node) bool {
 func (s site) localName() string {
 	attribute, _ := nearest[*syntax.Attribute](s)
 	base := attribute.Name.Name
-	if block, _ := nearest[*syntax.Block](s); len(block.Labels) > 0 && slices.Contains([]string{"value", "count", "for_each", "input"}, base) {
+	if block, _ := nearest[*syntax.Block](
+		s,
+	); len(block.Labels) > 0 &&
+		slices.Contains([]string{"value", "count", "for_each", "input"}, base) {
 		base = strings.TrimSuffix(block.Labels[len(block.Labels)-1].Name+"_"+base, "_value")
 	}
 	if object, _ := nearest[*syntax.Object](s); object != nil {

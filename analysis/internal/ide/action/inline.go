@@ -78,13 +78,15 @@ func (s site) inline(value site) []syntax.Edit {
 	}
 	// templatestring takes only a reference as its template.
 	call, _ := s.parent().(*syntax.Call)
-	if !s.isEvaluated() || astutil.Any(value.node(), isCaptured) || call != nil && call.Name.Name == "templatestring" && call.Args[0] == s.expr() {
+	if !s.isEvaluated() || astutil.Any(value.node(), isCaptured) ||
+		call != nil && call.Name.Name == "templatestring" && call.Args[0] == s.expr() {
 		return nil
 	}
 	// Terraform refuses a condition that refers to nothing.
 	attribute, _ := nearest[*syntax.Attribute](s)
 	isOtherName := func(node syntax.Node) bool { return astutil.Is[*syntax.Name](node) && !s.span().Covers(node.Range()) }
-	if arg := s.Facts.Args[attribute]; arg != nil && arg.Use == lang.Condition && !astutil.Any(attribute, isOtherName) && !astutil.Any(value.node(), astutil.Is[*syntax.Name]) {
+	if arg := s.Facts.Args[attribute]; arg != nil && arg.Use == lang.Condition && !astutil.Any(attribute, isOtherName) &&
+		!astutil.Any(value.node(), astutil.Is[*syntax.Name]) {
 		return nil
 	}
 	if astutil.Any(value.node(), isHeredoc) && !astutil.Is[*syntax.Attribute](s.parent()) {

@@ -36,7 +36,8 @@ func removeUnused(s site, d diag.Diagnostic) []diag.Fix {
 // removePart deletes one place where a declaration is written. A locals block goes with its last value.
 func removePart(part module.Part) []syntax.Edit {
 	span := part.Span()
-	if part.Attribute != nil && part.File.Dialect == syntax.Native && len(part.Block.Body.Attributes) == 1 && !hasComment(part.File, part.Block.Span, span) {
+	if part.Attribute != nil && part.File.Dialect == syntax.Native && len(part.Block.Body.Attributes) == 1 &&
+		!hasComment(part.File, part.Block.Span, span) {
 		span = part.Block.Span
 	}
 	return remove(part.File, span)

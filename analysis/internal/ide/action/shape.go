@@ -20,7 +20,8 @@ func dropText(s site, d diag.Diagnostic) []diag.Fix {
 		return nil
 	}
 	parts := slices.DeleteFunc(slices.Clone(template.Parts), func(part syntax.Expr) bool { return astutil.Is[*syntax.Text](part) })
-	if len(parts) != 1 || astutil.Is[*syntax.TemplateIf](parts[0]) || astutil.Is[*syntax.TemplateFor](parts[0]) || hasComment(s.File, template.Span, parts[0].Range()) {
+	if len(parts) != 1 || astutil.Is[*syntax.TemplateIf](parts[0]) || astutil.Is[*syntax.TemplateFor](parts[0]) ||
+		hasComment(s.File, template.Span, parts[0].Range()) {
 		return nil
 	}
 	return offer("Drop the text around the interpolation", s.write(s.down(parts[0]).codeAt(s.position())))
@@ -130,7 +131,12 @@ func pickElement(s site, d diag.Diagnostic) (fixes []diag.Fix) {
 		}
 		fixes = append(fixes, offer("Read it from every element with [*]", s.writeIn(end, "[*]"))...)
 		if length, known := collection.Length(); !isSplatPart(step) && (!known || length <= 1) {
-			fixes = append(fixes, offer("Read it from the only element with one()", s.write(joinCode("one(", []string{from.code()}, "", "[*]."+step.Name.Name+")")))...)
+			fixes = append(
+				fixes,
+				offer(
+					"Read it from the only element with one()",
+					s.write(joinCode("one(", []string{from.code()}, "", "[*]."+step.Name.Name+")")),
+				)...)
 		}
 	case kind == types.Dict && d.Code == diag.InstanceKey:
 		if s.isBound("each") {
@@ -187,7 +193,9 @@ func compareLength(s site, _ diag.Diagnostic) []diag.Fix {
 	}
 	for _, sides := range [...][2]syntax.Expr{{comparison.Left, comparison.Right}, {comparison.Right, comparison.Left}} {
 		value, empty := sides[0], sides[1]
-		if length, known := s.typeOf(empty).Length(); known && length == 0 && (astutil.Is[*syntax.Tuple](empty) || astutil.Is[*syntax.Object](empty)) {
+		if length, known := s.typeOf(empty).
+			Length(); known && length == 0 &&
+			(astutil.Is[*syntax.Tuple](empty) || astutil.Is[*syntax.Object](empty)) {
 			return offer("Test its length", append(at.down(value).wrap("length(", ")"), at.down(empty).write("0")...))
 		}
 	}

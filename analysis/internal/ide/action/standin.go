@@ -14,7 +14,13 @@ import (
 
 // fromVariables is for values that no empty one can stand in for, such as a network that is then divided.
 // It reads each from a new variable of its name. That must draw fewer new findings than the edits that it replaces.
-func (s site) fromVariables(title string, drawn int, members []member, typeOf func(name string) *types.Type, write func([]member) []syntax.Edit) []diag.Fix {
+func (s site) fromVariables(
+	title string,
+	drawn int,
+	members []member,
+	typeOf func(name string) *types.Type,
+	write func([]member) []syntax.Edit,
+) []diag.Fix {
 	if drawn == 0 {
 		return nil
 	}

@@ -51,7 +51,10 @@ func Suppressions(ctx context.Context, request *Request) (actions []Action) {
 		}
 		for _, fix := range fixes {
 			if hides(file, fix.Edits[0], d) {
-				actions = append(actions, Action{Title: fix.Title, Kind: QuickFix, Diagnostics: []diag.Diagnostic{d}, Change: Change{Edits: fix.Edits}})
+				actions = append(
+					actions,
+					Action{Title: fix.Title, Kind: QuickFix, Diagnostics: []diag.Diagnostic{d}, Change: Change{Edits: fix.Edits}},
+				)
 			}
 		}
 	}
@@ -91,7 +94,13 @@ func commentLine(file *syntax.File, offset int) int {
 	}
 	if file.Dialect == syntax.Jinja {
 		before := file.Text[:lexical.LineStart(file.Text, offset)]
-		if open := max(strings.LastIndex(before, "{{"), strings.LastIndex(before, "{%")); open > max(strings.LastIndex(before, "}}"), strings.LastIndex(before, "%}")) {
+		if open := max(
+			strings.LastIndex(before, "{{"),
+			strings.LastIndex(before, "{%"),
+		); open > max(
+			strings.LastIndex(before, "}}"),
+			strings.LastIndex(before, "%}"),
+		) {
 			return open
 		}
 	}

@@ -46,7 +46,11 @@ func startsLine(text string, at int) bool {
 // indentUnit returns one level of a file's indentation, as its first indented argument or key has it.
 func indentUnit(text string) string {
 	for line := range strings.Lines(text) {
-		if n := lexical.SkipSpaces(line, 0); n > 0 && (lexical.StartsArgument(line[n:]) || lexical.StartsBlock(line[n:]) || strings.HasPrefix(line[n:], `"`)) {
+		if n := lexical.SkipSpaces(
+			line,
+			0,
+		); n > 0 &&
+			(lexical.StartsArgument(line[n:]) || lexical.StartsBlock(line[n:]) || strings.HasPrefix(line[n:], `"`)) {
 			return line[:n]
 		}
 	}

@@ -56,7 +56,8 @@ func (s site) unwrap() []syntax.Edit {
 	hasText := func(span syntax.Span) bool {
 		return slices.ContainsFunc([]byte(textOf(s.File, span)), func(c byte) bool { return c == '#' || c == '/' })
 	}
-	if hasText(before) || hasText(after) || s.File.Text[template.End-1] != '"' || isHeredoc(inner.node()) || astutil.Any(template, astutil.Is[*syntax.Bad]) {
+	if hasText(before) || hasText(after) || s.File.Text[template.End-1] != '"' || isHeredoc(inner.node()) ||
+		astutil.Any(template, astutil.Is[*syntax.Bad]) {
 		return nil
 	}
 	// A wrapper inside this one may be removed too, so the innermost expression decides.

@@ -44,16 +44,19 @@ func (s site) uses(address module.Address) (uses []site, all bool) {
 
 // isInTests reports whether one of the module's test files has a word. Tests can read locals, and set variables.
 func (s site) isInTests(word string) bool {
-	return slices.ContainsFunc(slices.Concat(s.filesIn(s.Module.Dir, source.Test), s.filesIn(filepath.Join(s.Module.Dir, "tests"), source.Test)), func(file *syntax.File) bool {
-		for at := 0; at < len(file.Text); at++ {
-			if end := lexical.NameEnd(file.Text, at); file.Text[at:end] == word {
-				return true
-			} else if end > at {
-				at = end - 1
+	return slices.ContainsFunc(
+		slices.Concat(s.filesIn(s.Module.Dir, source.Test), s.filesIn(filepath.Join(s.Module.Dir, "tests"), source.Test)),
+		func(file *syntax.File) bool {
+			for at := 0; at < len(file.Text); at++ {
+				if end := lexical.NameEnd(file.Text, at); file.Text[at:end] == word {
+					return true
+				} else if end > at {
+					at = end - 1
+				}
 			}
-		}
-		return false
-	})
+			return false
+		},
+	)
 }
 
 func (s site) filesIn(dir string, role source.Role) (files []*syntax.File) {

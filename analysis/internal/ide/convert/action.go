@@ -40,7 +40,10 @@ func Actions(_ context.Context, request *action.Request) (actions []action.Actio
 		})
 	}
 	if converted, err := change(snapshot, path); err == nil {
-		actions = append(actions, action.Action{Title: "Convert the content to " + named, Kind: action.QuickFix, Diagnostics: fixed, Change: converted})
+		actions = append(
+			actions,
+			action.Action{Title: "Convert the content to " + named, Kind: action.QuickFix, Diagnostics: fixed, Change: converted},
+		)
 	}
 	return actions
 }

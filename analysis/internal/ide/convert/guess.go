@@ -36,7 +36,8 @@ func guessBlocks(body *syntax.Body, in scope) (found bool) {
 // guess for it, since older providers' lists of objects accept that form too.
 func looksLikeBlocks(expr syntax.Expr) bool {
 	tuple, ok := expr.(*syntax.Tuple)
-	return ok && len(tuple.Elements) > 0 && !slices.ContainsFunc(tuple.Elements, func(element syntax.Expr) bool { return !isBodyLike(element) })
+	return ok && len(tuple.Elements) > 0 &&
+		!slices.ContainsFunc(tuple.Elements, func(element syntax.Expr) bool { return !isBodyLike(element) })
 }
 
 func isBodyLike(expr syntax.Expr) bool {

@@ -132,7 +132,13 @@ func (c *toHCL) block(block *syntax.Block, in scope) {
 }
 
 func (c *toHCL) noteGuess(name syntax.Ident, in scope, form string) {
-	c.note(name.Span, "no schema says whether %s%s is a block or an argument, so it is written as %s; `tfls schema sync` or --schema would settle it", in.path, name.Name, form)
+	c.note(
+		name.Span,
+		"no schema says whether %s%s is a block or an argument, so it is written as %s; `tfls schema sync` or --schema would settle it",
+		in.path,
+		name.Name,
+		form,
+	)
 }
 
 func (c *toHCL) attribute(attribute *syntax.Attribute, in scope, comment []string) {
@@ -143,7 +149,11 @@ func (c *toHCL) attribute(attribute *syntax.Attribute, in scope, comment []strin
 	case unknown && !in.isSettings() && isStructured(attribute.Value):
 		c.noteGuess(name, in, "an argument")
 	case in.use(name.Name) == lang.Setting && in.module.Flavor == lang.AnyFlavor && strings.Contains(c.source(attribute.Value), "${"):
-		c.note(attribute.Value.Range(), "%q is kept as the plain text that Terraform reads; with --flavor opentofu it is an interpolation", name.Name)
+		c.note(
+			attribute.Value.Range(),
+			"%q is kept as the plain text that Terraform reads; with --flavor opentofu it is an interpolation",
+			name.Name,
+		)
 	}
 	value := c.value(attribute.Value, true)
 	c.comment(append(comment, c.displaced...))

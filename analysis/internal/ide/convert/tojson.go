@@ -133,7 +133,12 @@ func (c *toJSON) isConvertible(block *syntax.Block, parent *syntax.Body, in scop
 	case in.path == "" && in.body.Rest == nil:
 		c.refuse(block.Type.Span, "a block of type %q is not expected at the top of the file", name)
 	default:
-		c.note(block.Type.Span, "no schema describes the block %s%s; if it is really a list of objects, JSON needs each of its fields, if only as null", in.path, name)
+		c.note(
+			block.Type.Span,
+			"no schema describes the block %s%s; if it is really a list of objects, JSON needs each of its fields, if only as null",
+			in.path,
+			name,
+		)
 	}
 	return c.refusal == nil
 }

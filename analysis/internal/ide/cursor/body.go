@@ -47,8 +47,12 @@ func (p *probe) item(word syntax.Span, own syntax.Node) Cursor {
 	}
 	if generable {
 		c.Offers = append(c.Offers, Offer{
-			Name: "dynamic", Kind: Block, Meta: true, Labels: []string{"type"}, Doc: "Generates one nested block for each element of a collection.",
-			Needs: func() []Offer { return needs(lang.Dynamic(lang.Unknown), 0) },
+			Name:   "dynamic",
+			Kind:   Block,
+			Meta:   true,
+			Labels: []string{"type"},
+			Doc:    "Generates one nested block for each element of a collection.",
+			Needs:  func() []Offer { return needs(lang.Dynamic(lang.Unknown), 0) },
 		})
 	}
 	if contents.Rest != nil && contents.Rest.Use == lang.Requirement {
@@ -84,7 +88,15 @@ func writtenIn(body *syntax.Body, own syntax.Node) map[string]int {
 
 func argumentOffer(name string, arg *lang.Arg) Offer {
 	listed := slices.Contains([]lang.Use{lang.DependsOn, lang.References, lang.OwnPaths, lang.Keywords, lang.Failures}, arg.Use)
-	return Offer{Name: name, Kind: Argument, Type: arg.Type, Doc: arg.Doc, Required: arg.Required, Deprecated: arg.Deprecated != "", Listed: listed}
+	return Offer{
+		Name:       name,
+		Kind:       Argument,
+		Type:       arg.Type,
+		Doc:        arg.Doc,
+		Required:   arg.Required,
+		Deprecated: arg.Deprecated != "",
+		Listed:     listed,
+	}
 }
 
 // maxNeedsDepth bounds the required blocks within required blocks that a new block comes with.

@@ -15,12 +15,28 @@ var typeNames = []Offer{
 	{Name: "list", Kind: TypeName, Parameters: "()", Detail: "list(TYPE)", Doc: "Values of one type, in order."},
 	{Name: "set", Kind: TypeName, Parameters: "()", Detail: "set(TYPE)", Doc: "Distinct values of one type, in no order."},
 	{Name: "map", Kind: TypeName, Parameters: "()", Detail: "map(TYPE)", Doc: "Values of one type, each under a string key."},
-	{Name: "object", Kind: TypeName, Parameters: "({})", Detail: "object({ NAME = TYPE, ... })", Doc: "Named attributes, each with its own type."},
-	{Name: "tuple", Kind: TypeName, Parameters: "([])", Detail: "tuple([TYPE, ...])", Doc: "A fixed number of values, each with its own type."},
+	{
+		Name:       "object",
+		Kind:       TypeName,
+		Parameters: "({})",
+		Detail:     "object({ NAME = TYPE, ... })",
+		Doc:        "Named attributes, each with its own type.",
+	},
+	{
+		Name:       "tuple",
+		Kind:       TypeName,
+		Parameters: "([])",
+		Detail:     "tuple([TYPE, ...])",
+		Doc:        "A fixed number of values, each with its own type.",
+	},
 }
 
 var optionalModifier = Offer{
-	Name: "optional", Kind: TypeName, Parameters: "()", Detail: "optional(TYPE, DEFAULT)", Doc: "An attribute that may be left out, with a default if wanted.",
+	Name:       "optional",
+	Kind:       TypeName,
+	Parameters: "()",
+	Detail:     "optional(TYPE, DEFAULT)",
+	Doc:        "An attribute that may be left out, with a default if wanted.",
 }
 
 // isType reports whether the cursor is in a type constraint.

@@ -90,7 +90,12 @@ func (p *probe) inString(literal *syntax.Literal) Cursor {
 var requirementEntry = types.ObjectOf(
 	types.Field{Name: "source", Type: types.AnyString, About: &types.About{Description: "The provider's address, such as hashicorp/aws."}},
 	types.Field{Name: "version", Type: types.AnyString, Optional: true, About: &types.About{Description: "The versions to accept."}},
-	types.Field{Name: "configuration_aliases", Type: types.ListOf(types.Any), Optional: true, About: &types.About{Description: "The configurations that a caller must pass in."}},
+	types.Field{
+		Name:     "configuration_aliases",
+		Type:     types.ListOf(types.Any),
+		Optional: true,
+		About:    &types.About{Description: "The configurations that a caller must pass in."},
+	},
 )
 
 // objectKey lists the attributes that an object literal still lacks.
@@ -125,7 +130,8 @@ func (p *probe) objectKey(object *syntax.Object, key *syntax.Literal, arg *lang.
 // isMockValue reports whether the cursor is in what a test makes up for a resource, which is above all its computed attributes.
 func (p *probe) isMockValue() bool {
 	block := innermost[*syntax.Block](p)
-	return p.Role != source.Config && block != nil && (strings.HasPrefix(block.Type.Name, "mock_") || strings.HasPrefix(block.Type.Name, "override_"))
+	return p.Role != source.Config && block != nil &&
+		(strings.HasPrefix(block.Type.Name, "mock_") || strings.HasPrefix(block.Type.Name, "override_"))
 }
 
 // typeOf returns an expression's type, even where the checker had no cause to work it out.
@@ -144,7 +150,25 @@ var (
 	anyCollection = types.Join(types.ListOf(types.Any), types.MapOf(types.Any))
 	anyInstances  = types.Join(types.SetOf(types.AnyString), types.MapOf(types.Any))
 	// collectionFunctions take a collection first, although their signatures say any.
-	collectionFunctions = []string{"length", "keys", "values", "element", "lookup", "contains", "flatten", "concat", "merge", "one", "toset", "tolist", "tomap", "slice", "index", "reverse", "coalescelist"}
+	collectionFunctions = []string{
+		"length",
+		"keys",
+		"values",
+		"element",
+		"lookup",
+		"contains",
+		"flatten",
+		"concat",
+		"merge",
+		"one",
+		"toset",
+		"tolist",
+		"tomap",
+		"slice",
+		"index",
+		"reverse",
+		"coalescelist",
+	}
 )
 
 // expected returns the constraint on the innermost expression, or nil.

@@ -15,7 +15,8 @@ func (p *probe) guesses(access *syntax.GetAttr, source *types.Type) []Offer {
 	seen := addNew(nil, p.readElsewhere(access))
 	offers := p.keysOfDefault(access.Source)
 	// What another module or a provider returns has nothing to do with this module's own types.
-	if reason := source.Reason(); source.Kind() == types.Unknown && reason != types.NotInstalled && reason != types.NoSchema && len(offers) == 0 {
+	if reason := source.Reason(); source.Kind() == types.Unknown && reason != types.NotInstalled && reason != types.NoSchema &&
+		len(offers) == 0 {
 		offers = p.lookalike(access.Source, seen)
 	}
 	offers = addNew(offers, seen)

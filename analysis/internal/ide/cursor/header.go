@@ -128,7 +128,10 @@ func needsOfSchema(block *schema.Block, depth int) (offers []Offer) {
 	}
 	for name, nested := range block.Blocks {
 		if nested.MinItems > 0 {
-			offers = append(offers, Offer{Name: name, Kind: Block, Required: true, Needs: func() []Offer { return needsOfSchema(nested.Block, depth+1) }})
+			offers = append(
+				offers,
+				Offer{Name: name, Kind: Block, Required: true, Needs: func() []Offer { return needsOfSchema(nested.Block, depth+1) }},
+			)
 		}
 	}
 	slices.SortFunc(offers, func(a, b Offer) int {

@@ -84,7 +84,10 @@ func qualified(prefix string, object *types.Type, near bool) []Offer {
 // afterDot lists what can follow a dot: the rest of a declaration's address, or the attributes of a value.
 func (p *probe) afterDot(access *syntax.GetAttr, arg *lang.Arg) Cursor {
 	scope := p.scope(access)
-	if words := wordsOf(access.Source); p.File.Template == nil && isPrefix(words) && scope.Lookup(words[0]) == nil && check.Globals[words[0]] == nil {
+	if words := wordsOf(
+		access.Source,
+	); p.File.Template == nil && isPrefix(words) && scope.Lookup(words[0]) == nil &&
+		check.Globals[words[0]] == nil {
 		c := p.evaluated(Value, access.Name.Span, scope)
 		c.Offers = p.declarations(words, p.kindsFor(arg, scope))
 		return c

@@ -70,7 +70,10 @@ func inTag(ctx context.Context, snapshot *engine.Snapshot, path, text string, of
 		switch {
 		case decl.Kind != module.Variable || decl.Shadowed || decl.File.Path == path || strings.Contains(decl.Name, "-"):
 		case len(steps) == 0:
-			c.Offers = append(c.Offers, Offer{Name: prefix + decl.Name, Kind: Variable, Type: checker.TypeOf(decl), Doc: checker.Variable(decl).Description})
+			c.Offers = append(
+				c.Offers,
+				Offer{Name: prefix + decl.Name, Kind: Variable, Type: checker.TypeOf(decl), Doc: checker.Variable(decl).Description},
+			)
 		case decl.Name == steps[0]:
 			value := checker.TypeOf(decl)
 			for _, step := range steps[1:] {

@@ -66,8 +66,10 @@ func isOpenTofu(host string, flavor lang.Flavor) bool {
 
 var (
 	registrySource = lazy.Regexp(`^(?:([\w-]+(?:\.[\w-]+)+)/)?([\w-]+/[\w-]+/[a-z0-9]+)(?://(.*))?$`)
-	forgeSource    = lazy.Regexp(`^(?:git::)?(?:(?:https|ssh)://)?(?:[^@/]*@)?(github\.com|gitlab\.com|bitbucket\.org)[:/]([\w.-]+(?:/[\w.-]+?)+?)(?:\.git)?(?://|\?|$)`)
-	exactVersion   = lazy.Regexp(`^=?\s*v?(\d+\.\d+\.\d+[\w.-]*)$`)
+	forgeSource    = lazy.Regexp(
+		`^(?:git::)?(?:(?:https|ssh)://)?(?:[^@/]*@)?(github\.com|gitlab\.com|bitbucket\.org)[:/]([\w.-]+(?:/[\w.-]+?)+?)(?:\.git)?(?://|\?|$)`,
+	)
+	exactVersion = lazy.Regexp(`^=?\s*v?(\d+\.\d+\.\d+[\w.-]*)$`)
 )
 
 // Module returns the page of a module in a public registry or repository, or "".

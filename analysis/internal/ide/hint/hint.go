@@ -102,7 +102,8 @@ func (l *lister) visit(node syntax.Node) bool {
 // conversion shows where Terraform silently turns one primitive into another.
 func (l *lister) conversion(attribute *syntax.Attribute) {
 	arg, have := l.facts.Args[attribute], l.facts.Types[attribute.Value]
-	if arg == nil || arg.Use == lang.TypeExpr || have == nil || !have.Kind().IsPrimitive() || !arg.Type.Kind().IsPrimitive() || have.Kind() == arg.Type.Kind() {
+	if arg == nil || arg.Use == lang.TypeExpr || have == nil || !have.Kind().IsPrimitive() || !arg.Type.Kind().IsPrimitive() ||
+		have.Kind() == arg.Type.Kind() {
 		return
 	}
 	if _, fault := types.Convert(have, arg.Type); fault == nil {

@@ -237,7 +237,8 @@ func (s *search) filesIn(dir string, members bool) {
 		}
 		text, err := s.Snapshot.View.Read(path)
 		// A template's tags may spell any name.
-		if err != nil || s.Snapshot.Layout().IsTemplate(path) || s.anyTarget(func(t Target) bool { return spells(text, t.Name) && spells(text, t.Type) }) {
+		if err != nil || s.Snapshot.Layout().IsTemplate(path) ||
+			s.anyTarget(func(t Target) bool { return spells(text, t.Name) && spells(text, t.Type) }) {
 			s.file(s.Open(path), members)
 		}
 	}

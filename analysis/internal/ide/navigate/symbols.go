@@ -135,7 +135,9 @@ func search(ctx context.Context, snapshot *engine.Snapshot, dirs, words []string
 		for _, name := range names {
 			path, role := filepath.Join(dir, name), source.KindOf(name).Role
 			if source.IsPulumi(name) {
-				found = append(found, slices.DeleteFunc(pulumiOutline(snapshot.PulumiOf(path), path), func(s Symbol) bool { return !matches(s.Name) })...)
+				found = append(
+					found,
+					slices.DeleteFunc(pulumiOutline(snapshot.PulumiOf(path), path), func(s Symbol) bool { return !matches(s.Name) })...)
 			}
 			if role != source.Config && role != source.Test {
 				continue

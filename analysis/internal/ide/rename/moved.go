@@ -19,7 +19,10 @@ import (
 func (r *renaming) move() ([]change, error) {
 	decl, versions := r.Lookup(r.target), r.Checker(r.target.Dir).Module.RequiredVersions
 	if decl.File.Dialect == syntax.Legacy || !knowsMoved(versions) {
-		return nil, fmt.Errorf("this module is for a Terraform older than 1.1, which has no moved blocks, so renaming %s would destroy it", r.title())
+		return nil, fmt.Errorf(
+			"this module is for a Terraform older than 1.1, which has no moved blocks, so renaming %s would destroy it",
+			r.title(),
+		)
 	}
 	from, to := r.target.String(), r.renamed().String()
 	earlier := slices.DeleteFunc(r.Find(r.file, r.renamed()).Mentions, func(m mention.Mention) bool {
@@ -85,7 +88,12 @@ func (r *renaming) moveBack(earlier []mention.Mention) ([]change, error) {
 			aside(syntax.Edit{Location: history[0].Location, Text: r.name}),
 		}, nil
 	}
-	return nil, fmt.Errorf("%s is an earlier address: see the %s block at %s", r.renamed().Address, origin.Within.Title, r.place(origin.Location))
+	return nil, fmt.Errorf(
+		"%s is an earlier address: see the %s block at %s",
+		r.renamed().Address,
+		origin.Within.Title,
+		r.place(origin.Location),
+	)
 }
 
 // isWhole reports whether a mention is all of the value of the named argument.

@@ -43,7 +43,10 @@ func (r *renaming) checkFiles() error {
 		if r.isTemplated(file) && (mentioned || belongs || strings.Contains(file.Text, r.target.Name)) {
 			return errTemplated(file.Path)
 		}
-		if info, err := os.Lstat(file.Path); mentioned && r.target.Sort == mention.Declaration && err == nil && info.Mode()&os.ModeSymlink != 0 {
+		if info, err := os.Lstat(
+			file.Path,
+		); mentioned && r.target.Sort == mention.Declaration && err == nil &&
+			info.Mode()&os.ModeSymlink != 0 {
 			return fmt.Errorf("%s is a symbolic link, so other modules may share it", filepath.Base(file.Path))
 		}
 		if file.Partial && file.Text == "" && belongs {
@@ -65,7 +68,8 @@ func (r *renaming) hiddenUse(file *mention.File) (syntax.Location, bool) {
 	for _, match := range word.FindAllStringIndex(file.Text, -1) {
 		at := syntax.Location{Path: file.Path, Span: syntax.Span{Start: match[0], End: match[1]}}
 		isHere := func(m mention.Mention) bool { return m.Location == at }
-		if file.Text[match[0]:match[1]] != r.target.Name || slices.ContainsFunc(r.found.Mentions, isHere) || slices.ContainsFunc(r.found.Namesakes, isHere) {
+		if file.Text[match[0]:match[1]] != r.target.Name || slices.ContainsFunc(r.found.Mentions, isHere) ||
+			slices.ContainsFunc(r.found.Namesakes, isHere) {
 			continue
 		}
 		if r.target.Sort == mention.Loop && file.Template == nil && !r.at.Within.Span.Covers(at.Span) {
@@ -106,7 +110,12 @@ func (r *renaming) checkShared() error {
 	for _, other := range r.found.Namesakes {
 		shared := slices.ContainsFunc(r.found.Mentions, func(m mention.Mention) bool { return m.Location == other.Location })
 		if shared && other.Target.Sort == mention.Declaration {
-			return fmt.Errorf("the name at %s also stands for %s of the module in %s", r.place(other.Location), other.Target.Address, filepath.Base(other.Target.Dir))
+			return fmt.Errorf(
+				"the name at %s also stands for %s of the module in %s",
+				r.place(other.Location),
+				other.Target.Address,
+				filepath.Base(other.Target.Dir),
+			)
 		}
 	}
 	return nil

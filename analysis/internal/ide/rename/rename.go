@@ -44,7 +44,9 @@ type change struct {
 // aside is a change that is no mention of the target.
 func aside(edit syntax.Edit) change { return change{Edit: edit, name: -1} }
 
-var errNoName = errors.New("only a variable, local value, output, resource, data source, module, provider alias or loop variable can be renamed")
+var errNoName = errors.New(
+	"only a variable, local value, output, resource, data source, module, provider alias or loop variable can be renamed",
+)
 
 // Prepare returns the name at an offset, or why it cannot be renamed.
 func Prepare(ctx context.Context, snapshot *engine.Snapshot, path string, offset int) (syntax.Ident, error) {
@@ -148,7 +150,10 @@ var keywords = []string{"true", "false", "null", "for", "in", "if", "else", "end
 func (r *renaming) checkName() error {
 	switch {
 	case !hclsyntax.ValidIdentifier(r.name):
-		return fmt.Errorf("%q is not a valid name: start with a letter or underscore, and use only letters, digits, underscores and dashes", r.name)
+		return fmt.Errorf(
+			"%q is not a valid name: start with a letter or underscore, and use only letters, digits, underscores and dashes",
+			r.name,
+		)
 	case r.target.Kind == module.Variable && slices.Contains(check.ReservedNames, r.name):
 		return fmt.Errorf("a variable cannot be named %q, which has a meaning of its own in a module block", r.name)
 	case r.name == "for" && r.target.Kind == module.Output, r.target.Sort == mention.Loop && slices.Contains(keywords, r.name):

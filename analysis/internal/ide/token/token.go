@@ -32,7 +32,20 @@ const (
 )
 
 // KindNames are the LSP's standard names for the kinds.
-var KindNames = []string{"keyword", "namespace", "type", "struct", "variable", "parameter", "property", "function", "enumMember", "string", "number", "comment"}
+var KindNames = []string{
+	"keyword",
+	"namespace",
+	"type",
+	"struct",
+	"variable",
+	"parameter",
+	"property",
+	"function",
+	"enumMember",
+	"string",
+	"number",
+	"comment",
+}
 
 // Modifiers has a bit for each of ModifierNames.
 type Modifiers uint8

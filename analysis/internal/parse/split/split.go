@@ -74,7 +74,19 @@ type scanner struct {
 }
 
 // marksCode holds the bytes that matter outside strings.
-var marksCode = [256]bool{'\n': true, '"': true, '#': true, '/': true, '<': true, '(': true, ')': true, '[': true, ']': true, '{': true, '}': true}
+var marksCode = [256]bool{
+	'\n': true,
+	'"':  true,
+	'#':  true,
+	'/':  true,
+	'<':  true,
+	'(':  true,
+	')':  true,
+	'[':  true,
+	']':  true,
+	'{':  true,
+	'}':  true,
+}
 
 // itemEnd returns the offset after the first line end outside all brackets, strings and comments.
 func (s *scanner) itemEnd(text string, at int) (end int, sound bool) {

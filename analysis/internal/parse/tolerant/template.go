@@ -233,7 +233,12 @@ func (p *parser) unescape(text string, start int) string {
 		r, _, rest, err := strconv.UnquoteChar(text[at:], '"')
 		if err != nil || strings.IndexByte(`nrt"\uU`, text[at+1]) < 0 {
 			_, size := utf8.DecodeRuneInString(text[at+1:])
-			p.fail(start+at, start+at+1+size, `%s is not a valid escape here: write \\ for a backslash`, strings.ToValidUTF8(text[at:at+1+size], "?"))
+			p.fail(
+				start+at,
+				start+at+1+size,
+				`%s is not a valid escape here: write \\ for a backslash`,
+				strings.ToValidUTF8(text[at:at+1+size], "?"),
+			)
 			decoded = append(decoded, '\\')
 			continue
 		}

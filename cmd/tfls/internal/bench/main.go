@@ -63,7 +63,13 @@ func run() error {
 	if err := b.prepare(temporary); err != nil {
 		return err
 	}
-	fmt.Printf("%s, %d cores, %s; load average %s at the start.\n", procField("/proc/cpuinfo", "model name"), runtime.NumCPU(), runtime.Version(), loadAverage())
+	fmt.Printf(
+		"%s, %d cores, %s; load average %s at the start.\n",
+		procField("/proc/cpuinfo", "model name"),
+		runtime.NumCPU(),
+		runtime.Version(),
+		loadAverage(),
+	)
 	for _, name := range names {
 		var t table
 		if err := measures[name](&t); err != nil {

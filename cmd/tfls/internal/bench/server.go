@@ -41,7 +41,10 @@ func (b *bench) serverAtScale(t *table) error {
 	} {
 		var small, large latencies
 		for range b.runs {
-			if err := errors.Join(small.onceIndexed(open(filepath.Join(top, c.module), c.module)), c.sample(&large, open(top, c.module))); err != nil {
+			if err := errors.Join(
+				small.onceIndexed(open(filepath.Join(top, c.module), c.module)),
+				c.sample(&large, open(top, c.module)),
+			); err != nil {
 				return err
 			}
 		}

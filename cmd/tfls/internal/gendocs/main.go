@@ -74,7 +74,15 @@ func escape(text string) string {
 	})
 }
 
-var languages = map[string]string{".tf": "hcl", ".tofu": "hcl", ".hcl": "hcl", ".tfvars": "hcl", ".json": "json", ".yaml": "yaml", ".j2": "jinja"}
+var languages = map[string]string{
+	".tf":     "hcl",
+	".tofu":   "hcl",
+	".hcl":    "hcl",
+	".tfvars": "hcl",
+	".json":   "json",
+	".yaml":   "yaml",
+	".j2":     "jinja",
+}
 
 func fenced(name, content string) string {
 	return "\n```" + languages[filepath.Ext(name)] + "\n" + strings.TrimRight(content, "\n") + "\n```\n"

@@ -96,7 +96,13 @@ func (p printer) place(at syntax.Location) string {
 
 // heading has the form that compilers use, so editors and terminals link it.
 func (p printer) heading(d diag.Diagnostic) {
-	p.printf("%s: %s %s [%s]\n", p.place(d.Location), p.paint(severityColors[d.Severity], d.Severity.String()+":"), p.paint(bold, Line(d.Summary)), d.Code.Name)
+	p.printf(
+		"%s: %s %s [%s]\n",
+		p.place(d.Location),
+		p.paint(severityColors[d.Severity], d.Severity.String()+":"),
+		p.paint(bold, Line(d.Summary)),
+		d.Code.Name,
+	)
 }
 
 func (p printer) diagnostic(d diag.Diagnostic) {
@@ -123,7 +129,12 @@ func (p printer) source(at syntax.Location, color, mark string) {
 	e := f.excerpt(at.Span)
 	gutter := fmt.Sprintf("%5d", e.line)
 	p.printf("%s %s\n", p.paint(blue, gutter+" |"), e.text)
-	p.printf("%s %s%s\n", p.paint(blue, strings.Repeat(" ", len(gutter))+" |"), strings.Repeat(" ", e.indent), p.paint(color, strings.Repeat(mark, e.width)))
+	p.printf(
+		"%s %s%s\n",
+		p.paint(blue, strings.Repeat(" ", len(gutter))+" |"),
+		strings.Repeat(" ", e.indent),
+		p.paint(color, strings.Repeat(mark, e.width)),
+	)
 }
 
 // detail marks each line, so that none can start with text that a CI runner takes for a command.
@@ -138,7 +149,11 @@ func (p printer) folded(kind repeat, hidden int) {
 	p.printf("%s: %s [%s]\n", dir, p.paint(bold, Plural(hidden, "more "+kind.severity.String())+" like these"), kind.code.Name)
 	advice := "Pass --no-fold to see them all."
 	if kind.severity == diag.Error && dir != "." && !strings.HasPrefix(dir, "..") && !filepath.IsAbs(dir) {
-		advice += fmt.Sprintf(" If the folder holds fragments and no module, add exclude = [%s] to %s.", strconv.Quote("/"+dir+"/"), analysis.ConfigFileName)
+		advice += fmt.Sprintf(
+			" If the folder holds fragments and no module, add exclude = [%s] to %s.",
+			strconv.Quote("/"+dir+"/"),
+			analysis.ConfigFileName,
+		)
 	}
 	p.detail(advice)
 	p.printf("\n")

@@ -194,7 +194,8 @@ func toNumber(integer bool, value python.Value, arguments *python.Arguments) pyt
 	}
 	number, ok := python.Float(value)
 	if text, isText := value.(string); isText {
-		if strings.ContainsFunc(text, func(r rune) bool { return r == '_' || r == 'p' || r > unicode.MaxASCII }) && strings.ContainsFunc(text, unicode.IsDigit) {
+		if strings.ContainsFunc(text, func(r rune) bool { return r == '_' || r == 'p' || r > unicode.MaxASCII }) &&
+			strings.ContainsFunc(text, unicode.IsDigit) {
 			return unknown // Python and Go differ on these
 		}
 		parsed, err := strconv.ParseFloat(strings.TrimSpace(text), 64)

@@ -41,7 +41,8 @@ func (r *renderer) exists(e *template.Filter) bool {
 // an environment variable, which is a string and so has no such attribute.
 func (r *renderer) foreignAttribute(e *template.Attribute) *undefined {
 	root, ok := e.Source.(*template.Name)
-	if !ok || r.Additions == nil || r.Additions[root.Name] || slices.Contains(ownObjects, root.Name) || e.Name == "" || python.HasAttribute("", e.Name) {
+	if !ok || r.Additions == nil || r.Additions[root.Name] || slices.Contains(ownObjects, root.Name) || e.Name == "" ||
+		python.HasAttribute("", e.Name) {
 		return nil
 	}
 	if _, set := r.scope.get(root.Name); set || r.lookUp(root.Name) != unknown {

@@ -152,7 +152,16 @@ func (p *parser) noteSeparator(g *group, i int) {
 const RemoveRepeat = "Remove the repeat"
 
 // firstWins holds the arguments that 0.11 read by itself. Of any other that is repeated, it kept the last.
-var firstWins = map[string]bool{"count": true, "provider": true, "source": true, "version": true, "alias": true, "description": true, "when": true, "on_failure": true}
+var firstWins = map[string]bool{
+	"count":       true,
+	"provider":    true,
+	"source":      true,
+	"version":     true,
+	"alias":       true,
+	"description": true,
+	"when":        true,
+	"on_failure":  true,
+}
 
 func (p *parser) noteRepeats(g *group) {
 	last := map[string]*item{}

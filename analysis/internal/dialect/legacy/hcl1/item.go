@@ -239,7 +239,9 @@ func (p *parser) modernValue(span syntax.Span, failure diag.Diagnostic) syntax.E
 		d.Span = failure.Span
 	}
 	if wrapped := `"${` + text + `}"`; !p.plain && !p.Mixed && isInterpolation(wrapped) && text != "null" {
-		d.Fixes = []diag.Fix{{Title: `Wrap in "${...}"`, Edits: []syntax.Edit{{Location: syntax.Location{Path: p.path, Span: span}, Text: wrapped}}}}
+		d.Fixes = []diag.Fix{
+			{Title: `Wrap in "${...}"`, Edits: []syntax.Edit{{Location: syntax.Location{Path: p.path, Span: span}, Text: wrapped}}},
+		}
 	}
 	p.report(d)
 	return value

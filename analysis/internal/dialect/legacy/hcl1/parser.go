@@ -130,7 +130,10 @@ func (p *parser) report(d diag.Diagnostic) {
 	case len(p.Diagnostics) < limit.SyntaxErrors:
 		p.Diagnostics = append(p.Diagnostics, d)
 	case len(p.Diagnostics) == limit.SyntaxErrors:
-		p.Diagnostics = append(p.Diagnostics, diag.Limit.At(p.path, d.Span, "the file has more than %d syntax errors: the rest are not shown", limit.SyntaxErrors))
+		p.Diagnostics = append(
+			p.Diagnostics,
+			diag.Limit.At(p.path, d.Span, "the file has more than %d syntax errors: the rest are not shown", limit.SyntaxErrors),
+		)
 	}
 }
 

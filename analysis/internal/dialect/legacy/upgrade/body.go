@@ -61,7 +61,10 @@ func (f *finder) attribute(attribute *syntax.Attribute, contents *lang.Body) {
 var retiredMaps = map[string]string{"template_file": "vars", "template_dir": "vars"}
 
 func (f *finder) isMap(block *syntax.Block, contents *lang.Body) bool {
-	if arg, _ := contents.Arg(block.Type.Name); arg != nil && arg.Type.Kind() == types.Object && contents.Source != nil && f.decl.Kind != module.Call {
+	if arg, _ := contents.Arg(
+		block.Type.Name,
+	); arg != nil && arg.Type.Kind() == types.Object && contents.Source != nil &&
+		f.decl.Kind != module.Call {
 		// Providers had no such arguments in the days of 0.11: an older release had a block here.
 		return false
 	}
@@ -109,7 +112,8 @@ func (f *finder) blockAsArgument(attribute *syntax.Attribute, def *lang.Block) {
 	if !written && !f.old && !astutil.Is[*syntax.Tuple](attribute.Value) && !astutil.Is[*syntax.Template](attribute.Value) {
 		return
 	}
-	c := f.add(name.Span, "Write it as a block", "the block %q is written as an argument, as in Terraform 0.11", name.Name).shownBy(diag.UnknownArgument)
+	c := f.add(name.Span, "Write it as a block", "the block %q is written as an argument, as in Terraform 0.11", name.Name).
+		shownBy(diag.UnknownArgument)
 	if !written {
 		c.advise("Generate the blocks with dynamic " + strconv.Quote(name.Name) + ", which names each of their arguments.")
 		f.dynamicBlock(c, attribute, def)
@@ -139,7 +143,8 @@ func (f *finder) blockAsArgument(attribute *syntax.Attribute, def *lang.Block) {
 
 // dynamicBlock rewrites a computed list of a provider's blocks, if they hold only arguments.
 func (f *finder) dynamicBlock(c *construct, attribute *syntax.Attribute, def *lang.Block) {
-	if !f.old || !def.Body.Dynamic || len(def.Labels) > 0 || len(def.Body.Blocks) > 0 || !isLone(attribute.Value) && !astutil.Is[*syntax.Tuple](attribute.Value) {
+	if !f.old || !def.Body.Dynamic || len(def.Labels) > 0 || len(def.Body.Blocks) > 0 ||
+		!isLone(attribute.Value) && !astutil.Is[*syntax.Tuple](attribute.Value) {
 		return
 	}
 	name, value := attribute.Name.Name, attribute.Value.Range()
@@ -152,7 +157,14 @@ func (f *finder) dynamicBlock(c *construct, attribute *syntax.Attribute, def *la
 		arguments = append(arguments, fmt.Sprintf("%s = lookup(%s.value, %q, null)", argument, name, argument))
 	}
 	line := hcl1.Newline(f.file.Text) + hcl1.Indent(f.file.Text, attribute.Start)
-	opening, closing := fmt.Sprintf("dynamic %q {%s  for_each", name, line), line+"  "+strings.Join(enclosed("content", arguments), line+"  ")+line+"}"
+	opening, closing := fmt.Sprintf(
+		"dynamic %q {%s  for_each",
+		name,
+		line,
+	), line+"  "+strings.Join(
+		enclosed("content", arguments),
+		line+"  ",
+	)+line+"}"
 	if !f.startsLine(attribute) {
 		opening, closing = line+opening, closing+line
 	}
@@ -187,7 +199,8 @@ func (f *finder) ignoredPaths(value syntax.Expr) {
 	for _, element := range list.Elements {
 		path, quoted := syntax.StringOf(element)
 		if path == "*" {
-			c := f.add(element.Range(), "Write all", `the wildcard "*" in ignore_changes is Terraform 0.11's way to write all`).shownBy(diag.InvalidReference)
+			c := f.add(element.Range(), "Write all", `the wildcard "*" in ignore_changes is Terraform 0.11's way to write all`).
+				shownBy(diag.InvalidReference)
 			lines := ""
 			for _, comment := range hcl1.Comments(f.gaps(list, list.Elements)) {
 				lines += hcl1.Newline(f.file.Text) + hcl1.Indent(f.file.Text, list.Start) + comment

@@ -48,7 +48,10 @@ func (f *finder) provisioner(block *syntax.Block) {
 			advise("Run the tool with a remote-exec provisioner.")
 		return
 	}
-	connections := slices.DeleteFunc([]*syntax.Block{f.decl.Block.Body.Block("connection"), block.Body.Block("connection")}, func(b *syntax.Block) bool { return b == nil })
+	connections := slices.DeleteFunc(
+		[]*syntax.Block{f.decl.Block.Body.Block("connection"), block.Body.Block("connection")},
+		func(b *syntax.Block) bool { return b == nil },
+	)
 	hasHost := slices.ContainsFunc(connections, func(b *syntax.Block) bool { return b.Body.Attribute("host") != nil || b.Body.Partial })
 	host := defaultHosts[f.decl.Type]
 	const advice = "Terraform 0.11 took it from the resource. Set host, as a rule to an attribute of self."
@@ -129,7 +132,8 @@ func (f *finder) providerVersion() {
 	if attribute == nil || provider == nil {
 		return
 	}
-	c := f.add(attribute.Name.Span, "Move to required_providers", "a provider's version belongs in required_providers").shownBy(diag.Deprecated)
+	c := f.add(attribute.Name.Span, "Move to required_providers", "a provider's version belongs in required_providers").
+		shownBy(diag.Deprecated)
 	c.Code, c.Severity = diag.Deprecated, diag.Warning
 	constraint, _ := syntax.StringOf(attribute.Value)
 	if !module.IsConstraint(constraint) || isOverride(f.file) || f.module.Broken {
@@ -154,7 +158,10 @@ func (f *finder) requireProvider(provider *module.Provider) []syntax.Edit {
 	var constraints []string
 	for _, decl := range f.module.Decls {
 		if decl.Kind == module.ProviderConfig && decl.Provider == provider && decl.Body.Attribute("version") != nil {
-			if text, _ := syntax.StringOf(decl.Body.Attribute("version").Value); module.IsConstraint(text) && !slices.Contains(constraints, text) {
+			if text, _ := syntax.StringOf(
+				decl.Body.Attribute("version").Value,
+			); module.IsConstraint(text) &&
+				!slices.Contains(constraints, text) {
 				constraints = append(constraints, text)
 			}
 		}

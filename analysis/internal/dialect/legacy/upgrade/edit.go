@@ -50,7 +50,8 @@ func applyAll(text string, dated []diag.Diagnostic) string {
 	replaced := make([]bool, len(text)+1)
 	collides := func(edit syntax.Edit) bool {
 		at := edit.Span
-		return slices.Contains(replaced[at.Start:at.End], true) || at.Start == at.End && at.Start > 0 && replaced[at.Start-1] && replaced[at.Start]
+		return slices.Contains(replaced[at.Start:at.End], true) ||
+			at.Start == at.End && at.Start > 0 && replaced[at.Start-1] && replaced[at.Start]
 	}
 	for _, d := range dated {
 		if !slices.ContainsFunc(d.Fixes[0].Edits, collides) {

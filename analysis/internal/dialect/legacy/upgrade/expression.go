@@ -77,7 +77,8 @@ func (f *finder) splicedLists(expr syntax.Expr) {
 		}
 		return
 	}
-	c := f.add(list.Span, "Flatten the list", "brackets around a list make a list of lists; only Terraform 0.11 flattened them").shownBy(diag.TypeMismatch)
+	c := f.add(list.Span, "Flatten the list", "brackets around a list make a list of lists; only Terraform 0.11 flattened them").
+		shownBy(diag.TypeMismatch)
 	if only := list.Elements[0].Range(); lists == 1 && len(list.Elements) == 1 && len(hcl1.Comments(f.gaps(list, list.Elements))) == 0 {
 		c.title = "Remove the brackets"
 		c.replace(span(list.Start, only.Start), "").replace(span(only.End, list.End), "")
@@ -93,9 +94,11 @@ func (f *finder) constructor(call *syntax.Call) {
 		return
 	}
 	today := map[string]string{"list": "[...]", "map": "{ key = value }"}[name]
-	c := f.add(call.Name.Span, "Write "+today, "the function %s is Terraform 0.11's way to write %s", name, today).shownBy(diag.UnknownFunction)
+	c := f.add(call.Name.Span, "Write "+today, "the function %s is Terraform 0.11's way to write %s", name, today).
+		shownBy(diag.UnknownFunction)
 	if name == "list" {
-		c.replace(span(call.Start, call.Name.End+strings.IndexByte(f.file.Text[call.Name.End:], '(')+1), "[").replace(span(call.End-1, call.End), "]")
+		c.replace(span(call.Start, call.Name.End+strings.IndexByte(f.file.Text[call.Name.End:], '(')+1), "[").
+			replace(span(call.End-1, call.End), "]")
 		return
 	}
 	if len(call.Args)%2 == 1 || len(hcl1.Comments(f.gaps(call, call.Args))) > 0 {
@@ -160,10 +163,14 @@ func (f *finder) conversion(expr, parent syntax.Expr) {
 	}
 	switch kind, sure := f.kindOf(expr); {
 	case kind == types.Bool && want.Kind() == types.Number:
-		c := f.add(expr.Range(), "Write ? 1 : 0", "a bool stands for a number, which only Terraform 0.11 converted").shownBy(diag.TypeMismatch).within(scope)
+		c := f.add(expr.Range(), "Write ? 1 : 0", "a bool stands for a number, which only Terraform 0.11 converted").
+			shownBy(diag.TypeMismatch).
+			within(scope)
 		f.boolToNumber(c, expr, parent)
 	case kind == types.Number && want.Kind() == types.Bool:
-		c := f.add(expr.Range(), "Compare with 0", "a number stands for a bool, which only Terraform 0.11 converted").shownBy(diag.TypeMismatch).within(scope)
+		c := f.add(expr.Range(), "Compare with 0", "a number stands for a bool, which only Terraform 0.11 converted").
+			shownBy(diag.TypeMismatch).
+			within(scope)
 		before, after := "", " != 0"
 		if !sure {
 			before, after = "tonumber(", ")"+after // a caller may pass "0"
@@ -197,7 +204,9 @@ func (f *finder) division(expr *syntax.Binary, parent syntax.Expr) {
 	if call, ok := parent.(*syntax.Call); expr.Op != "/" || ok && call.Name.Name == "floor" || mayBeFraction(expr, f.file.Text) {
 		return
 	}
-	c := f.add(expr.Span, "Round down", "this division has a fraction; only Terraform 0.11 rounded it down").shownBy(diag.InvalidRepetition).wrap(expr, "floor(", ")")
+	c := f.add(expr.Span, "Round down", "this division has a fraction; only Terraform 0.11 rounded it down").
+		shownBy(diag.InvalidRepetition).
+		wrap(expr, "floor(", ")")
 	if count := f.decl.Body; count != nil && count.Attribute("count") != nil && count.Attribute("count").Covers(expr.Span) {
 		c.within(count.Attribute("count").Span)
 	}
@@ -217,7 +226,9 @@ func (f *finder) equality(expr *syntax.Binary) {
 		return
 	}
 	add := func() *construct {
-		return f.add(expr.Span, "Convert the operand", "== and != converted their operands only in Terraform 0.11").shownBy(diag.ConstantComparison).silent()
+		return f.add(expr.Span, "Convert the operand", "== and != converted their operands only in Terraform 0.11").
+			shownBy(diag.ConstantComparison).
+			silent()
 	}
 	switch {
 	case left == types.Bool && right == types.Number:

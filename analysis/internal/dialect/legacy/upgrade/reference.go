@@ -12,7 +12,10 @@ import (
 
 // resource returns the resource or data source that an expression names as a whole, or nil.
 func (f *finder) resource(expr syntax.Expr) *module.Decl {
-	if decl := f.module.Lookup(addressOf(expr)); decl != nil && decl.Kind.HasType() && !decl.Body.Partial && decl.Body.Attribute("for_each") == nil {
+	if decl := f.module.Lookup(
+		addressOf(expr),
+	); decl != nil && decl.Kind.HasType() && !decl.Body.Partial &&
+		decl.Body.Attribute("for_each") == nil {
 		return decl
 	}
 	return nil
@@ -32,14 +35,16 @@ func (f *finder) attributeRead(read *syntax.GetAttr) {
 		f.add(read.Span, "Write 0", "count.index with no count was 0 only in Terraform 0.11").shownBy(diag.InvalidReference).
 			advise("It is available only in a block that has count.").replace(read.Span, "0").Fixes[0].Safe = false
 	case decl != nil && read.Name.Name == "count" && f.facts.Types[read.Source] != nil && f.facts.Types[read.Source].Field("count") == nil:
-		c := f.add(read.Span, "Count the instances", "%s is Terraform 0.11's way to count instances", whole).shownBy(diag.InstanceKey, diag.UnknownAttribute)
+		c := f.add(read.Span, "Count the instances", "%s is Terraform 0.11's way to count instances", whole).
+			shownBy(diag.InstanceKey, diag.UnknownAttribute)
 		if hasCount(decl) {
 			c.advise("Write length("+f.text(read.Source)+").").replace(read.Span, "length("+f.text(read.Source)+")")
 		} else {
 			c.advise("The block has no count, so this was 1.").replace(read.Span, "1")
 		}
 	case decl != nil && hasCount(decl) && f.old:
-		f.add(read.Span, "Read the first instance", "only Terraform 0.11 read the one instance of a block that has count").insert(read.Source.Range().End, "[0]")
+		f.add(read.Span, "Read the first instance", "only Terraform 0.11 read the one instance of a block that has count").
+			insert(read.Source.Range().End, "[0]")
 	default:
 		instance := read.Source
 		if index, ok := instance.(*syntax.Index); ok {
@@ -52,7 +57,9 @@ func (f *finder) attributeRead(read *syntax.GetAttr) {
 func (f *finder) instanceIndex(index *syntax.Index) {
 	key := span(index.Source.Range().End, index.End)
 	if decl := f.resource(index.Source); decl != nil && !hasCount(decl) && f.text(key) == ".0" {
-		f.add(key, "Remove the index", "%s has no count; only Terraform 0.11 let .0 read it", decl.Address).shownBy(diag.InstanceKey).replace(key, "")
+		f.add(key, "Remove the index", "%s has no count; only Terraform 0.11 let .0 read it", decl.Address).
+			shownBy(diag.InstanceKey).
+			replace(key, "")
 	}
 }
 
@@ -66,7 +73,10 @@ var remoteStateAttributes = []string{"", "outputs", "backend", "config", "defaul
 
 func (f *finder) remoteState(instance syntax.Expr, read *syntax.GetAttr) {
 	name := read.Name
-	if decl := f.resource(instance); decl == nil || decl.Type != "terraform_remote_state" || slices.Contains(remoteStateAttributes, name.Name) {
+	if decl := f.resource(
+		instance,
+	); decl == nil || decl.Type != "terraform_remote_state" ||
+		slices.Contains(remoteStateAttributes, name.Name) {
 		return
 	}
 	if f.old || diag.Nearest(name.Name, remoteStateAttributes) == "" {

@@ -40,7 +40,10 @@ func ExplainSyntax(file *syntax.File, diagnostics []diag.Diagnostic) []diag.Diag
 			continue
 		}
 		// Once a region is known to be good 0.11, whatever else was made of its text is beside the point.
-		sound := !slices.ContainsFunc(old.Diagnostics, func(d diag.Diagnostic) bool { return d.Code != diag.NotInLegacy && overlap(d.Span, region) })
+		sound := !slices.ContainsFunc(
+			old.Diagnostics,
+			func(d diag.Diagnostic) bool { return d.Code != diag.NotInLegacy && overlap(d.Span, region) },
+		)
 		diagnostics = slices.DeleteFunc(diagnostics, func(d diag.Diagnostic) bool {
 			if !within(d) {
 				return false

@@ -39,7 +39,8 @@ func (f *finder) holdsCollections() bool {
 		return true
 	}
 	if block := f.decl.Body.Block("default"); block != nil {
-		if len(block.Body.Blocks) > 0 || slices.ContainsFunc(block.Body.Attributes, func(a *syntax.Attribute) bool { return isCollection(a.Value) }) {
+		if len(block.Body.Blocks) > 0 ||
+			slices.ContainsFunc(block.Body.Attributes, func(a *syntax.Attribute) bool { return isCollection(a.Value) }) {
 			return true
 		}
 	}
@@ -69,7 +70,20 @@ func members(value syntax.Expr) (all []syntax.Expr) {
 
 // takesCollection holds the functions whose first argument is a list or a map. For join it is the others.
 var takesCollection = []string{
-	"lookup", "keys", "values", "merge", "element", "concat", "contains", "compact", "distinct", "sort", "slice", "index", "coalescelist", "zipmap",
+	"lookup",
+	"keys",
+	"values",
+	"merge",
+	"element",
+	"concat",
+	"contains",
+	"compact",
+	"distinct",
+	"sort",
+	"slice",
+	"index",
+	"coalescelist",
+	"zipmap",
 }
 
 // nestedVariables finds the variables with an element that is given to a function of collections, or that stand for blocks.
@@ -103,7 +117,10 @@ func nestedVariables(m *module.Module) map[string]bool {
 	for _, decl := range m.Decls {
 		if provided := m.Provided(decl); provided != nil {
 			for _, attribute := range decl.Body.Attributes {
-				if def, _ := provided.Body.Block(attribute.Name.Name); def != nil && !slices.ContainsFunc(append(members(attribute.Value), attribute.Value), isObject) {
+				if def, _ := provided.Body.Block(
+					attribute.Name.Name,
+				); def != nil &&
+					!slices.ContainsFunc(append(members(attribute.Value), attribute.Value), isObject) {
 					mark(attribute.Value)
 				}
 			}

@@ -168,7 +168,8 @@ func earlierFailure(failure *yaml.LoadError, lines *lines) *yaml.LoadError {
 	}
 	above := lines.text[lines.starts[0]:lines.offset(failure.Mark.Line, 1)]
 	earlier, ok := errors.AsType[*yaml.LoadError](yaml.Unmarshal([]byte(above), new(yaml.Node)))
-	if ok && strings.Contains(earlier.ContextMsg, "flow") && lines.blockEnd(lines.offset(earlier.ContextMark.Line, 1)) < lines.offset(failure.Mark.Line, 1) {
+	if ok && strings.Contains(earlier.ContextMsg, "flow") &&
+		lines.blockEnd(lines.offset(earlier.ContextMark.Line, 1)) < lines.offset(failure.Mark.Line, 1) {
 		return earlier
 	}
 	return failure

@@ -41,7 +41,13 @@ type generator struct {
 }
 
 func newGenerator(top string, lines int, seed uint64) *generator {
-	g := &generator{top: top, lines: lines, random: rand.New(rand.NewPCG(seed, 0)), parts: map[string][]txtar.File{}, inputs: map[string][]string{}}
+	g := &generator{
+		top:    top,
+		lines:  lines,
+		random: rand.New(rand.NewPCG(seed, 0)),
+		parts:  map[string][]txtar.File{},
+		inputs: map[string][]string{},
+	}
 	for _, file := range txtar.Parse(partsArchive).Files {
 		kind, name := path.Split(file.Name)
 		g.parts[path.Clean(kind)] = append(g.parts[path.Clean(kind)], txtar.File{Name: name, Data: file.Data})
@@ -114,7 +120,16 @@ func (g *generator) module(dir, stage string, callees ...string) {
 		if below, isBelow := strings.CutPrefix(callee, dir+"/"); isBelow {
 			source = "./" + below
 		}
-		add("main.tf", fmt.Sprintf("module %q {\n  source = %q\n\n  name        = "+name+"\n  environment = %s\n  network     = var.network\n  tags        = local.tags\n\n", label, source, label, environment))
+		add(
+			"main.tf",
+			fmt.Sprintf(
+				"module %q {\n  source = %q\n\n  name        = "+name+"\n  environment = %s\n  network     = var.network\n  tags        = local.tags\n\n",
+				label,
+				source,
+				label,
+				environment,
+			),
+		)
 		for _, input := range g.inputs[callee] {
 			if g.random.IntN(2) == 0 {
 				add("main.tf", input)
