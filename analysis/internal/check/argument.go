@@ -21,6 +21,9 @@ func (c *Checker) argument(attribute *syntax.Attribute, body *syntax.Body, arg *
 			use = lang.Constant
 		}
 	}
+	if arg.Evaluated != nil && c.Module.Has(*arg.Evaluated) {
+		use = lang.Value
+	}
 	if c.General != nil && use != lang.Value && use != lang.Condition {
 		return
 	}
@@ -119,10 +122,10 @@ func (c *Checker) staticArgument(attribute *syntax.Attribute, arg *lang.Arg) {
 	}
 	switch arg.Use {
 	case lang.Keyword:
-		c.keyword(expr, arg.Keywords)
+		c.keyword(expr, arg)
 	case lang.Keywords:
 		for _, element := range c.staticList(attribute) {
-			c.keyword(element, arg.Keywords)
+			c.keyword(element, arg)
 		}
 	case lang.Iterator:
 		if _, ok := expr.(*syntax.Name); !ok {
@@ -159,9 +162,12 @@ func (c *Checker) staticList(attribute *syntax.Attribute) []syntax.Expr {
 	return slices.DeleteFunc(slices.Clone(list.Elements), isBad)
 }
 
-func (c *Checker) keyword(expr syntax.Expr, keywords []string) {
+func (c *Checker) keyword(expr syntax.Expr, arg *lang.Arg) {
+	keywords := arg.Keywords
 	name, ok := c.unquote(expr).(*syntax.Name)
 	switch {
+	case ok && c.Module.Lacks(arg.KeywordReleases[name.Name]):
+		c.report(diag.InvalidArgument, name.Span, "%s", c.Module.Unavailable(name.Name, arg.KeywordReleases[name.Name]))
 	case ok && (keywords == nil || slices.Contains(keywords, name.Name)), c.Module.Newer:
 	case ok:
 		c.report(diag.InvalidArgument, name.Span, "expected one of %s", strings.Join(keywords, ", ")).

@@ -3,6 +3,7 @@ package check
 import (
 	"maps"
 	"slices"
+	"strconv"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lang"
@@ -88,8 +89,8 @@ func (c *Checker) attribute(attribute *syntax.Attribute, body *syntax.Body, cont
 	arg, definer := contents.Arg(name.Name)
 	block, _ := contents.Block(name.Name)
 	switch {
-	case arg != nil && !c.Module.Flavor.Accepts(arg.Flavor) && !c.Module.Newer:
-		c.report(diag.UnknownArgument, name.Span, "%s has no argument %q here; only %s does", c.Module.Flavor, name.Name, arg.Flavor)
+	case arg != nil && c.Module.Lacks(arg.Releases):
+		c.report(diag.UnknownArgument, name.Span, "%s", c.Module.Unavailable("the argument "+strconv.Quote(name.Name), arg.Releases))
 	case arg != nil:
 	case contents.Rest != nil && block == nil:
 		arg, definer = contents.Rest, contents
@@ -189,8 +190,8 @@ func (c *Checker) block(block *syntax.Block, contents *lang.Body) {
 func (c *Checker) blockType(name syntax.Ident, contents *lang.Body) *lang.Block {
 	def, _ := contents.Block(name.Name)
 	switch {
-	case def != nil && !c.Module.Flavor.Accepts(def.Flavor) && !c.Module.Newer:
-		c.report(diag.UnknownBlock, name.Span, "%s has no %s block here; only %s does", c.Module.Flavor, name.Name, def.Flavor)
+	case def != nil && c.Module.Lacks(def.Releases):
+		c.report(diag.UnknownBlock, name.Span, "%s", c.Module.Unavailable("the "+name.Name+" block here", def.Releases))
 	case def != nil && def.Deprecated:
 		c.fail(diag.Deprecated, name.Span, "the block %q is deprecated", name.Name).doubtName(contents.Source.Marks(), "")
 	case def == nil && !contents.Open:

@@ -1,15 +1,20 @@
 package check
 
 import (
+	"strconv"
 	"strings"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/lang/funcs"
+	"tfls/analysis/internal/lang/release"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
+
+// containsNull holds the releases in which contains can look for null.
+var containsNull = release.Since("1.16", "1.13")
 
 func (c *Checker) call(expr *syntax.Call) *types.Type {
 	if c.constant {
@@ -38,6 +43,10 @@ func (c *Checker) call(expr *syntax.Call) *types.Type {
 	}
 	args, rest, ok := c.arguments(expr, function)
 	if !ok {
+		return failed
+	}
+	if function.Name == "contains" && len(args) == 2 && args[1].IsNull() && c.Module.Lacks(containsNull) {
+		c.failByValue(diag.NullValue, expr.Args[len(expr.Args)-1].Range(), "%s", c.Module.Unavailable("a search for null", containsNull))
 		return failed
 	}
 	result, fault := function.Apply(args, rest)
@@ -73,18 +82,19 @@ func (c *Checker) function(name syntax.Ident) (*funcs.Function, *types.Type) {
 		return c.providerFunction(name, qualified)
 	}
 	function := funcs.Lookup(name.Name)
-	flavor := c.Module.Flavor
 	switch {
-	case function != nil && (flavor != lang.Terraform || !function.OnlyOpenTofu) && (flavor != lang.OpenTofu || !function.OnlyTerraform):
+	case function != nil && c.Module.Has(function.Releases):
 		return function, nil
 	case c.Module.Newer || name.Name == "" || strings.HasSuffix(name.Name, ":"):
 		return nil, unknown
 	case function != nil:
-		c.fail(diag.UnknownFunction, name.Span, "%s has no function %q", flavor, name.Name)
+		c.fail(diag.UnknownFunction, name.Span, "%s", c.Module.Unavailable("the function "+strconv.Quote(name.Name), function.Releases))
 	default:
 		var names []string
 		for _, function := range funcs.All() {
-			names = append(names, function.Name)
+			if c.Module.Has(function.Releases) {
+				names = append(names, function.Name)
+			}
 		}
 		c.fail(diag.UnknownFunction, name.Span, "there is no function %q", name.Name).Suggest(name, names)
 	}

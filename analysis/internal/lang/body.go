@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"tfls/analysis/internal/lang/release"
 	"tfls/analysis/types"
 	"tfls/schema"
 )
@@ -21,8 +22,10 @@ const (
 	OpenTofu
 )
 
-// Accepts reports whether a construct that belongs to the flavor `only` may be used.
-func (f Flavor) Accepts(only Flavor) bool { return f == AnyFlavor || only == AnyFlavor || f == only }
+// Releases returns all the releases of the flavor's tools.
+func (f Flavor) Releases() release.Set {
+	return [...]release.Set{AnyFlavor: release.All, Terraform: release.OnlyTerraform, OpenTofu: release.OnlyOpenTofu}[f]
+}
 
 func (f Flavor) String() string {
 	return [...]string{"Terraform or OpenTofu", "Terraform", "OpenTofu"}[f]
@@ -60,7 +63,11 @@ type Arg struct {
 	Use      Use
 	Keywords []string
 	Doc      string
-	Flavor   Flavor
+	Releases release.Set // those that have it
+	// KeywordReleases holds the releases that have each keyword which came later than the argument.
+	KeywordReleases map[string]release.Set
+	// Evaluated, if set, holds the releases in which a Constant argument may be any expression.
+	Evaluated *release.Set
 	// Deprecated is why it should not be used, or "".
 	Deprecated string
 
@@ -69,13 +76,19 @@ type Arg struct {
 	TakesEphemeral                bool
 }
 
+// in returns a copy of the argument that only some releases have.
+func (a Arg) in(releases release.Set) *Arg {
+	a.Releases = releases
+	return &a
+}
+
 // Block describes a type of block.
 type Block struct {
 	Labels   []string // what each label is
 	Body     *Body
 	Min, Max int // zero means no limit
 	Doc      string
-	Flavor   Flavor
+	Releases release.Set // those that have it
 	// Variants holds the rest of the body for each first label, as for provisioners.
 	Variants map[string]*Body
 	// Provided means that a provider's Section defines the rest of the body.
@@ -87,6 +100,12 @@ type Block struct {
 	IsArgument bool
 	Self       bool // `self` is in scope
 	Ephemeral  bool // its values are never stored, so they may be ephemeral
+}
+
+// in returns a copy of the block type that only some releases have.
+func (b Block) in(releases release.Set) *Block {
+	b.Releases = releases
+	return &b
 }
 
 // Body describes the content of a block or file.

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"tfls/analysis/internal/lang/release"
 	"tfls/analysis/types"
 	"tfls/schema"
 )
@@ -21,6 +22,7 @@ var (
 // Module describes the top level of a module's file.
 var Module = &Body{Blocks: blocks{
 	"terraform": {Body: settings, Doc: "Settings of the module itself: versions, providers and where state is kept."},
+	"language":  {Body: languageSettings, Releases: release.OpenTofu("1.12"), Doc: "The edition of the language, and the tools that may run the module."},
 	"provider": {Labels: []string{"name"}, Provided: true, Section: schema.Config, Ephemeral: true, Body: providerBody,
 		Doc: "Configures a provider."},
 	"variable": {Labels: []string{"name"}, Body: Variable, Doc: "An input of the module."},
@@ -30,13 +32,13 @@ var Module = &Body{Blocks: blocks{
 	"resource": {Labels: typeAndName, Provided: true, Section: schema.Resource, Body: resource, Doc: "An object that a provider manages."},
 	"data":     dataSource,
 	"ephemeral": {Labels: typeAndName, Provided: true, Section: schema.Ephemeral, Ephemeral: true, Body: reader,
-		Doc: "An object that exists only while Terraform runs, and is never stored."},
-	"action": {Labels: typeAndName, Provided: true, Section: schema.Action, Flavor: Terraform, Body: action,
+		Releases: release.Since("1.10", "1.11"), Doc: "An object that exists only while Terraform runs, and is never stored."},
+	"action": {Labels: typeAndName, Provided: true, Section: schema.Action, Releases: release.Terraform("1.14"), Body: action,
 		Doc: "An operation of a provider that a resource's lifecycle can trigger."},
-	"moved":   {Body: moved, Doc: "Records that an object has a new address, so that it is not destroyed."},
-	"import":  {Body: imported, Doc: "Brings an existing object under a resource."},
-	"removed": {Body: removed, Doc: "Records that a resource or module has left the configuration."},
-	"check": {Labels: []string{"name"}, Doc: "Assertions that warn without stopping a run.", Body: &Body{Blocks: blocks{
+	"moved":   {Body: moved, Releases: release.Inherited("1.1"), Doc: "Records that an object has a new address, so that it is not destroyed."},
+	"import":  {Body: imported, Releases: release.Inherited("1.5"), Doc: "Brings an existing object under a resource."},
+	"removed": {Body: removed, Releases: release.Since("1.7", "1.7"), Doc: "Records that a resource or module has left the configuration."},
+	"check": {Labels: []string{"name"}, Releases: release.Inherited("1.5"), Doc: "Assertions that warn without stopping a run.", Body: &Body{Blocks: blocks{
 		"data":   {Labels: typeAndName, Provided: true, Section: schema.DataSource, Max: 1, Body: &Body{Args: args{"provider": provider, "depends_on": dependsOn}}, Doc: "A data source that only this check can read."},
 		"assert": {Body: Assertion, Min: 1, Doc: "A condition that should hold."},
 	}}},
@@ -49,11 +51,11 @@ var dataSource = &Block{Labels: typeAndName, Provided: true, Section: schema.Dat
 var (
 	count       = &Arg{Type: number, Use: Repetition, Doc: "How many instances to make. Each sees its own count.index."}
 	forEach     = &Arg{Type: anything, Use: Repetition, Doc: "A map or a set of strings with one instance for each element, seen as each.key and each.value."}
-	enabled     = &Arg{Type: boolean, Use: Repetition, Flavor: OpenTofu, Doc: "Whether the single instance exists."}
+	enabled     = &Arg{Type: boolean, Use: Repetition, Releases: release.OpenTofu("1.11"), Doc: "Whether the single instance exists."}
 	provider    = &Arg{Type: anything, Use: ProviderRef, Doc: "The provider configuration to use, such as aws.west."}
 	dependsOn   = &Arg{Type: anything, Use: DependsOn, Doc: "Objects that must be handled first, beyond those that it refers to."}
 	description = &Arg{Type: text, Use: Constant, Doc: "What it is for."}
-	deprecation = &Arg{Type: text, Use: Constant, Doc: "A message that callers get as a warning when they use it."}
+	deprecation = &Arg{Type: text, Use: Constant, Releases: release.Since("1.15", "1.10"), Doc: "A message that callers get as a warning when they use it."}
 	// escape holds a provider's arguments whose names Terraform would take for its own.
 	escape = &Block{Body: Unknown, Max: 1}
 )
@@ -65,8 +67,8 @@ var Assertion = &Body{Args: args{
 }}
 
 var (
-	precondition  = &Block{Body: Assertion, Doc: "A condition checked before the object is evaluated."}
-	postcondition = &Block{Body: Assertion, Self: true, Doc: "A condition checked afterwards, which can read self."}
+	precondition  = &Block{Body: Assertion, Releases: release.Inherited("1.2"), Doc: "A condition checked before the object is evaluated."}
+	postcondition = &Block{Body: Assertion, Self: true, Releases: release.Inherited("1.2"), Doc: "A condition checked afterwards, which can read self."}
 )
 
 // Variable is the body of a variable block.
@@ -75,10 +77,10 @@ var Variable = &Body{
 		"type":        {Type: anything, Use: TypeExpr, Doc: "The type that values are converted to."},
 		"default":     {Type: anything, Use: Constant, Doc: "The value when none is given. Without it the variable is required."},
 		"description": description,
-		"sensitive":   {Type: boolean, Use: Constant, Doc: "Hides the value, and all that is made from it, in output."},
-		"nullable":    {Type: boolean, Use: Constant, Doc: "When false, null gives the default."},
-		"ephemeral":   {Type: boolean, Use: Constant, Doc: "Keeps the value out of plans and state."},
-		"const":       {Type: boolean, Use: Constant, Flavor: Terraform, Doc: "Makes the value usable in a module's source and version."},
+		"sensitive":   {Type: boolean, Use: Constant, Releases: release.Inherited("0.14"), Doc: "Hides the value, and all that is made from it, in output."},
+		"nullable":    {Type: boolean, Use: Constant, Releases: release.Inherited("1.1"), Doc: "When false, null gives the default."},
+		"ephemeral":   {Type: boolean, Use: Constant, Releases: release.Since("1.10", "1.11"), Doc: "Keeps the value out of plans and state."},
+		"const":       {Type: boolean, Use: Constant, Releases: release.Since("1.15", "1.12"), Doc: "Makes the value usable in a module's source and version."},
 		"deprecated":  deprecation,
 	},
 	Blocks: blocks{"validation": {Body: Assertion, Doc: "A rule that the value must meet."}},
@@ -87,10 +89,10 @@ var Variable = &Body{
 var output = &Body{
 	Args: args{
 		"value":       {Type: anything, Required: true, Nullable: true, Doc: "The result."},
-		"type":        {Type: anything, Use: TypeExpr, Flavor: Terraform, Doc: "The type that the value is converted to."},
+		"type":        {Type: anything, Use: TypeExpr, Releases: release.Terraform("1.15"), Doc: "The type that the value is converted to."},
 		"description": description,
 		"sensitive":   {Type: boolean, Use: Constant, Doc: "Hides the value in output."},
-		"ephemeral":   {Type: boolean, Use: Constant, Doc: "Lets a child module return an ephemeral value."},
+		"ephemeral":   {Type: boolean, Use: Constant, Releases: release.Since("1.10", "1.11"), Doc: "Lets a child module return an ephemeral value."},
 		"deprecated":  deprecation,
 		"depends_on":  dependsOn,
 	},
@@ -102,12 +104,14 @@ var call = &Body{
 		"source":     {Type: text, Use: Early, Required: true, Doc: "Where the module is: a path that starts with ./ or ../, or a registry or remote address."},
 		"version":    {Type: text, Use: Early, Doc: "The versions to accept, for a module from a registry."},
 		"providers":  {Type: anything, Use: ProviderMap, Doc: "The provider configurations to pass to the module."},
-		"count":      count,
-		"for_each":   forEach,
-		"depends_on": dependsOn,
+		"count":      count.in(release.Inherited("0.13")),
+		"for_each":   forEach.in(release.Inherited("0.13")),
+		"depends_on": dependsOn.in(release.Inherited("0.13")),
+
+		"ignore_nested_deprecations": {Type: boolean, Use: Constant, Releases: release.Terraform("1.15"), Doc: "Hides warnings of deprecated values within the module."},
 	},
 	Blocks: blocks{
-		"lifecycle": {Flavor: OpenTofu, Max: 1, Body: &Body{Args: args{"enabled": enabled}}, Doc: "Whether the module is called."},
+		"lifecycle": {Releases: release.OpenTofu("1.11"), Max: 1, Body: &Body{Args: args{"enabled": enabled}}, Doc: "Whether the module is called."},
 		"_":         escape,
 	},
 }
@@ -118,7 +122,7 @@ var providerBody = &Body{
 	Args: args{
 		"alias":    {Type: text, Use: Constant, Doc: "Names this configuration, so that a provider can have several."},
 		"version":  {Type: text, Use: Constant, Deprecated: "Move the constraint to required_providers in the terraform block."},
-		"for_each": {Type: anything, Use: Repetition, Flavor: OpenTofu, Doc: forEach.Doc},
+		"for_each": {Type: anything, Use: Repetition, Releases: release.OpenTofu("1.9"), Doc: forEach.Doc},
 	},
 	Blocks: blocks{"_": escape},
 	// Environment variables and prompts can supply a provider's required arguments.
@@ -131,9 +135,10 @@ var resource = &Body{Args: resourceArgs, Blocks: blocks{
 	"lifecycle": {Max: 1, Doc: "How changes to the resource are made.", Body: &Body{
 		Args: args{
 			"create_before_destroy": {Type: boolean, Use: Constant, Doc: "Creates a replacement before destroying the old object."},
-			"prevent_destroy":       {Type: boolean, Use: Constant, Doc: "Rejects any plan that would destroy the object."},
+			"prevent_destroy":       {Type: boolean, Use: Constant, Evaluated: new(release.OpenTofu("1.12")), Doc: "Rejects any plan that would destroy the object."},
+			"destroy":               {Type: boolean, Use: Constant, Releases: release.Since("1.16", "1.12"), Doc: "When false, the object is forgotten where it would be destroyed."},
 			"ignore_changes":        {Type: anything, Use: OwnPaths, Doc: "Attributes whose changes cause no update, or all."},
-			"replace_triggered_by":  {Type: anything, Use: References, Doc: "Resources or attributes whose change replaces this one."},
+			"replace_triggered_by":  {Type: anything, Use: References, Releases: release.Inherited("1.2"), Doc: "Resources or attributes whose change replaces this one."},
 			"enabled":               enabled,
 		},
 		Blocks: blocks{"precondition": precondition, "postcondition": postcondition, "action_trigger": actionTrigger},
@@ -158,11 +163,13 @@ func Action(config *Body) *Body {
 	return action.With(&Body{Blocks: blocks{"config": {Body: config, Max: 1, Ephemeral: true, Doc: "The action's own arguments."}}})
 }
 
-var actionTrigger = &Block{Flavor: Terraform, Doc: "Runs actions around changes to the resource.", Body: &Body{Args: args{
+var actionTrigger = &Block{Releases: release.Terraform("1.14"), Doc: "Runs actions around changes to the resource.", Body: &Body{Args: args{
 	"events": {Type: anything, Use: Keywords, Required: true, Doc: "When to run them.",
-		Keywords: []string{"before_create", "after_create", "before_update", "after_update"}},
-	"actions":   {Type: anything, Use: References, Required: true, Doc: "The actions to run, in order."},
-	"condition": {Type: boolean, Doc: "Whether to run them."},
+		Keywords:        []string{"before_create", "after_create", "before_update", "after_update", "before_destroy", "after_destroy"},
+		KeywordReleases: map[string]release.Set{"before_destroy": release.Terraform("1.16"), "after_destroy": release.Terraform("1.16")}},
+	"on_failure": {Type: anything, Use: Keyword, Keywords: []string{"halt", "taint", "continue"}, Releases: release.Terraform("1.16"), Doc: "What follows when an action fails."},
+	"actions":    {Type: anything, Use: References, Required: true, Doc: "The actions to run, in order."},
+	"condition":  {Type: boolean, Doc: "Whether to run them."},
 }}}
 
 var moved = &Body{Args: args{
@@ -173,18 +180,18 @@ var moved = &Body{Args: args{
 var imported = &Body{Args: args{
 	"to":       {Type: anything, Use: Address, Required: true, Doc: "The resource instance to import into."},
 	"id":       {Type: text, Doc: "The provider's id of the existing object."},
-	"identity": {Type: anything, Flavor: Terraform, Doc: "The attributes that identify the existing object, in place of id."},
-	"for_each": forEach,
+	"identity": {Type: anything, Releases: release.Since("1.12", "1.12"), Doc: "The attributes that identify the existing object, in place of id."},
+	"for_each": forEach.in(release.Since("1.7", "1.7")),
 	"provider": provider,
 }}
 
 var removed = &Body{
 	Args: args{"from": {Type: anything, Use: Address, Required: true, Doc: "The address that is no longer declared."}},
 	Blocks: blocks{
-		"lifecycle": {Max: 1, Doc: "What happens to the real object.", Body: &Body{Args: args{
+		"lifecycle": {Max: 1, Releases: release.Since("1.7", "1.10"), Doc: "What happens to the real object.", Body: &Body{Args: args{
 			"destroy": {Type: boolean, Use: Constant, Doc: "When false, the object is forgotten but left in place."},
 		}}},
-		"connection":  connection,
-		"provisioner": provisioner,
+		"connection":  connection.in(release.Terraform("1.9")),
+		"provisioner": provisioner.in(release.Since("1.9", "1.10")),
 	},
 }

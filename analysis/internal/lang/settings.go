@@ -1,5 +1,7 @@
 package lang
 
+import "tfls/analysis/internal/lang/release"
+
 var settings = &Body{
 	Args: args{
 		"required_version": {Type: text, Use: Constant, Doc: "The versions of Terraform that may run the module."},
@@ -8,11 +10,23 @@ var settings = &Body{
 	},
 	Blocks: blocks{
 		"required_providers": {Body: &Body{Rest: &Arg{Type: anything, Use: Requirement}}, Doc: "The source and versions of each provider, by local name."},
-		"provider_meta":      {Labels: []string{"provider"}, Body: opaque, Doc: "Data that the module passes to a provider."},
+		"provider_meta":      {Labels: []string{"provider"}, Body: opaque, Releases: release.Inherited("0.13"), Doc: "Data that the module passes to a provider."},
 		"backend":            {Labels: []string{"type"}, Body: &Body{Lenient: true}, Variants: backends(), Doc: "Where state is kept."},
-		"cloud":              {Body: settingsNamed("hostname organization token", blocks{"workspaces": {Body: settingsNamed("name project tags", nil)}}), Doc: "Runs the module in a hosted workspace."},
-		"encryption":         {Max: 1, Flavor: OpenTofu, Body: encryption, Doc: "Encrypts state and plans."},
+		"cloud":              {Body: settingsNamed("hostname organization token", blocks{"workspaces": {Body: settingsNamed("name project tags", nil)}}), Releases: release.Inherited("1.1"), Doc: "Runs the module in a hosted workspace."},
+		"encryption":         {Max: 1, Releases: release.OpenTofu("1.7"), Body: encryption, Doc: "Encrypts state and plans."},
 	},
+}
+
+var languageSettings = &Body{
+	Args: args{
+		"edition":     {Type: anything, Use: Keyword, Keywords: []string{"tofu2024"}, Doc: "The edition of the language."},
+		"experiments": settings.Args["experiments"],
+	},
+	Blocks: blocks{"compatible_with": {Doc: "The tools that may run the module.", Body: &Body{
+		Args: args{"opentofu": {Type: text, Use: Constant, Doc: "The versions of OpenTofu that may run the module."}},
+		// The rest is for other tools to read.
+		Rest: opaque.Rest, Open: true,
+	}}},
 }
 
 var opaque = &Body{Rest: &Arg{Type: anything, Use: Opaque}, Open: true}

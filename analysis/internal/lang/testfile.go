@@ -1,6 +1,9 @@
 package lang
 
-import "tfls/schema"
+import (
+	"tfls/analysis/internal/lang/release"
+	"tfls/schema"
+)
 
 // Values describes a variables file whose module is not known.
 var Values = &Body{Rest: &Arg{Type: anything, Use: Constant}}
@@ -17,7 +20,7 @@ var TestFile = &Body{Blocks: withOverrides(blocks{
 		Args: args{
 			"alias":           providerBody.Args["alias"],
 			"source":          {Type: text, Use: Constant, Doc: "A folder of mock files to load."},
-			"for_each":        {Type: anything, Flavor: OpenTofu, Doc: forEach.Doc},
+			"for_each":        {Type: anything, Releases: release.OpenTofu("1.11"), Doc: forEach.Doc},
 			"override_during": overrideDuring,
 		},
 		Blocks: MockFile.Blocks,

@@ -54,7 +54,7 @@ func Build(dir string, files []*parse.Result, env Environment, previous *Module)
 		m.addFile(file.File)
 	}
 	m.assignProviders()
-	m.Digest = maphash.Comparable(seed, [...]any{m.providersDigest(), m.Flavor, m.Partial, m.Newer, m.Root, m.Generated, m.Legacy})
+	m.Digest = maphash.Comparable(seed, [...]any{m.providersDigest(), m.Flavor, m.Releases, m.Partial, m.Newer, m.Root, m.Generated, m.Legacy})
 	return m
 }
 
@@ -112,8 +112,8 @@ func (m *Module) isWellFormed(part Part) bool {
 			m.Diagnostics = append(m.Diagnostics, WrongLabels(part.File, block, def))
 		}
 	default:
-		if !m.Flavor.Accepts(def.Flavor) && !m.Newer {
-			m.report(diag.UnknownBlock, part.File, block.Type.Span, "%s has no %s blocks; only %s does", m.Flavor, block.Type.Name, def.Flavor)
+		if m.Lacks(def.Releases) {
+			m.report(diag.UnknownBlock, part.File, block.Type.Span, "%s", m.Unavailable("the "+block.Type.Name+" block", def.Releases))
 		}
 		for _, label := range block.Labels {
 			if !IsIdentifier(label.Name) && !block.Body.Partial {

@@ -9,6 +9,7 @@ import (
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/dialect/jinja"
 	"tfls/analysis/internal/lang"
+	"tfls/analysis/internal/lang/release"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 	"tfls/schema"
@@ -30,6 +31,7 @@ const (
 	Check
 	ProviderConfig // Type is the local name, and Name the alias or ""
 	Settings
+	Language
 	Moved
 	Import
 	Removed
@@ -47,6 +49,7 @@ var kindFacts = [...]struct{ block, prefix, noun string }{
 	Check:          {"check", "check", "check"},
 	ProviderConfig: {"provider", "provider", "provider configuration"},
 	Settings:       {"terraform", "terraform", "terraform block"},
+	Language:       {"language", "language", "language block"},
 	Moved:          {"moved", "moved", "moved block"},
 	Import:         {"import", "import", "import block"},
 	Removed:        {"removed", "removed", "removed block"},
@@ -183,14 +186,14 @@ type Module struct {
 	Providers   map[string]*Provider
 	Calls       int // how many module blocks it has
 	Flavor      lang.Flavor
-	// RequiredVersions are the constraints on Terraform's version.
-	RequiredVersions []string
+	// Releases are those that may run it, by its flavor and its version constraints.
+	Releases release.Set
 
 	// Partial means that declarations may be missing, so an undeclared name proves nothing.
 	Partial bool
 	// Broken means that some text did not parse.
 	Broken bool
-	// Newer means that it requires a later Terraform than tfls knows.
+	// Newer means that it requires a later release than tfls knows.
 	Newer bool
 	// Legacy means that it is judged as Terraform 0.11.
 	Legacy bool

@@ -31,7 +31,7 @@ func (m *Module) readSettings(files []*parse.Result, env Environment) {
 			m.Root = m.Root || !env.Called && block.Type.Name == "provider" && hasSettings(block.Body)
 		}
 	}
-	m.Newer = requiresNewer(m.RequiredVersions)
+	m.readReleases(files)
 	constraints := map[schema.Address][]string{}
 	for _, name := range slices.Sorted(maps.Keys(m.Providers)) {
 		request := m.Providers[name].Request
@@ -56,12 +56,6 @@ func (m *Module) SchemasChanged(library *schema.Library) bool {
 }
 
 func (m *Module) readTerraformBlock(file *syntax.File, body *syntax.Body) {
-	if constraint := StringArgument(body, "required_version"); constraint != "" {
-		if overrideRank(file) > 0 {
-			m.RequiredVersions = nil
-		}
-		m.RequiredVersions = append(m.RequiredVersions, constraint)
-	}
 	for _, block := range body.Blocks {
 		switch block.Type.Name {
 		case "backend", "cloud":

@@ -24,8 +24,12 @@ import (
 	"tfls/analysis"
 	"tfls/analysis/analysistest"
 	"tfls/analysis/internal/lang/funcs"
+	"tfls/analysis/internal/lang/release"
 	"tfls/analysis/types"
 )
+
+// toolVersions are the releases that .ci/tools.sh installs.
+var toolVersions = map[analysis.Flavor]string{analysis.Terraform: "1.15.5", analysis.OpenTofu: "1.11.5"}
 
 var tools = map[string]analysis.Flavor{"terraform": analysis.Terraform, "tofu": analysis.OpenTofu}
 
@@ -118,7 +122,7 @@ func TestEveryFunctionAgreesWithTheConsole(t *testing.T) {
 			var samples []sample
 			var names []string
 			for _, f := range funcs.All() {
-				if f.OnlyOpenTofu && flavor != analysis.OpenTofu || f.OnlyTerraform && flavor != analysis.Terraform {
+				if !f.Releases.Overlaps(flavor.Releases().Intersect(release.Allowed([]string{toolVersions[flavor]}))) {
 					continue
 				}
 				names = append(names, f.Name)

@@ -25,7 +25,7 @@ func (p *probe) item(word syntax.Span, own syntax.Node) Cursor {
 		clashes := arg.Use == lang.Repetition && written[excludes[name]] > 0
 		// Older providers call id optional, although only they can set it.
 		computed := name == "id" && !arg.Required && p.isResourceBody(body)
-		if written[name] == 0 && !clashes && !computed && !arg.ReadOnly && p.Module.Flavor.Accepts(arg.Flavor) {
+		if written[name] == 0 && !clashes && !computed && !arg.ReadOnly && p.Module.Has(arg.Releases) {
 			offer := argumentOffer(name, arg)
 			offer.Meta, offer.Required = definer.Base != nil, arg.Required && !contents.Lenient
 			offer.Near = arg.Required || contents == lang.Variable && slices.Contains(usual, name)
@@ -38,7 +38,7 @@ func (p *probe) item(word syntax.Span, own syntax.Node) Cursor {
 		isFull := def.Max > 0 && written[name] >= def.Max
 		// The block form of an argument is offered only once it is in use.
 		isForm := def.IsArgument && body.Block(name) == nil
-		if name != "_" && !isFull && !isForm && p.Module.Flavor.Accepts(def.Flavor) {
+		if name != "_" && !isFull && !isForm && p.Module.Has(def.Releases) {
 			offer := blockOffer(name, def, 0)
 			offer.Meta, offer.Required = definer.Base != nil, def.Min > written[name]
 			offer.Near = body == p.File.Body && slices.Contains(usual, name)

@@ -195,13 +195,13 @@ func (p *probe) declared(decl *module.Decl, name string) Offer {
 	return offer
 }
 
-// functions lists the built-in functions of the module's flavor, and those of its required providers.
+// functions lists the built-in functions that the module can use, and those of its required providers.
 func (p *probe) functions() (offers []Offer) {
 	add := func(f *funcs.Function) {
 		offers = append(offers, Offer{Name: f.Name, Kind: Function, Type: f.Returns, Detail: f.Signature(), Doc: f.Doc, Parameters: "()"})
 	}
 	for _, f := range funcs.All() {
-		if flavor := p.Module.Flavor; (flavor != lang.Terraform || !f.OnlyOpenTofu) && (flavor != lang.OpenTofu || !f.OnlyTerraform) {
+		if p.Module.Has(f.Releases) {
 			add(f)
 		}
 	}

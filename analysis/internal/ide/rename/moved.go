@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/go-version"
-
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/ide/mention"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/syntax"
@@ -17,8 +16,8 @@ import (
 
 // move returns the changes that tell Terraform of the new address, so that it destroys nothing.
 func (r *renaming) move() ([]change, error) {
-	decl, versions := r.Lookup(r.target), r.Checker(r.target.Dir).Module.RequiredVersions
-	if decl.File.Dialect == syntax.Legacy || !knowsMoved(versions) {
+	decl, m := r.Lookup(r.target), r.Checker(r.target.Dir).Module
+	if decl.File.Dialect == syntax.Legacy || !m.Has(lang.Module.Blocks["moved"].Releases) {
 		return nil, fmt.Errorf(
 			"this module is for a Terraform older than 1.1, which has no moved blocks, so renaming %s would destroy it",
 			r.title(),
@@ -60,20 +59,6 @@ func movedAfter(file *syntax.File, block *syntax.Block, from, to string) syntax.
 		end += len(strings.TrimSuffix(line, "\r"))
 	}
 	return insertion(file.Path, end, moved)
-}
-
-// knowsMoved reports whether the constraints allow a release that has moved blocks.
-func knowsMoved(constraints []string) bool {
-	const lastMinor, lastPatch = 40, 20
-	allowed, err := version.NewConstraint(strings.Join(constraints, ","))
-	for minor := 1; minor <= lastMinor && err == nil; minor++ {
-		for patch := range lastPatch {
-			if allowed.Check(version.Must(version.NewVersion(fmt.Sprintf("1.%d.%d", minor, patch)))) {
-				return true
-			}
-		}
-	}
-	return err != nil
 }
 
 // moveBack turns round the one block that moved the new name to the old, since a second would make a cycle.

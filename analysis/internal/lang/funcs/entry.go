@@ -16,18 +16,10 @@ type entry struct {
 	behaviour behaviour
 }
 
-// Prefixes of the signatures of functions that only one tool has.
-const (
-	terraformOnly = "terraform: "
-	openTofuOnly  = "opentofu: "
-)
-
 func (e entry) function() *Function {
 	f := &Function{Doc: e.doc, behaviour: e.behaviour}
-	text := e.signature
-	text, f.OnlyTerraform = strings.CutPrefix(text, terraformOnly)
-	text, f.OnlyOpenTofu = strings.CutPrefix(text, openTofuOnly)
-	f.Name, text, _ = strings.Cut(text, "(")
+	name, text, _ := strings.Cut(e.signature, "(")
+	f.Name = name
 	end := strings.LastIndex(text, ") ")
 	f.Returns = parseType(text[end+len(") "):])
 	f.result = f.Returns.NotNull()

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"tfls/analysis/internal/lang/release"
 	"tfls/analysis/types"
 	"tfls/schema"
 )
@@ -30,7 +31,7 @@ type Function struct {
 	Returns  *types.Type
 	Doc      string
 
-	OnlyTerraform, OnlyOpenTofu bool
+	Releases release.Set // those that have it
 
 	behaviour
 	result *types.Type // of a call about which nothing more is known
@@ -50,9 +51,14 @@ type behaviour struct {
 
 var builtins = sync.OnceValue(func() map[string]*Function {
 	table := make(map[string]*Function, 128)
-	for _, entry := range slices.Concat(collectionTable(), valueTable(), textTable(), systemTable()) {
+	for _, entry := range slices.Concat(collectionTable(), valueTable(), textTable(), systemTable(), assumptionTable()) {
 		f := entry.function()
 		table[f.Name] = f
+	}
+	for releases, names := range history {
+		for _, name := range names {
+			table[name].Releases = releases
+		}
 	}
 	return table
 })

@@ -19,7 +19,7 @@ func collectionTable() []entry {
 		{"coalescelist(vals ...any|null) any", "Gives the first list that is not empty.", behaviour{atLeast: 1, rule: coalesceList, flow: deepSecrets}},
 		{"compact(list list(string)) list(string)", "Drops nulls and empty strings from a list.", behaviour{rule: someStrings, fold: stdlib.CompactFunc.Call}},
 		{"concat(seqs ...any) any", "Puts lists or tuples end to end.", behaviour{atLeast: 1, rule: concat, flow: shallow}},
-		{"contains(list any, value any) bool", "Tests whether a list or set holds a value.", behaviour{rule: byChoice(0, contains), flow: deepSecrets}},
+		{"contains(list any, value any|null) bool", "Tests whether a list or set holds a value.", behaviour{rule: byChoice(0, contains), flow: deepSecrets}},
 		{"distinct(list list(any)) list(any)", "Drops repeats from a list, keeping the first of each.", behaviour{rule: sameElements, fold: unless(hasLongList, stdlib.DistinctFunc.Call)}},
 		{"element(list any, index number) any", "Gives the element at an index, wrapping around at either end.", behaviour{rule: byChoice(0, element), flow: shallow}},
 		{"flatten(list any) any", "Replaces nested lists with their elements, at every depth.", behaviour{rule: byChoice(0, flatten), flow: shallow}},
@@ -70,12 +70,12 @@ func textTable() []entry {
 
 		{"base64decode(str string) string", "Reads Base64 as UTF-8 text.", behaviour{fold: encoding.Base64DecodeFunc.Call}},
 		{"base64encode(str string) string", "Spells a string in Base64.", behaviour{fold: encoding.Base64EncodeFunc.Call}},
-		{openTofuOnly + "base64gunzip(str string) string", "Reads Base64 and decompresses it with gzip.", behaviour{}},
+		{"base64gunzip(str string) string", "Reads Base64 and decompresses it with gzip.", behaviour{}},
 		{"base64gzip(str string) string", "Compresses a string with gzip and spells the result in Base64.", behaviour{}},
 		{"rsadecrypt(ciphertext string, privatekey string) string", "Decrypts Base64 text with an RSA private key.", behaviour{}},
 		{"textdecodebase64(source string, encoding string) string", "Reads Base64 as text in a character encoding.", behaviour{}},
 		{"textencodebase64(string string, encoding string) string", "Spells text in a character encoding, and that in Base64.", behaviour{}},
-		{openTofuOnly + "urldecode(str string) string", "Undoes the escapes of a URL query.", behaviour{}},
+		{"urldecode(str string) string", "Undoes the escapes of a URL query.", behaviour{}},
 		{"urlencode(str string) string", "Escapes a string for use in a URL query.", behaviour{fold: encoding.URLEncodeFunc.Call}},
 		{"uuidv5(namespace string, name string) string", "Derives a UUID from a namespace and a name.", behaviour{}},
 	}...)

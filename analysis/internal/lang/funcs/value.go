@@ -28,7 +28,7 @@ func valueTable() []entry {
 
 		{"can(expression any) bool", "Tests whether an expression evaluates without an error.", behaviour{unevaluated: true}},
 		{"try(expressions ...any) any", "Gives the first expression that evaluates without an error.", behaviour{atLeast: 1, unevaluated: true}},
-		{terraformOnly + "convert(value any|null, type any) any", "Converts a value to a type constraint.", behaviour{unevaluated: true}},
+		{"convert(value any|null, type any) any", "Converts a value to a type constraint.", behaviour{unevaluated: true}},
 		{"tobool(v any|null) bool", "Converts a value to a bool.", conversion},
 		{"tolist(v any|null) list(any)", "Converts a value to a list.", conversion},
 		{"tomap(v any|null) map(any)", "Converts a value to a map.", conversion},
