@@ -26,7 +26,7 @@ func Chain(expr syntax.Expr, buffer []syntax.Expr) (root syntax.Expr, steps []sy
 	}
 }
 
-func (c *Checker) access(expr syntax.Expr) *types.Type {
+func (c *evaluator) access(expr syntax.Expr) *types.Type {
 	var buffer [6]syntax.Expr
 	root, steps := Chain(expr, buffer[:0])
 	name, isReference := root.(*syntax.Name)
@@ -66,10 +66,10 @@ func isSplatItem(expr syntax.Expr) bool {
 }
 
 // settleDirect puts the findings of a direct step beyond the reach of guards, unless they rest on values.
-func (c *Checker) settleDirect(mark int, fault *types.Fault) {
+func (c *frame) settleDirect(mark int, fault *types.Fault) {
 	if fault != nil && fault.ByValue {
 		if c.dead {
-			c.unit.findings = c.unit.findings[:mark]
+			c.discardSince(mark)
 		}
 		return
 	}
@@ -78,7 +78,7 @@ func (c *Checker) settleDirect(mark int, fault *types.Fault) {
 	}
 }
 
-func (c *Checker) countReference(value *types.Type) {
+func (c *frame) countReference(value *types.Type) {
 	if c.repeated {
 		return
 	}
@@ -89,7 +89,7 @@ func (c *Checker) countReference(value *types.Type) {
 }
 
 // step applies one GetAttr or Index.
-func (c *Checker) step(source *types.Type, step syntax.Expr) (value *types.Type, fault *types.Fault) {
+func (c *evaluator) step(source *types.Type, step syntax.Expr) (value *types.Type, fault *types.Fault) {
 	switch step := step.(type) {
 	case *syntax.GetAttr:
 		if step.Name.Name == "" {
@@ -104,13 +104,13 @@ func (c *Checker) step(source *types.Type, step syntax.Expr) (value *types.Type,
 		c.afterIndex(source, key, step, fault)
 	}
 	// What was probably meant serves completion, but must not lead to more findings.
-	if fault != nil && c.facts == nil {
+	if fault != nil && !c.isRecording() {
 		value = failed
 	}
 	return value, fault
 }
 
-func (c *Checker) afterIndex(source, key *types.Type, step *syntax.Index, fault *types.Fault) {
+func (c *evaluator) afterIndex(source, key *types.Type, step *syntax.Index, fault *types.Fault) {
 	name, named := key.AsString()
 	if source.Kind().IsSequence() {
 		c.expect(step.Key, types.AnyNumber)
@@ -123,7 +123,7 @@ func (c *Checker) afterIndex(source, key *types.Type, step *syntax.Index, fault 
 	span := step.Key.Range()
 	switch {
 	case fault != nil && fault.Kind != types.MissingAttribute:
-		f := c.failWith(fault, diag.InvalidIndex, syntax.Span{Start: step.Source.Range().End, End: step.End}, "%s", fault.Message)
+		f := c.reportFault(fault, diag.InvalidIndex, syntax.Span{Start: step.Source.Range().End, End: step.End}, "%s", fault.Message)
 		f.doubt(source.Marks()|key.Marks(), source.Kind().IsPrimitive())
 		c.pointToOrigin(f, step.Source)
 	case named && source.Kind().IsMapping() || fault != nil:
@@ -141,9 +141,9 @@ func (c *Checker) afterIndex(source, key *types.Type, step *syntax.Index, fault 
 }
 
 // afterRead reports on reading a named member.
-func (c *Checker) afterRead(source *types.Type, name syntax.Ident, from syntax.Expr, fault *types.Fault) {
+func (c *evaluator) afterRead(source *types.Type, name syntax.Ident, from syntax.Expr, fault *types.Fault) {
 	if fault != nil {
-		c.failRead(source, name, from, fault)
+		c.reportBadRead(source, name, from, fault)
 		return
 	}
 	field := source.Field(name.Name)
@@ -152,18 +152,18 @@ func (c *Checker) afterRead(source *types.Type, name syntax.Ident, from syntax.E
 	}
 	if field != nil && field.About != nil && field.About.Deprecated {
 		risks := c.risks
-		c.fail(diag.Deprecated, name.Span, "the attribute %q is deprecated", name.Name).doubtName(source.Marks(), "")
+		c.reportIfReached(diag.Deprecated, name.Span, "the attribute %q is deprecated", name.Name).doubtName(source.Marks(), "")
 		c.risks = risks
 	}
 }
 
-func (c *Checker) failRead(source *types.Type, name syntax.Ident, from syntax.Expr, fault *types.Fault) {
+func (c *evaluator) reportBadRead(source *types.Type, name syntax.Ident, from syntax.Expr, fault *types.Fault) {
 	if isInstances(source) && source.Elem().Field(name.Name) != nil || source.Kind() == types.Seq && c.isCall(from) {
-		c.missingInstanceKey(source, name, c.fail)
+		c.missingInstanceKey(source, name, c.reportIfReached)
 		return
 	}
-	f := c.failWith(fault, diag.UnknownAttribute, name.Span, "%s", fault.Message)
-	if f.Severity == 0 {
+	f := c.reportFault(fault, diag.UnknownAttribute, name.Span, "%s", fault.Message)
+	if f.withdrawn {
 		return
 	}
 	switch have := fault.Have; {
@@ -191,7 +191,7 @@ func (c *Checker) failRead(source *types.Type, name syntax.Ident, from syntax.Ex
 }
 
 // nameSubject words a missing attribute by what was written, where the type alone would not help.
-func (c *Checker) nameSubject(f *finding, have *types.Type, name syntax.Ident, from syntax.Expr) {
+func (c *evaluator) nameSubject(f *finding, have *types.Type, name syntax.Ident, from syntax.Expr) {
 	const longestType, longestText, mostNames = 60, 100, 12
 	if from == nil || have.Kind() != types.Object || have.Marks()&types.Sensitive != 0 && !f.declared {
 		return
@@ -223,7 +223,7 @@ func isPlainReference(expr syntax.Expr) bool {
 }
 
 // isCall reports whether an expression is the name of a module call.
-func (c *Checker) isCall(expr syntax.Expr) bool {
+func (c *evaluator) isCall(expr syntax.Expr) bool {
 	root, steps := Chain(expr, nil)
 	name, ok := root.(*syntax.Name)
 	return ok && name.Name == "module" && len(steps) == 1 && c.scope.Lookup("module") == nil && c.templateVars == nil
@@ -240,7 +240,7 @@ func isInstances(t *types.Type) bool {
 
 type reporter func(*diag.Code, syntax.Span, string, ...any) *finding
 
-func (c *Checker) missingInstanceKey(instances *types.Type, name syntax.Ident, report reporter) {
+func (c *evaluator) missingInstanceKey(instances *types.Type, name syntax.Ident, report reporter) {
 	argument, example := "count", "[0] or [count.index] for one, or [*] for all"
 	if instances.Kind() == types.Dict {
 		argument, example = "for_each", `["key"] or [each.key] for one, or a for expression for all`
@@ -249,10 +249,10 @@ func (c *Checker) missingInstanceKey(instances *types.Type, name syntax.Ident, r
 		explain("Use " + example + ".")
 }
 
-func (c *Checker) splat(expr *syntax.Splat) *types.Type {
+func (c *evaluator) splat(expr *syntax.Splat) *types.Type {
 	source := c.eval(expr.Source)
 	if source.IsNull() && source.Kind().IsSequence() {
-		c.failByValue(diag.NullValue, expr.Source.Range(), "cannot apply a splat to a null %s", source.Brief())
+		c.reportIfInstantiated(diag.NullValue, expr.Source.Range(), "cannot apply a splat to a null %s", source.Brief())
 		source = failed
 	}
 	kind := source.Kind()
@@ -284,7 +284,7 @@ func (c *Checker) splat(expr *syntax.Splat) *types.Type {
 }
 
 // isSkipped reports whether a pass over the collection is only the one made for an empty collection.
-func (c *Checker) isSkipped(collection *types.Type) bool {
+func (c *evaluator) isSkipped(collection *types.Type) bool {
 	length, known := collection.Length()
 	return known && length == 0
 }
@@ -311,7 +311,7 @@ func splatItems(source *types.Type) *types.Type {
 }
 
 // isSplatOverKeys reports a splat that is meant to read from a map's values, which it does not do.
-func (c *Checker) isSplatOverKeys(source *types.Type, each syntax.Expr) bool {
+func (c *evaluator) isSplatOverKeys(source *types.Type, each syntax.Expr) bool {
 	if source.Kind() != types.Map && source.Kind() != types.Dict || source.IsNull() {
 		return false
 	}
@@ -323,7 +323,8 @@ func (c *Checker) isSplatOverKeys(source *types.Type, each syntax.Expr) bool {
 	if !ok || source.Field(first.Name.Name) != nil || !isDeclared(source.Elem()) || source.Elem().Field(first.Name.Name) == nil {
 		return false
 	}
-	c.fail(diag.InstanceKey, each.Range(), "a splat does not iterate over %s, so it cannot read %q from the elements", source.Brief(), first.Name.Name).
+	c.reportIfReached(diag.InstanceKey, each.Range(),
+		"a splat does not iterate over %s, so it cannot read %q from the elements", source.Brief(), first.Name.Name).
 		explain("Apply it to values(...) instead.")
 	return true
 }

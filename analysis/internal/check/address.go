@@ -12,7 +12,7 @@ import (
 )
 
 // unquote reads a reference or keyword that is written in quotes, which Terraform still accepts.
-func (c *Checker) unquote(expr syntax.Expr) syntax.Expr {
+func (c *bodyChecker) unquote(expr syntax.Expr) syntax.Expr {
 	text, quoted := syntax.StringOf(expr)
 	span := expr.Range()
 	if !quoted || span.End-span.Start != len(text)+2 {
@@ -30,7 +30,7 @@ func (c *Checker) unquote(expr syntax.Expr) syntax.Expr {
 }
 
 // namedObject resolves the declaration that a static reference starts with, and returns the steps after it.
-func (c *Checker) namedObject(expr syntax.Expr) (decl *module.Decl, rest []syntax.Expr) {
+func (c *bodyChecker) namedObject(expr syntax.Expr) (decl *module.Decl, rest []syntax.Expr) {
 	root, steps := Chain(expr, nil)
 	name, ok := root.(*syntax.Name)
 	if !ok {
@@ -38,7 +38,7 @@ func (c *Checker) namedObject(expr syntax.Expr) (decl *module.Decl, rest []synta
 		c.peekInto(expr)
 		return nil, nil
 	}
-	if c.facts != nil {
+	if c.isRecording() {
 		c.facts.Scopes[name] = nil
 	}
 	if Globals[name.Name] != nil || contextual[name.Name] != "" {
@@ -58,7 +58,7 @@ func (c *Checker) namedObject(expr syntax.Expr) (decl *module.Decl, rest []synta
 }
 
 // dependency checks one entry of depends_on.
-func (c *Checker) dependency(expr syntax.Expr) {
+func (c *bodyChecker) dependency(expr syntax.Expr) {
 	decl, rest := c.namedObject(expr)
 	for i, step := range rest {
 		if index, ok := step.(*syntax.Index); ok {
@@ -80,11 +80,11 @@ func (c *Checker) dependency(expr syntax.Expr) {
 }
 
 // trigger checks one entry of replace_triggered_by or of an action trigger.
-func (c *Checker) trigger(expr syntax.Expr) {
+func (c *bodyChecker) trigger(expr syntax.Expr) {
 	mark := len(c.unit.findings)
 	decl, rest := c.namedObject(unwrap(expr))
 	switch {
-	case decl == nil || len(c.unit.findings) > mark:
+	case decl == nil || c.hasFindingsSince(mark):
 	case decl.Kind != module.Resource && decl.Kind != module.Action:
 		c.report(diag.InvalidReference, expr.Range(), "a %s cannot be a trigger: wrap its value in a terraform_data resource", decl.Kind.Noun())
 	case len(rest) > 0:
@@ -96,7 +96,7 @@ func (c *Checker) trigger(expr syntax.Expr) {
 }
 
 // ownPaths checks ignore_changes against the resource's own attributes.
-func (c *Checker) ownPaths(attribute *syntax.Attribute) {
+func (c *bodyChecker) ownPaths(attribute *syntax.Attribute) {
 	if name, ok := attribute.Value.(*syntax.Name); ok && name.Name == "all" {
 		return
 	}
@@ -108,7 +108,8 @@ func (c *Checker) ownPaths(attribute *syntax.Attribute) {
 		root, steps := Chain(c.unquote(element), nil)
 		name, ok := root.(*syntax.Name)
 		if !ok || slices.ContainsFunc(steps, isComputedIndex) {
-			c.report(diag.InvalidReference, element.Range(), "ignore_changes takes the names of the resource's own attributes, or the keyword all")
+			c.report(diag.InvalidReference, element.Range(),
+				"ignore_changes takes the names of the resource's own attributes, or the keyword all")
 			continue
 		}
 		c.ownPath(name, steps)
@@ -124,7 +125,7 @@ func isComputedIndex(step syntax.Expr) bool {
 	return false
 }
 
-func (c *Checker) ownPath(root *syntax.Name, steps []syntax.Expr) {
+func (c *bodyChecker) ownPath(root *syntax.Name, steps []syntax.Expr) {
 	provided := c.Module.Provided(c.decl)
 	if provided == nil {
 		return
@@ -135,7 +136,7 @@ func (c *Checker) ownPath(root *syntax.Name, steps []syntax.Expr) {
 	value, fault := types.Attr(provided.Type, name.Name)
 	c.record(root, value)
 	if fault != nil {
-		c.failRead(provided.Type, name, nil, fault)
+		c.reportBadRead(provided.Type, name, nil, fault)
 	} else if arg, _ := provided.Body.Arg(name.Name); arg != nil && arg.ReadOnly {
 		c.report(diag.InvalidArgument, root.Span, "ignoring changes to %q has no effect, because only the provider sets it", name.Name).demote()
 	}

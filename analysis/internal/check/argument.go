@@ -12,7 +12,7 @@ import (
 )
 
 // argument checks an argument in the way that Terraform reads it.
-func (c *Checker) argument(attribute *syntax.Attribute, body *syntax.Body, arg *lang.Arg, source *lang.Source) {
+func (c *bodyChecker) argument(attribute *syntax.Attribute, body *syntax.Body, arg *lang.Arg, source *lang.Source) {
 	what := subject{"the argument", attribute.Name.Name}
 	use := arg.Use
 	if use == lang.Setting {
@@ -24,7 +24,7 @@ func (c *Checker) argument(attribute *syntax.Attribute, body *syntax.Body, arg *
 	if arg.Evaluated != nil && c.Module.Has(*arg.Evaluated) {
 		use = lang.Value
 	}
-	if c.General != nil && use != lang.Value && use != lang.Condition {
+	if c.isInstance() && use != lang.Value && use != lang.Condition {
 		return
 	}
 	switch use {
@@ -47,29 +47,30 @@ func (c *Checker) argument(attribute *syntax.Attribute, body *syntax.Body, arg *
 	}
 }
 
-func (c *Checker) value(attribute *syntax.Attribute, arg *lang.Arg, source *lang.Source) {
+func (c *bodyChecker) value(attribute *syntax.Attribute, arg *lang.Arg, source *lang.Source) {
 	expr, what := attribute.Value, subject{"the argument", attribute.Name.Name}
 	value := c.eval(expr)
 	switch {
 	case value.IsNull() && arg.Required && !arg.Nullable:
-		f := c.failByValue(diag.NullValue, expr.Range(), "%s is required, so it cannot be null", what)
+		f := c.reportIfInstantiated(diag.NullValue, expr.Range(), "%s is required, so it cannot be null", what)
 		restOn(f, source)
 		c.pointToOrigin(f, expr)
 		return
 	case value.IsNull():
 	case arg.ReadOnly:
-		f := c.fail(diag.ReadOnlyArgument, attribute.Name.Span, "%q is computed by the provider, and cannot be set", attribute.Name.Name)
+		f := c.reportIfReached(diag.ReadOnlyArgument, attribute.Name.Span,
+			"%q is computed by the provider, and cannot be set", attribute.Name.Name)
 		if !value.IsNotNull() && value.Marks()&types.AfterApply == 0 && !c.isRequiredInput(expr) {
 			f.explain("This works only while the value is null.").demote()
 		}
 		restOn(f, source)
 		return
 	case value.DeepMarks()&types.Ephemeral != 0 && !arg.TakesEphemeral && !c.unstored:
-		f := c.fail(diag.ExposedSecret, expr.Range(), "%s would be stored, so it cannot take an ephemeral value", what)
+		f := c.reportIfReached(diag.ExposedSecret, expr.Range(), "%s would be stored, so it cannot take an ephemeral value", what)
 		restOn(f, source)
 		c.pointToOrigin(f, expr)
 	case arg.Deprecated != "":
-		c.fail(diag.Deprecated, attribute.Name.Span, "%s is deprecated", what).explain(arg.Deprecated).doubtName(source.Marks(), "")
+		c.reportIfReached(diag.Deprecated, attribute.Name.Span, "%s is deprecated", what).explain(arg.Deprecated).doubtName(source.Marks(), "")
 	}
 	if arg.Sensitive || arg.TakesEphemeral && arg.Type != types.Any {
 		value = value.Mark(types.Private)
@@ -78,7 +79,7 @@ func (c *Checker) value(attribute *syntax.Attribute, arg *lang.Arg, source *lang
 }
 
 // isRequiredInput reports whether an expression is just a variable that has no default, which nobody sets to null.
-func (c *Checker) isRequiredInput(expr syntax.Expr) bool {
+func (c *bodyChecker) isRequiredInput(expr syntax.Expr) bool {
 	root, steps := Chain(unwrap(expr), nil)
 	name, ok := root.(*syntax.Name)
 	if !ok || name.Name != "var" || len(steps) != 1 {
@@ -91,11 +92,11 @@ func (c *Checker) isRequiredInput(expr syntax.Expr) bool {
 }
 
 // condition checks what must hold, and reports it if it is certain not to.
-func (c *Checker) condition(expr syntax.Expr, body *syntax.Body) {
+func (c *bodyChecker) condition(expr syntax.Expr, body *syntax.Body) {
 	value := c.eval(expr)
 	mark := len(c.unit.findings)
 	c.checkSubject(expr)
-	if len(c.unit.findings) > mark {
+	if c.hasFindingsSince(mark) {
 		return
 	}
 	holds, known := c.present(expr, value, types.AnyBool, subject{noun: "a condition"}).AsBool()
@@ -111,11 +112,11 @@ func (c *Checker) condition(expr syntax.Expr, body *syntax.Body) {
 			}
 		}
 	}
-	c.failByValue(diag.FailedCondition, expr.Range(), "%s is rejected: %s", c.decl.Address, reason)
+	c.reportIfInstantiated(diag.FailedCondition, expr.Range(), "%s is rejected: %s", c.decl.Address, reason)
 }
 
 // staticArgument checks an argument whose syntax Terraform reads without evaluating it.
-func (c *Checker) staticArgument(attribute *syntax.Attribute, arg *lang.Arg) {
+func (c *bodyChecker) staticArgument(attribute *syntax.Attribute, arg *lang.Arg) {
 	expr := attribute.Value
 	if isBad(expr) {
 		return
@@ -152,7 +153,7 @@ func (c *Checker) staticArgument(attribute *syntax.Attribute, arg *lang.Arg) {
 	}
 }
 
-func (c *Checker) staticList(attribute *syntax.Attribute) []syntax.Expr {
+func (c *bodyChecker) staticList(attribute *syntax.Attribute) []syntax.Expr {
 	list, ok := attribute.Value.(*syntax.Tuple)
 	if !ok {
 		c.report(diag.InvalidArgument, attribute.Value.Range(), "%s takes a list that is written out in brackets", attribute.Name.Name)
@@ -162,7 +163,7 @@ func (c *Checker) staticList(attribute *syntax.Attribute) []syntax.Expr {
 	return slices.DeleteFunc(slices.Clone(list.Elements), isBad)
 }
 
-func (c *Checker) keyword(expr syntax.Expr, arg *lang.Arg) {
+func (c *bodyChecker) keyword(expr syntax.Expr, arg *lang.Arg) {
 	keywords := arg.Keywords
 	name, ok := c.unquote(expr).(*syntax.Name)
 	switch {

@@ -14,7 +14,7 @@ var stopWords = []string{"abort", "error", "fail", "panic", "raise", "throw"}
 
 // result types one result of a conditional. Modules older than preconditions assert by writing
 // one that fails with a message, as in `ok ? true : tobool("too many zones")`, and they run.
-func (c *Checker) result(expr syntax.Expr, condition *types.Type) *types.Type {
+func (c *evaluator) result(expr syntax.Expr, condition *types.Type) *types.Type {
 	call, isCall := unwrap(expr).(*syntax.Call)
 	if !isCall || condition.IsConstant() || len(call.Args) != 1 {
 		return c.eval(expr)
@@ -26,7 +26,7 @@ func (c *Checker) result(expr syntax.Expr, condition *types.Type) *types.Type {
 		case f.Span == call.Name.Span && f.Code == diag.UnknownFunction && slices.Contains(stopWords, name):
 			f.explain("Reaching it stops the run, but without this message. A precondition gives one.").demote()
 		case f.Span == call.Args[0].Range() && (name == "tobool" || name == "tonumber") && isSentence(call.Args[0]):
-			f.Severity = 0
+			f.withdraw()
 		}
 	}
 	return value

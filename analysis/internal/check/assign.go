@@ -21,13 +21,13 @@ func (s subject) String() string {
 }
 
 // require types an expression that must convert to a constraint and must not be null.
-func (c *Checker) require(expr syntax.Expr, want *types.Type, what subject) *types.Type {
+func (c *evaluator) require(expr syntax.Expr, want *types.Type, what subject) *types.Type {
 	return c.present(expr, c.eval(expr), want, what)
 }
 
-func (c *Checker) present(expr syntax.Expr, value, want *types.Type, what subject) *types.Type {
+func (c *evaluator) present(expr syntax.Expr, value, want *types.Type, what subject) *types.Type {
 	if value.IsNull() {
-		c.pointToOrigin(c.failByValue(diag.NullValue, expr.Range(), "%s cannot be null", what), expr)
+		c.pointToOrigin(c.reportIfInstantiated(diag.NullValue, expr.Range(), "%s cannot be null", what), expr)
 		return types.Instance(want)
 	}
 	if !value.IsNotNull() {
@@ -37,7 +37,7 @@ func (c *Checker) present(expr syntax.Expr, value, want *types.Type, what subjec
 }
 
 // convert converts an expression's value to a constraint, which may rest on a provider's schema.
-func (c *Checker) convert(expr syntax.Expr, value, want *types.Type, what subject, source *lang.Source) *types.Type {
+func (c *evaluator) convert(expr syntax.Expr, value, want *types.Type, what subject, source *lang.Source) *types.Type {
 	c.expect(expr, want)
 	if want.Kind() == types.Number {
 		c.checkOctal(expr)
@@ -53,7 +53,7 @@ func (c *Checker) convert(expr syntax.Expr, value, want *types.Type, what subjec
 	if !converted.IsConstant() {
 		c.risks++
 	}
-	if c.Strict && c.General == nil {
+	if c.Strict && !c.isInstance() {
 		if doubt := types.Doubt(value, want); doubt != nil && doubt.Have.Kind() == types.String {
 			c.mismatch(expr, doubt, diag.ImplicitConversion, what, source).explain("It converts only if its content is right.")
 		}
@@ -61,7 +61,7 @@ func (c *Checker) convert(expr syntax.Expr, value, want *types.Type, what subjec
 	return converted
 }
 
-func (c *Checker) mismatch(expr syntax.Expr, fault *types.Fault, code *diag.Code, what subject, source *lang.Source) *finding {
+func (c *evaluator) mismatch(expr syntax.Expr, fault *types.Fault, code *diag.Code, what subject, source *lang.Source) *finding {
 	culprit := narrow(expr, fault.Path)
 	if source != nil && fault.Have != nil && fault.Have.Kind().IsMapping() && c.file.Dialect == syntax.JSON {
 		// In JSON this looks like a block that lacks arguments, which Terraform places on the argument.
@@ -71,8 +71,8 @@ func (c *Checker) mismatch(expr syntax.Expr, fault *types.Fault, code *diag.Code
 	if len(fault.Path) > 0 {
 		where = " at " + fault.Where()
 	}
-	f := c.failWith(fault, code, culprit.Range(), "%s%s: %s", what, where, fault.Message)
-	if f.Severity == 0 {
+	f := c.reportFault(fault, code, culprit.Range(), "%s%s: %s", what, where, fault.Message)
+	if f.withdrawn {
 		return f
 	}
 	marks := source.Marks()
@@ -118,12 +118,12 @@ func narrow(expr syntax.Expr, path []types.Step) syntax.Expr {
 }
 
 // assign converts the value of an argument, and warns of the keys that this drops.
-func (c *Checker) assign(expr syntax.Expr, value, want *types.Type, what subject, source *lang.Source) *types.Type {
+func (c *evaluator) assign(expr syntax.Expr, value, want *types.Type, what subject, source *lang.Source) *types.Type {
 	mark := len(c.unit.findings)
 	converted := c.convert(expr, value, want, what, source)
-	if len(c.unit.findings) == mark && c.General == nil && !want.Kind().IsPrimitive() && source.Marks() == 0 {
+	if !c.hasFindingsSince(mark) && !c.isInstance() && !want.Kind().IsPrimitive() && source.Marks() == 0 {
 		c.droppedLiteralKeys(expr, want)
-		if len(c.unit.findings) == mark {
+		if !c.hasFindingsSince(mark) {
 			c.droppedSlips(expr, value, want, 0)
 		}
 	}
@@ -131,7 +131,7 @@ func (c *Checker) assign(expr syntax.Expr, value, want *types.Type, what subject
 }
 
 // droppedLiteralKeys warns of keys that are written for an object type that lacks them.
-func (c *Checker) droppedLiteralKeys(expr syntax.Expr, want *types.Type) {
+func (c *evaluator) droppedLiteralKeys(expr syntax.Expr, want *types.Type) {
 	if want == nil || want.Kind() == types.Unknown || want.Kind().IsPrimitive() {
 		return
 	}
@@ -178,7 +178,7 @@ func isBad(expr syntax.Expr) bool { return astutil.Is[*syntax.Bad](expr) }
 
 // droppedSlips warns of a dropped key in a value built elsewhere. Passing a wider
 // object on purpose is common, so only a key that is near an unset attribute counts.
-func (c *Checker) droppedSlips(expr syntax.Expr, value, want *types.Type, depth int) {
+func (c *evaluator) droppedSlips(expr syntax.Expr, value, want *types.Type, depth int) {
 	const deepest = 6
 	if value == nil || want == nil || value.Shape() == want.Shape() || value.Label() != nil || value.IsSecret() || depth > deepest {
 		return

@@ -7,34 +7,18 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lang"
+	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
 
-// checkBody checks all of the current declaration that its head does not.
-func (c *Checker) checkBody(head *unit) {
-	decl := c.decl
-	if decl.Kind == module.Local {
-		return
-	}
-	def := lang.Module.Blocks[decl.Block.Type.Name]
-	if decl.Within != nil {
-		def = lang.Module.Blocks["check"].Body.Blocks["data"]
-	}
-	contents := c.Module.Contents(def, decl.Block.Label(0), decl.Provider)
-	if decl.Provider != nil {
-		c.checkType(def)
-	}
-	if decl.Kind == module.Call {
-		c.unit.volatile = true
-		if head.child != nil {
-			contents = def.Body.With(head.child.Inputs())
-		}
-	}
-	c.unstored, c.self = def.Ephemeral, head.repeat.one(head.value)
-	head.repeat.run(c, func() { c.content(decl.Body, contents, headerOf(decl.Block)) })
-	c.checkRules(head)
+// bodyChecker checks arguments and nested blocks against their schema.
+type bodyChecker struct{ evaluator }
+
+// newFileChecker returns a checker of text that stands outside the module's declarations.
+func (c *Checker) newFileChecker(file *syntax.File, facts *Facts) *bodyChecker {
+	return &bodyChecker{evaluator{c, frame{file: file, unit: &unit{}, facts: facts, fuel: limit.LoopPasses}}}
 }
 
 // headerOf is the part of a block that findings about it as a whole are placed on.
@@ -54,8 +38,8 @@ func headerOf(block *syntax.Block) syntax.Span {
 }
 
 // content checks a body against what it may hold.
-func (c *Checker) content(body *syntax.Body, contents *lang.Body, header syntax.Span) {
-	if c.facts != nil {
+func (c *bodyChecker) content(body *syntax.Body, contents *lang.Body, header syntax.Span) {
+	if c.isRecording() {
 		c.facts.Bodies[body] = contents
 	}
 	file, mark := c.file, len(c.unit.findings)
@@ -72,19 +56,19 @@ func (c *Checker) content(body *syntax.Body, contents *lang.Body, header syntax.
 		}
 	}
 	c.file = file
-	if c.General == nil && !body.Partial && body.Block("_") == nil {
+	if !c.isInstance() && !body.Partial && body.Block("_") == nil {
 		c.checkPresence(body, contents, header, c.unit.findings[mark:])
 	}
 }
 
-func (c *Checker) fileOf(node syntax.Node, outer *syntax.File) *syntax.File {
+func (c *frame) fileOf(node syntax.Node, outer *syntax.File) *syntax.File {
 	if c.decl == nil {
 		return outer
 	}
 	return c.decl.FileOf(node, outer)
 }
 
-func (c *Checker) attribute(attribute *syntax.Attribute, body *syntax.Body, contents *lang.Body) {
+func (c *bodyChecker) attribute(attribute *syntax.Attribute, body *syntax.Body, contents *lang.Body) {
 	name := attribute.Name
 	arg, definer := contents.Arg(name.Name)
 	block, _ := contents.Block(name.Name)
@@ -101,7 +85,7 @@ func (c *Checker) attribute(attribute *syntax.Attribute, body *syntax.Body, cont
 		c.peekInto(attribute.Value)
 		return
 	}
-	if c.facts != nil {
+	if c.isRecording() {
 		c.facts.Args[attribute] = arg
 	}
 	source := definer.Source
@@ -114,16 +98,16 @@ func (c *Checker) attribute(attribute *syntax.Attribute, body *syntax.Body, cont
 }
 
 // peekInto types an expression that Terraform would never evaluate, for what it refers to.
-func (c *Checker) peekInto(expr syntax.Expr) {
+func (c *evaluator) peekInto(expr syntax.Expr) {
 	mark := len(c.unit.findings)
 	// In a 0.11 module the argument may well be right, and only today's schema lack it.
 	c.eval(expr)
 	if !c.Module.Legacy {
-		c.unit.findings = c.unit.findings[:mark]
+		c.discardSince(mark)
 	}
 }
 
-func (c *Checker) belongsToHead(attribute *syntax.Attribute, body *syntax.Body, arg *lang.Arg) bool {
+func (c *bodyChecker) belongsToHead(attribute *syntax.Attribute, body *syntax.Body, arg *lang.Arg) bool {
 	if arg.Use == lang.Repetition || arg.Use == lang.TypeExpr {
 		return true
 	}
@@ -133,7 +117,7 @@ func (c *Checker) belongsToHead(attribute *syntax.Attribute, body *syntax.Body, 
 	return c.decl.Kind == module.Variable && attribute.Name.Name == "default" || c.decl.Kind == module.Output && attribute.Name.Name == "value"
 }
 
-func (c *Checker) unknownArgument(name syntax.Ident, contents *lang.Body, isBlock bool) {
+func (c *bodyChecker) unknownArgument(name syntax.Ident, contents *lang.Body, isBlock bool) {
 	f := c.report(diag.UnknownArgument, name.Span, "an argument named %q is not expected here", name.Name)
 	near := name.Name
 	if isBlock {
@@ -149,7 +133,7 @@ func (c *Checker) unknownArgument(name syntax.Ident, contents *lang.Body, isBloc
 }
 
 // doubtUnknown tempers a name that another version of the provider or of Terraform may know.
-func (c *Checker) doubtUnknown(f *finding, contents *lang.Body, near string) {
+func (c *bodyChecker) doubtUnknown(f *finding, contents *lang.Body, near string) {
 	// Between major versions, providers turn blocks into arguments and back.
 	f.meant = near
 	if contents.Source.Marks()&types.Outdated != 0 && len(f.Fixes) == 0 {
@@ -164,7 +148,7 @@ func (c *Checker) doubtUnknown(f *finding, contents *lang.Body, near string) {
 	}
 }
 
-func (c *Checker) block(block *syntax.Block, contents *lang.Body) {
+func (c *bodyChecker) block(block *syntax.Block, contents *lang.Body) {
 	if block.Type.Name == "dynamic" && contents.Dynamic {
 		c.dynamic(block, contents)
 		return
@@ -178,7 +162,7 @@ func (c *Checker) block(block *syntax.Block, contents *lang.Body) {
 			wrong := module.WrongLabels(c.file, block, def)
 			c.report(wrong.Code, wrong.Span, "%s", wrong.Summary)
 		}
-	case c.test != nil && c.testBlock(block, def):
+	case c.inTestFile() && c.testBlock(block, def):
 	case def.Provided:
 		// A check's data source is a declaration of its own.
 	default:
@@ -187,13 +171,13 @@ func (c *Checker) block(block *syntax.Block, contents *lang.Body) {
 }
 
 // blockType finds the definition of a nested block, and reports one that is not expected.
-func (c *Checker) blockType(name syntax.Ident, contents *lang.Body) *lang.Block {
+func (c *bodyChecker) blockType(name syntax.Ident, contents *lang.Body) *lang.Block {
 	def, _ := contents.Block(name.Name)
 	switch {
 	case def != nil && c.Module.Lacks(def.Releases):
 		c.report(diag.UnknownBlock, name.Span, "%s", c.Module.Unavailable("the "+name.Name+" block here", def.Releases))
 	case def != nil && def.Deprecated:
-		c.fail(diag.Deprecated, name.Span, "the block %q is deprecated", name.Name).doubtName(contents.Source.Marks(), "")
+		c.reportIfReached(diag.Deprecated, name.Span, "the block %q is deprecated", name.Name).doubtName(contents.Source.Marks(), "")
 	case def == nil && !contents.Open:
 		f := c.report(diag.UnknownBlock, name.Span, "a block of type %q is not expected here", name.Name)
 		near := name.Name
@@ -208,7 +192,7 @@ func (c *Checker) blockType(name syntax.Ident, contents *lang.Body) *lang.Block 
 }
 
 // opaque types what is in a block of unknown type. Its faults count only if the block may be right.
-func (c *Checker) opaque(block *syntax.Block, outer *lang.Body) {
+func (c *bodyChecker) opaque(block *syntax.Block, outer *lang.Body) {
 	mark := len(c.unit.findings)
 	contents := lang.Unknown
 	if outer.Open && outer.Rest != nil {
@@ -216,11 +200,11 @@ func (c *Checker) opaque(block *syntax.Block, outer *lang.Body) {
 	}
 	c.content(block.Body, contents, block.Type.Span)
 	if !outer.Open && !c.Module.Legacy {
-		c.unit.findings = c.unit.findings[:mark]
+		c.discardSince(mark)
 	}
 }
 
-func (c *Checker) nested(block *syntax.Block, def *lang.Block) {
+func (c *bodyChecker) nested(block *syntax.Block, def *lang.Block) {
 	if label := block.Label(0); def.Variants != nil && def.Variants[label] == nil && !c.Module.Newer {
 		c.report(diag.UnknownType, block.Labels[0].Span, "there is no %s of type %q", block.Type.Name, label).
 			Suggest(block.Labels[0], slices.Collect(maps.Keys(def.Variants)))
@@ -237,7 +221,7 @@ func (c *Checker) nested(block *syntax.Block, def *lang.Block) {
 	c.place = outer
 }
 
-func (c *Checker) dynamic(block *syntax.Block, outer *lang.Body) {
+func (c *bodyChecker) dynamic(block *syntax.Block, outer *lang.Body) {
 	if len(block.Labels) != 1 {
 		if !block.Body.Partial {
 			c.report(diag.InvalidLabel, block.Type.Span, "a dynamic block takes one label, the type of block to generate")
@@ -265,7 +249,7 @@ func (c *Checker) dynamic(block *syntax.Block, outer *lang.Body) {
 	}
 	contents := lang.Dynamic(generated)
 	c.iterate(collection, maxBlockElements, func(entry types.Entry) {
-		if c.General == nil || c.level == 0 {
+		if !c.isInstance() || c.level == 0 {
 			c.bind(iterator, entryObject(entry))
 			c.content(block.Body, contents, headerOf(block))
 		}
@@ -274,9 +258,9 @@ func (c *Checker) dynamic(block *syntax.Block, outer *lang.Body) {
 
 // checkPresence checks required arguments and the number of each nested block.
 // One that a finding already names, as a suggestion, is the same mistake.
-func (c *Checker) checkPresence(body *syntax.Body, contents *lang.Body, header syntax.Span, earlier []finding) {
+func (c *bodyChecker) checkPresence(body *syntax.Body, contents *lang.Body, header syntax.Span, earlier []finding) {
 	named := func(name string) bool {
-		return slices.ContainsFunc(earlier, func(f finding) bool { return f.meant == name && f.Severity != 0 })
+		return slices.ContainsFunc(earlier, func(f finding) bool { return f.meant == name && !f.withdrawn })
 	}
 	written := body
 	if c.decl != nil && body == c.decl.Body {
@@ -333,7 +317,7 @@ func isDynamic(block *syntax.Block, name string) bool {
 	return block.Type.Name == "dynamic" && block.Label(0) == name
 }
 
-func (c *Checker) checkCount(body *syntax.Body, name string, def *lang.Block, header syntax.Span, source *lang.Source) {
+func (c *bodyChecker) checkCount(body *syntax.Body, name string, def *lang.Block, header syntax.Span, source *lang.Source) {
 	count := 0
 	for _, block := range body.Blocks {
 		if block.Type.Name != name {

@@ -16,7 +16,7 @@ import (
 // containsNull holds the releases in which contains can look for null.
 var containsNull = release.Since("1.16", "1.13")
 
-func (c *Checker) call(expr *syntax.Call) *types.Type {
+func (c *evaluator) call(expr *syntax.Call) *types.Type {
 	if c.constant {
 		c.report(diag.InvalidReference, expr.Name.Span, "a function call is not allowed here, only a constant")
 		return failed
@@ -29,7 +29,7 @@ func (c *Checker) call(expr *syntax.Call) *types.Type {
 		c.risks++
 		return otherwise
 	}
-	if c.facts != nil {
+	if c.isRecording() {
 		c.facts.Calls[expr] = function
 	}
 	switch name := function.Name; {
@@ -46,12 +46,13 @@ func (c *Checker) call(expr *syntax.Call) *types.Type {
 		return failed
 	}
 	if function.Name == "contains" && len(args) == 2 && args[1].IsNull() && c.Module.Lacks(containsNull) {
-		c.failByValue(diag.NullValue, expr.Args[len(expr.Args)-1].Range(), "%s", c.Module.Unavailable("a search for null", containsNull))
+		c.reportIfInstantiated(diag.NullValue, expr.Args[len(expr.Args)-1].Range(),
+			"%s", c.Module.Unavailable("a search for null", containsNull))
 		return failed
 	}
 	result, fault := function.Apply(args, rest)
 	if fault != nil {
-		c.failCall(expr, function, fault)
+		c.reportBadCall(expr, function, fault)
 		return failed
 	}
 	if function.Name == "one" || function.Name == "element" {
@@ -77,7 +78,7 @@ func allConstant(args []*types.Type) bool {
 }
 
 // function resolves a name. Without a function, it says what the call's type is.
-func (c *Checker) function(name syntax.Ident) (*funcs.Function, *types.Type) {
+func (c *evaluator) function(name syntax.Ident) (*funcs.Function, *types.Type) {
 	if qualified, ok := strings.CutPrefix(name.Name, "provider::"); ok {
 		return c.providerFunction(name, qualified)
 	}
@@ -88,7 +89,8 @@ func (c *Checker) function(name syntax.Ident) (*funcs.Function, *types.Type) {
 	case c.Module.Newer || name.Name == "" || strings.HasSuffix(name.Name, ":"):
 		return nil, unknown
 	case function != nil:
-		c.fail(diag.UnknownFunction, name.Span, "%s", c.Module.Unavailable("the function "+strconv.Quote(name.Name), function.Releases))
+		c.reportIfReached(diag.UnknownFunction, name.Span,
+			"%s", c.Module.Unavailable("the function "+strconv.Quote(name.Name), function.Releases))
 	default:
 		var names []string
 		for _, function := range funcs.All() {
@@ -96,12 +98,12 @@ func (c *Checker) function(name syntax.Ident) (*funcs.Function, *types.Type) {
 				names = append(names, function.Name)
 			}
 		}
-		c.fail(diag.UnknownFunction, name.Span, "there is no function %q", name.Name).Suggest(name, names)
+		c.reportIfReached(diag.UnknownFunction, name.Span, "there is no function %q", name.Name).Suggest(name, names)
 	}
 	return nil, failed
 }
 
-func (c *Checker) providerFunction(name syntax.Ident, qualified string) (*funcs.Function, *types.Type) {
+func (c *evaluator) providerFunction(name syntax.Ident, qualified string) (*funcs.Function, *types.Type) {
 	parts := strings.Split(qualified, "::")
 	short := parts[len(parts)-1]
 	provider := c.Module.Providers[parts[0]]
@@ -111,7 +113,8 @@ func (c *Checker) providerFunction(name syntax.Ident, qualified string) (*funcs.
 	case provider == nil || provider.Required.Path == "":
 		// OpenTofu finds a provider that is only implied.
 		if !c.Module.Partial && !c.Module.Generated && (provider == nil || c.Module.Flavor == lang.Terraform) {
-			c.fail(diag.UnknownFunction, name.Span, "the provider %q is not in required_providers, so its functions cannot be called", parts[0])
+			c.reportIfReached(diag.UnknownFunction, name.Span,
+				"the provider %q is not in required_providers, so its functions cannot be called", parts[0])
 		}
 		return nil, failed
 	case provider.Choice.Provider == nil:
@@ -124,9 +127,9 @@ func (c *Checker) providerFunction(name syntax.Ident, qualified string) (*funcs.
 	return nil, failed
 }
 
-func (c *Checker) unknownProviderFunction(name syntax.Ident, short string, provider *module.Provider) {
+func (c *evaluator) unknownProviderFunction(name syntax.Ident, short string, provider *module.Provider) {
 	source := lang.SourceOf(provider.Choice)
-	f := c.fail(diag.UnknownFunction, name.Span, "the provider %q has no function %q", provider.Name, short).explain(source.Note)
+	f := c.reportIfReached(diag.UnknownFunction, name.Span, "the provider %q has no function %q", provider.Name, short).explain(source.Note)
 	written := syntax.Ident{Span: syntax.Span{Start: name.End - len(short), End: name.End}, Name: short}
 	f.doubtName(source.Marks(), f.Suggest(written, provider.Choice.Provider.FunctionNames()))
 	// Under OpenTofu a configured provider may add functions that its schema lacks.
@@ -136,7 +139,7 @@ func (c *Checker) unknownProviderFunction(name syntax.Ident, short string, provi
 }
 
 // arguments types a call's arguments, spreading a last one that is followed by `...`.
-func (c *Checker) arguments(expr *syntax.Call, function *funcs.Function) (args []*types.Type, rest *types.Type, ok bool) {
+func (c *evaluator) arguments(expr *syntax.Call, function *funcs.Function) (args []*types.Type, rest *types.Type, ok bool) {
 	args = make([]*types.Type, len(expr.Args))
 	for i, arg := range expr.Args {
 		args[i] = c.eval(arg)
@@ -154,12 +157,13 @@ func (c *Checker) arguments(expr *syntax.Call, function *funcs.Function) (args [
 	items, listed := last.Items()
 	switch kind := last.Kind(); {
 	case last.IsNull():
-		c.failByValue(diag.NullValue, at, "cannot expand null into arguments")
+		c.reportIfInstantiated(diag.NullValue, at, "cannot expand null into arguments")
 		return nil, nil, false
 	case kind == types.Unknown || kind == types.Union:
 		return args, unknown.Mark(last.Marks()), true
 	case !kind.IsSequence():
-		c.fail(diag.InvalidCall, at, "only a list, set or tuple can be expanded into arguments, not %s", last.Brief()).doubt(last.Marks(), true)
+		c.reportIfReached(diag.InvalidCall, at,
+			"only a list, set or tuple can be expanded into arguments, not %s", last.Brief()).doubt(last.Marks(), true)
 		return nil, nil, false
 	case !listed:
 		return args, last.Elem().Mark(last.Marks()), true
@@ -170,9 +174,9 @@ func (c *Checker) arguments(expr *syntax.Call, function *funcs.Function) (args [
 	return args, nil, true
 }
 
-func (c *Checker) failCall(expr *syntax.Call, function *funcs.Function, fault *funcs.Fault) {
+func (c *evaluator) reportBadCall(expr *syntax.Call, function *funcs.Function, fault *funcs.Fault) {
 	if fault.Arg < 0 || len(expr.Args) == 0 || fault.Arity {
-		f := c.failWith(fault.Fault, diag.InvalidCall, expr.Span, "call to %s: %s", function.Name, fault.Message)
+		f := c.reportFault(fault.Fault, diag.InvalidCall, expr.Span, "call to %s: %s", function.Name, fault.Message)
 		if fault.Arity {
 			f.explain("Its signature is " + function.Signature() + ".")
 		} else if fault.Have != nil {
@@ -197,7 +201,7 @@ type attempt struct {
 	fails, succeeds bool // for certain
 }
 
-func (c *Checker) attempt(expr syntax.Expr) (a attempt) {
+func (c *evaluator) attempt(expr syntax.Expr) (a attempt) {
 	outer, risks := c.place, c.risks
 	// The outcome must not depend on whether anything would be reported here.
 	c.dead, c.noInstances = false, false
@@ -208,11 +212,11 @@ func (c *Checker) attempt(expr syntax.Expr) (a attempt) {
 }
 
 // warnFutile reports the absorbed accesses that a declared type rules out.
-func (c *Checker) warnFutile(a attempt, function string) {
+func (c *evaluator) warnFutile(a attempt, function string) {
 	risks := c.risks
 	for _, f := range a.faults {
-		if f.declared && f.Severity == diag.Error && c.General == nil {
-			warning := c.fail(diag.FutileTry, f.Span, "this access in %s never succeeds: %s", function, f.Summary)
+		if f.declared && f.isError() && !c.isInstance() {
+			warning := c.reportIfReached(diag.FutileTry, f.Span, "this access in %s never succeeds: %s", function, f.Summary)
 			warning.Detail, warning.Related, warning.Fixes = f.Detail, f.Related, f.Fixes
 		} else if f.Code == diag.FutileTry {
 			c.restore([]finding{f}, 0)
@@ -221,7 +225,7 @@ func (c *Checker) warnFutile(a attempt, function string) {
 	c.risks = risks
 }
 
-func (c *Checker) try(expr *syntax.Call) *types.Type {
+func (c *evaluator) try(expr *syntax.Call) *types.Type {
 	outer := c.place
 	var result *types.Type
 	var attempts []attempt
@@ -265,7 +269,7 @@ func joinAttempts(earlier, next *types.Type) *types.Type {
 	return types.Join(earlier, next).Mark(earlier.Marks() & types.AfterApply)
 }
 
-func (c *Checker) can(arg syntax.Expr) *types.Type {
+func (c *evaluator) can(arg syntax.Expr) *types.Type {
 	a := c.attempt(arg)
 	c.warnFutile(a, "can")
 	if a.fails || a.succeeds {

@@ -8,6 +8,13 @@
 // A module is checked once in general, with its variables unknown within their
 // types, and again for each call, with that call's inputs. Such an instance
 // reports only what is certain to be evaluated.
+//
+// The work is divided among types, each of which builds on the one before:
+//
+//   - Checker holds what is known of the module, and decides which units to reuse.
+//   - evaluator infers the types of the expressions of one unit. Its frame collects the findings.
+//   - bodyChecker checks arguments and nested blocks against their schema.
+//   - declChecker types the head of a declaration, and applies the rules of its kind.
 package check
 
 import (
@@ -61,7 +68,6 @@ type Input struct {
 // Checker types one module on demand. It is not safe for concurrent use.
 type Checker struct {
 	Input
-	frame
 	ctx     context.Context
 	heads   []*unit
 	earlier map[uint64]int // the previous result's declarations, by digest
@@ -70,6 +76,12 @@ type Checker struct {
 
 	compared int // names, against limit.Suggestions
 }
+
+// isInstance reports whether the module is being checked for one set of inputs, and not in general.
+func (c *Checker) isInstance() bool { return c.General != nil }
+
+// isEarly reports whether this checker only works out a path or a module's source for another.
+func (c *Checker) isEarly() bool { return c.early != nil }
 
 // unit is the outcome of a declaration's head or body.
 type unit struct {
@@ -83,13 +95,6 @@ type unit struct {
 	stats    Stats
 	// volatile means that it depends on more than its text and its readings.
 	volatile bool
-}
-
-type read struct {
-	address module.Address
-	digest  uint64
-	index   int32 // of the declaration in the module of that run, or -1
-	by      items // those that made it
 }
 
 // New returns a checker. Once the context is done, its answers are meaningless.
@@ -123,7 +128,7 @@ func (c *Checker) head(decl *module.Decl) *unit {
 	if old := c.reusable(decl, u.given, func(r *Result) []*unit { return r.heads }); old != nil {
 		c.heads[decl.Index] = old
 	} else {
-		c.within(decl, u, nil, c.typeHead)
+		c.newDeclChecker(decl, u, nil).typeHead()
 	}
 	c.depth--
 	return c.heads[decl.Index]
@@ -136,119 +141,10 @@ func (c *Checker) body(decl *module.Decl) *unit {
 		return old
 	}
 	u := &unit{given: given}
-	c.within(decl, u, nil, func() {
-		c.unaffected = c.unaffectedItems(head)
-		c.checkBody(head)
-	})
+	d := c.newDeclChecker(decl, u, nil)
+	d.unaffected = d.unaffectedItems(head)
+	d.checkBody(head)
 	return u
-}
-
-// within runs work on a declaration in a frame of its own.
-func (c *Checker) within(decl *module.Decl, u *unit, facts *Facts, work func()) {
-	outer := c.frame
-	c.frame = frame{decl: decl, file: decl.File, unit: u, facts: facts, fuel: limit.LoopPasses}
-	work()
-	c.frame = outer
-}
-
-// reusable returns the previous run's unit if it still holds. One with findings
-// is never reused, which spares moving their spans when the text shifts.
-func (c *Checker) reusable(decl *module.Decl, given uint64, units func(*Result) []*unit) *unit {
-	index, ok := c.previousIndex(decl)
-	if !ok {
-		return nil
-	}
-	old := units(c.Previous)[index]
-	if old.volatile || len(old.findings) > 0 || old.given != given {
-		return nil
-	}
-	for _, r := range old.reads {
-		if !c.stillHolds(r) {
-			return nil
-		}
-	}
-	return old
-}
-
-func (c *Checker) stillHolds(r read) bool { return c.digestOf(r.in(c.Module)) == r.digest }
-
-// in returns the declaration that was read, as it is in a module, or nil.
-func (r read) in(m *module.Module) *module.Decl {
-	// Most declarations keep their place, and that is quicker to test than to look one up.
-	if decls := m.Decls; r.index >= 0 && int(r.index) < len(decls) && decls[r.index].Address == r.address && !decls[r.index].Shadowed {
-		return decls[r.index]
-	}
-	return m.Lookup(r.address)
-}
-
-func (c *Checker) previousIndex(decl *module.Decl) (int, bool) {
-	switch {
-	case c.Previous == nil:
-		return 0, false
-	case c.Previous.Module == c.Module:
-		return decl.Index, true
-	case c.earlier == nil:
-		c.earlier = make(map[uint64]int, len(c.Previous.Module.Decls))
-		for _, old := range c.Previous.Module.Decls {
-			c.earlier[old.Digest] = old.Index
-		}
-	}
-	index, ok := c.earlier[decl.Digest]
-	return index, ok && decl.Digest != 0
-}
-
-func (c *Checker) digestOf(decl *module.Decl) uint64 {
-	switch {
-	case decl == nil:
-		return 0
-	case decl.Within != nil:
-		return ^c.head(decl).value.Hash()
-	}
-	return c.head(decl).value.Hash()
-}
-
-// read looks up a declaration on behalf of the current unit.
-func (c *Checker) read(address module.Address) *module.Decl {
-	decl := c.Module.Lookup(address)
-	digest := c.digestOf(decl)
-	index, reads := int32(-1), c.unit.reads
-	if decl != nil {
-		index = int32(decl.Index)
-	}
-	for i := max(0, len(reads)-8); i < len(reads); i++ {
-		if reads[i].digest == digest && reads[i].address == address {
-			reads[i].by |= c.item
-			return decl
-		}
-	}
-	c.unit.reads = append(reads, read{address, digest, index, c.item})
-	return decl
-}
-
-func (c *Checker) typeHead() {
-	switch c.decl.Kind {
-	case module.Variable:
-		c.variableHead()
-	case module.Local:
-		c.localHead()
-	case module.Output:
-		c.outputHead()
-	case module.Call:
-		c.callHead()
-	case module.Resource, module.Data, module.Ephemeral, module.Action:
-		c.resourceHead()
-	case module.ProviderConfig, module.Import:
-		c.unit.repeat = c.repetition()
-		c.unit.value = c.unit.repeat.instances(unknown)
-	default:
-		c.unit.value = unknown
-	}
-}
-
-func (c *Checker) localHead() {
-	part := c.decl.Final()
-	c.file = part.File
-	c.unit.value = c.eval(part.Attribute.Value)
 }
 
 // Run checks the whole module.
@@ -261,7 +157,7 @@ func (c *Checker) Run() (*Result, error) {
 		return nil, err
 	}
 	result.Outputs = c.outputs()
-	if c.General != nil {
+	if c.isInstance() {
 		return &Result{Module: c.Module, Outputs: result.Outputs, Failures: c.failures(result)}, nil
 	}
 	result.collect()

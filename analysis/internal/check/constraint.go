@@ -17,18 +17,18 @@ var (
 )
 
 // declaredType reads the type argument of a variable or output, where a bare list or map holds anything.
-func (c *Checker) declaredType(expr syntax.Expr) *types.Type {
+func (c *evaluator) declaredType(expr syntax.Expr) *types.Type {
 	if name, ok := expr.(*syntax.Name); ok && (name.Name == "list" || name.Name == "map") {
 		return c.record(expr, types.CollectionOf(collectionKinds[name.Name], types.Any))
 	}
 	return c.constraint(expr)
 }
 
-func (c *Checker) constraint(expr syntax.Expr) *types.Type {
+func (c *evaluator) constraint(expr syntax.Expr) *types.Type {
 	return c.record(expr, c.readConstraint(expr))
 }
 
-func (c *Checker) readConstraint(expr syntax.Expr) *types.Type {
+func (c *evaluator) readConstraint(expr syntax.Expr) *types.Type {
 	switch expr := expr.(type) {
 	case *syntax.Bad:
 		return failed
@@ -56,7 +56,7 @@ func (c *Checker) readConstraint(expr syntax.Expr) *types.Type {
 	return failed
 }
 
-func (c *Checker) constructor(call *syntax.Call) *types.Type {
+func (c *evaluator) constructor(call *syntax.Call) *types.Type {
 	name := call.Name.Name
 	kind, isCollection := collectionKinds[name]
 	switch {
@@ -80,7 +80,7 @@ func (c *Checker) constructor(call *syntax.Call) *types.Type {
 	return failed
 }
 
-func (c *Checker) tupleConstraint(arg syntax.Expr) *types.Type {
+func (c *evaluator) tupleConstraint(arg syntax.Expr) *types.Type {
 	list, ok := arg.(*syntax.Tuple)
 	if !ok {
 		c.report(diag.InvalidType, arg.Range(), "the type tuple takes a list of types, as in tuple([string, number])")
@@ -93,7 +93,7 @@ func (c *Checker) tupleConstraint(arg syntax.Expr) *types.Type {
 	return types.TupleOf(items...).Nullable()
 }
 
-func (c *Checker) objectConstraint(arg syntax.Expr) *types.Type {
+func (c *evaluator) objectConstraint(arg syntax.Expr) *types.Type {
 	object, ok := arg.(*syntax.Object)
 	if !ok {
 		c.report(diag.InvalidType, arg.Range(), "the type object takes its attributes' types, as in object({ name = string })")
@@ -113,7 +113,7 @@ func (c *Checker) objectConstraint(arg syntax.Expr) *types.Type {
 	return c.record(arg, types.ObjectOf(fields...).Nullable())
 }
 
-func (c *Checker) attributeConstraint(field types.Field, expr syntax.Expr) types.Field {
+func (c *evaluator) attributeConstraint(field types.Field, expr syntax.Expr) types.Field {
 	call, ok := expr.(*syntax.Call)
 	if !ok || call.Name.Name != "optional" {
 		field.Type, field.About, field.Optional = c.constraint(expr), requiredAttribute, isBad(expr)
@@ -132,7 +132,7 @@ func (c *Checker) attributeConstraint(field types.Field, expr syntax.Expr) types
 }
 
 // constantValue types an expression that may hold no reference or call.
-func (c *Checker) constantValue(expr syntax.Expr, want *types.Type, what subject) *types.Type {
+func (c *evaluator) constantValue(expr syntax.Expr, want *types.Type, what subject) *types.Type {
 	outer := c.place
 	c.place = place{constant: true, repeated: true}
 	value := c.eval(expr)

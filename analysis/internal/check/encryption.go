@@ -10,7 +10,7 @@ import (
 )
 
 // checkEncryption checks the names that OpenTofu's encryption block uses. Each kind of key provider has settings of its own, which are not known.
-func (c *Checker) checkEncryption() {
+func (c *declChecker) checkEncryption() {
 	encryption := c.decl.Body.Block("encryption")
 	if encryption == nil || encryption.Body.Partial || c.Module.Flavor == lang.Terraform {
 		return

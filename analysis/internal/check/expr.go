@@ -10,11 +10,17 @@ import (
 	"tfls/analysis/types"
 )
 
+// evaluator infers the types of the expressions of one unit.
+type evaluator struct {
+	*Checker
+	frame
+}
+
 // carried are the marks that any computation passes from its operands to its result.
 const carried = types.Sensitive | types.Ephemeral | types.Private | types.AfterApply
 
 // eval infers an expression's type. A failed expression is unknown, so one mistake gives one finding.
-func (c *Checker) eval(expr syntax.Expr) *types.Type {
+func (c *evaluator) eval(expr syntax.Expr) *types.Type {
 	c.depth++
 	value := c.infer(expr)
 	c.depth--
@@ -24,7 +30,7 @@ func (c *Checker) eval(expr syntax.Expr) *types.Type {
 	return c.record(expr, value)
 }
 
-func (c *Checker) infer(expr syntax.Expr) *types.Type {
+func (c *evaluator) infer(expr syntax.Expr) *types.Type {
 	if c.Module.Legacy {
 		if value := c.inferLegacy(expr); value != nil {
 			return value
@@ -67,14 +73,14 @@ func (c *Checker) infer(expr syntax.Expr) *types.Type {
 	return failed
 }
 
-func (c *Checker) object(expr *syntax.Object) *types.Type {
+func (c *evaluator) object(expr *syntax.Object) *types.Type {
 	fields := make([]types.Field, 0, len(expr.Items))
 	var rest *types.Type
 	var marks types.Marks
 	joins := 0
 	for _, item := range expr.Items {
 		name, known := "", false
-		if literal, ok := item.Key.(*syntax.Literal); ok && c.facts == nil {
+		if literal, ok := item.Key.(*syntax.Literal); ok && !c.isRecording() {
 			name, known = syntax.StringOf(literal)
 		}
 		if !known {
@@ -112,7 +118,7 @@ func (c *Checker) object(expr *syntax.Object) *types.Type {
 	return object.Mark(marks)
 }
 
-func (c *Checker) duplicateKeys(expr *syntax.Object) {
+func (c *evaluator) duplicateKeys(expr *syntax.Object) {
 	last := map[string]syntax.Span{}
 	for _, item := range slices.Backward(expr.Items) {
 		name, ok := syntax.StringOf(item.Key)
@@ -126,7 +132,7 @@ func (c *Checker) duplicateKeys(expr *syntax.Object) {
 }
 
 // branch types an expression that runs only when a condition has the wanted value.
-func (c *Checker) branch(condition *types.Type, wanted bool, work func()) {
+func (c *frame) branch(condition *types.Type, wanted bool, work func()) {
 	outer := c.place
 	c.guard(condition, wanted)
 	work()
@@ -134,7 +140,7 @@ func (c *Checker) branch(condition *types.Type, wanted bool, work func()) {
 }
 
 // guard narrows the current place to where a condition has the wanted value.
-func (c *Checker) guard(condition *types.Type, wanted bool) {
+func (c *frame) guard(condition *types.Type, wanted bool) {
 	if value, known := condition.AsBool(); !known {
 		c.level++
 	} else if value != wanted {
@@ -143,7 +149,7 @@ func (c *Checker) guard(condition *types.Type, wanted bool) {
 	}
 }
 
-func (c *Checker) conditional(expr *syntax.Conditional) *types.Type {
+func (c *evaluator) conditional(expr *syntax.Conditional) *types.Type {
 	condition := c.require(expr.Condition, types.AnyBool, subject{noun: "a condition"})
 	var then, otherwise, taken *types.Type
 	before := c.picks
@@ -168,7 +174,7 @@ func (c *Checker) conditional(expr *syntax.Conditional) *types.Type {
 		result, ok = types.Join(then, otherwise), true
 	}
 	if !ok {
-		c.fail(diag.InconsistentConditional, syntax.Span{Start: expr.Then.Range().Start, End: expr.End},
+		c.reportIfReached(diag.InconsistentConditional, syntax.Span{Start: expr.Then.Range().Start, End: expr.End},
 			"the results of the conditional have no type in common: %s", types.Contrast(then, otherwise)).
 			doubt(then.DeepMarks()|otherwise.DeepMarks(), false)
 		return failed

@@ -4,7 +4,6 @@ import (
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/lang/funcs"
-	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
@@ -82,17 +81,17 @@ func (b *Binding) Lookup(name string) *Binding {
 	return b
 }
 
-func (c *Checker) bind(name syntax.Ident, value *types.Type) {
+func (c *frame) bind(name syntax.Ident, value *types.Type) {
 	if name.Name == "" {
 		return
 	}
 	c.scope = &Binding{Name: name.Name, Type: value, At: syntax.Location{Path: c.file.Path, Span: name.Span}, Outer: c.scope}
-	if c.facts != nil {
+	if c.isRecording() {
 		c.facts.Bindings[c.scope.At] = types.Join(c.facts.Bindings[c.scope.At], value)
 	}
 }
 
-func (c *Checker) bindBuiltIn(name string, value *types.Type) {
+func (c *frame) bindBuiltIn(name string, value *types.Type) {
 	c.scope = &Binding{Name: name, Type: value, Outer: c.scope}
 }
 
@@ -105,28 +104,20 @@ func (c *Checker) Variable(decl *module.Decl) *Variable { return c.head(decl).va
 // Record adds all that is known about one declaration to facts.
 func (c *Checker) Record(decl *module.Decl, facts *Facts) {
 	head := c.head(decl)
-	c.within(decl, &unit{}, facts, c.typeHead)
-	c.within(decl, &unit{}, facts, func() { c.checkBody(head) })
+	c.newDeclChecker(decl, &unit{}, facts).typeHead()
+	c.newDeclChecker(decl, &unit{}, facts).checkBody(head)
 }
 
 // Evaluate types an expression that stands outside any declaration. Facts may be nil.
 func (c *Checker) Evaluate(file *syntax.File, expr syntax.Expr, facts *Facts) (value *types.Type, diagnostics []diag.Diagnostic) {
-	diagnostics = c.outside(file, facts, func() { value = c.eval(expr) })
-	return value, diagnostics
-}
-
-// outside runs work on a file that is not one of the module's own.
-func (c *Checker) outside(file *syntax.File, facts *Facts, work func()) []diag.Diagnostic {
-	outer, u := c.frame, &unit{}
-	c.frame = frame{file: file, unit: u, facts: facts, fuel: limit.LoopPasses}
-	work()
-	c.frame = outer
-	return appendFindings(nil, u.findings)
+	f := c.newFileChecker(file, facts)
+	value = f.eval(expr)
+	return value, f.diagnostics()
 }
 
 // record notes an expression's type. A pass in which it failed does not hide one in which it did not.
-func (c *Checker) record(expr syntax.Expr, value *types.Type) *types.Type {
-	if c.facts != nil {
+func (c *frame) record(expr syntax.Expr, value *types.Type) *types.Type {
+	if c.isRecording() {
 		switch old := c.facts.Types[expr]; {
 		case old == nil || isFailed(old):
 			c.facts.Types[expr] = value
@@ -140,8 +131,8 @@ func (c *Checker) record(expr syntax.Expr, value *types.Type) *types.Type {
 func isFailed(t *types.Type) bool { return t.Kind() == types.Unknown && t.Reason() == types.Failed }
 
 // expect notes the constraint on an expression, and on the parts that it is built from.
-func (c *Checker) expect(expr syntax.Expr, want *types.Type) {
-	if c.facts == nil || want == nil || want.Kind() == types.Unknown {
+func (c *frame) expect(expr syntax.Expr, want *types.Type) {
+	if !c.isRecording() || want == nil || want.Kind() == types.Unknown {
 		return
 	}
 	c.facts.Expected[expr] = want

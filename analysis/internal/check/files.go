@@ -24,22 +24,21 @@ type earlyMode struct {
 }
 
 // evalEarly types an expression in the current scope under other assumptions, reporting nothing.
-func (c *Checker) evalEarly(expr syntax.Expr, mode *earlyMode) *types.Type {
+func (c *evaluator) evalEarly(expr syntax.Expr, mode *earlyMode) *types.Type {
 	c.unit.volatile = true
-	if c.early != nil {
+	if c.isEarly() {
 		return unknown
 	}
 	input := c.Input
 	input.Previous = nil
-	twin := New(c.ctx, input)
+	twin := &evaluator{New(c.ctx, input), frame{file: c.file, unit: &unit{}, place: c.place, fuel: c.fuel}}
 	twin.early, twin.depth = mode, c.depth
-	twin.frame = frame{file: c.file, unit: &unit{}, place: c.place, fuel: c.fuel}
 	return twin.eval(expr)
 }
 
 // filePath returns the file that an argument names, if that is known. Anchored
 // means that it is under path.module, so it does not depend on where Terraform runs.
-func (c *Checker) filePath(arg syntax.Expr) (path string, anchored bool) {
+func (c *evaluator) filePath(arg syntax.Expr) (path string, anchored bool) {
 	dir := filepath.ToSlash(c.Module.Dir)
 	paths := types.ObjectOf(
 		types.Field{Name: "module", Type: types.StringValue(dir)},
@@ -52,14 +51,14 @@ func (c *Checker) filePath(arg syntax.Expr) (path string, anchored bool) {
 		return "", false
 	case strings.HasPrefix(path, dir+"/"):
 		return filepath.Clean(path), true
-	case filepath.IsAbs(path) || strings.HasPrefix(path, "~") || c.General != nil:
+	case filepath.IsAbs(path) || strings.HasPrefix(path, "~") || c.isInstance():
 		return "", false
 	}
 	return filepath.Join(c.Module.Dir, path), false
 }
 
 // withFiles refines the result of a function that reads a file or renders a template.
-func (c *Checker) withFiles(expr *syntax.Call, name string, args []*types.Type, result *types.Type) *types.Type {
+func (c *evaluator) withFiles(expr *syntax.Call, name string, args []*types.Type, result *types.Type) *types.Type {
 	if name == "templatestring" {
 		return c.templateString(expr, args, result)
 	}
@@ -71,7 +70,7 @@ func (c *Checker) withFiles(expr *syntax.Call, name string, args []*types.Type, 
 		return result
 	}
 	exists := c.Host.Exists(path)
-	if c.facts != nil && exists {
+	if c.isRecording() && exists {
 		c.facts.Files[expr] = path
 	}
 	switch {
@@ -88,23 +87,23 @@ func (c *Checker) withFiles(expr *syntax.Call, name string, args []*types.Type, 
 	return result
 }
 
-func (c *Checker) missingFile(arg syntax.Expr, path string) {
+func (c *evaluator) missingFile(arg syntax.Expr, path string) {
 	if relative, err := filepath.Rel(c.Module.Dir, path); err == nil {
 		path = filepath.ToSlash(relative)
 	}
 	// A file is often optional, or made by a build step, so this never decides a try.
-	f := c.failByValue(diag.MissingFile, arg.Range(), "there is no file %q in the module's folder", path)
+	f := c.reportIfInstantiated(diag.MissingFile, arg.Range(), "there is no file %q in the module's folder", path)
 	f.level++
 	if c.level > 0 || c.Module.Generated {
 		f.demote()
 	}
 	if c.level > 0 && c.testsForFiles() {
-		f.Severity = 0
+		f.withdraw()
 	}
 }
 
 // testsForFiles reports whether the current declaration, or a local that it has read, asks whether a file exists.
-func (c *Checker) testsForFiles() bool {
+func (c *evaluator) testsForFiles() bool {
 	asks := func(node syntax.Node) bool {
 		call, ok := node.(*syntax.Call)
 		return ok && call.Name.Name == "fileexists"
@@ -118,14 +117,14 @@ func (c *Checker) testsForFiles() bool {
 	})
 }
 
-func (c *Checker) templateString(expr *syntax.Call, args []*types.Type, result *types.Type) *types.Type {
+func (c *evaluator) templateString(expr *syntax.Call, args []*types.Type, result *types.Type) *types.Type {
 	text, ok := args[0].AsString()
 	if !ok || c.templateVars != nil || args[0].IsSecret() {
 		return result
 	}
 	value := c.render(expr, parse.Template("", text), args[1])
 	if _, fault := types.Convert(value, types.AnyString); fault != nil {
-		c.failWith(
+		c.reportFault(
 			fault,
 			diag.TemplateFault,
 			expr.Span,
@@ -137,20 +136,20 @@ func (c *Checker) templateString(expr *syntax.Call, args []*types.Type, result *
 }
 
 // render types a template with a call's variables, and reports its faults at the call.
-func (c *Checker) render(call *syntax.Call, template *parse.Result, vars *types.Type) *types.Type {
+func (c *evaluator) render(call *syntax.Call, template *parse.Result, vars *types.Type) *types.Type {
 	file := template.File
 	if file.Template == nil || len(template.Diagnostics) > 0 {
 		for _, d := range template.Diagnostics[:min(1, len(template.Diagnostics))] {
 			// A template in the module's folder is checked with it, and says this itself.
 			if d.Code != diag.Encoding || filepath.Dir(file.Path) != c.Module.Dir || filepath.Ext(file.Path) != ".tftpl" {
-				c.failRender(call, file, finding{Diagnostic: d, level: c.level})
+				c.reportBadTemplate(call, file, finding{Diagnostic: d, level: c.level})
 			}
 		}
-		if c.facts == nil || file.Template == nil {
+		if !c.isRecording() || file.Template == nil {
 			return failed
 		}
 	}
-	if c.facts != nil && file.Path != "" {
+	if c.isRecording() && file.Path != "" {
 		c.facts.Templates = append(c.facts.Templates, RenderedTemplate{file, vars})
 	}
 	outer, caller, mark := c.place, c.file, len(c.unit.findings)
@@ -158,22 +157,22 @@ func (c *Checker) render(call *syntax.Call, template *parse.Result, vars *types.
 	value := c.eval(file.Template)
 	c.place, c.file = outer, caller
 	inner := append([]finding(nil), c.unit.findings[mark:]...)
-	c.unit.findings = c.unit.findings[:mark]
+	c.discardSince(mark)
 	for _, f := range inner {
-		if f.Severity == diag.Error {
-			c.failRender(call, file, f)
+		if f.isError() {
+			c.reportBadTemplate(call, file, f)
 			value = failed
 		}
 	}
 	return value
 }
 
-func (c *Checker) failRender(call *syntax.Call, file *syntax.File, inner finding) {
+func (c *evaluator) reportBadTemplate(call *syntax.Call, file *syntax.File, inner finding) {
 	name := "the template"
 	if file.Path != "" {
 		name = filepath.Base(file.Path)
 	}
-	f := c.fail(diag.TemplateFault, call.Span, "%s fails: %s", name, inner.Summary).explain(inner.Detail)
+	f := c.reportIfReached(diag.TemplateFault, call.Span, "%s fails: %s", name, inner.Summary).explain(inner.Detail)
 	if !inner.static {
 		f.level = inner.level
 	}
@@ -185,7 +184,7 @@ func (c *Checker) failRender(call *syntax.Call, file *syntax.File, inner finding
 }
 
 // templateVariable resolves a name in a rendered template. Terraform checks these before it evaluates any.
-func (c *Checker) templateVariable(name *syntax.Name) *types.Type {
+func (c *evaluator) templateVariable(name *syntax.Name) *types.Type {
 	value, fault := types.Attr(c.templateVars, name.Name)
 	if fault == nil {
 		return value

@@ -1,9 +1,6 @@
 package check
 
 import (
-	"slices"
-
-	"tfls/analysis/diag"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
@@ -64,157 +61,13 @@ type place struct {
 	test *testScope
 }
 
-// finding is a diagnostic that guards around it may still take back. A zero severity withdraws it.
-type finding struct {
-	diag.Diagnostic
-	level int
-	// static findings are made before evaluation, so no guard protects them.
-	static bool
-	// declared marks an access that a declared type rules out.
-	declared bool
-	// meant is the argument or block type that a misplaced or misspelt name stands for.
-	meant string
-}
+// isRecording reports whether an editor's query wants the facts about each node.
+func (c *frame) isRecording() bool { return c.facts != nil }
 
-// report records a static finding. The result is valid until the next one.
-func (c *Checker) report(code *diag.Code, span syntax.Span, format string, args ...any) *finding {
-	c.risks++
-	c.unit.findings = append(c.unit.findings, finding{Diagnostic: code.At(c.file.Path, span, format, args...), level: c.level, static: true})
-	return &c.unit.findings[len(c.unit.findings)-1]
-}
-
-// fail records a fault that evaluation meets whatever the values are.
-func (c *Checker) fail(code *diag.Code, span syntax.Span, format string, args ...any) *finding {
-	if c.dead {
-		c.risks++
-		return &finding{}
-	}
-	f := c.report(code, span, format, args...)
-	f.static = false
-	return f
-}
-
-// failByValue records a fault that rests on a constant or a length.
-func (c *Checker) failByValue(code *diag.Code, span syntax.Span, format string, args ...any) *finding {
-	if c.noInstances && !c.readsOnlyConstants() {
-		c.risks++
-		return &finding{}
-	}
-	return c.fail(code, span, format, args...)
-}
-
-// readsOnlyConstants reports whether all that the unit has read so far comes from literals.
-// Terraform validates a block with such values whether or not it has instances.
-func (c *Checker) readsOnlyConstants() bool {
-	if c.General != nil || c.level > 1 {
-		return false
-	}
-	seen := map[*module.Decl]bool{}
-	for queue := []*unit{c.unit}; len(queue) > 0; queue = queue[1:] {
-		for _, r := range queue[0].reads {
-			decl := c.Module.Lookup(r.address)
-			if decl == nil || decl.Kind != module.Local {
-				return false
-			}
-			if !seen[decl] {
-				seen[decl], queue = true, append(queue, c.head(decl))
-			}
-		}
-	}
-	return true
-}
-
-// failWith records a fault of the type system.
-func (c *Checker) failWith(fault *types.Fault, code *diag.Code, span syntax.Span, format string, args ...any) *finding {
-	if fault.Kind == types.NullUse {
-		code = diag.NullValue
-	}
-	if fault.ByValue {
-		return c.failByValue(code, span, format, args...)
-	}
-	return c.fail(code, span, format, args...)
-}
-
-func (f *finding) explain(sentence string) *finding {
-	if f.Detail != "" && sentence != "" {
-		f.Detail += " "
-	}
-	f.Detail += sentence
-	return f
-}
-
-func (f *finding) relate(at syntax.Location, message string) *finding {
-	f.Related = append(f.Related, diag.Related{Location: at, Message: message})
-	return f
-}
-
-func (f *finding) demote() {
-	if f.Severity == diag.Error {
-		f.Severity = diag.Warning
-	}
-}
-
-// doubtName tempers an unknown name that rests on a schema of another version.
-func (f *finding) doubtName(marks types.Marks, near string) {
-	if marks&types.Inexact == 0 {
-		return
-	}
-	f.demote()
-	if near == "" {
-		f.Severity = 0
-	}
-}
-
-// doubt tempers any other finding that does. Kinds hardly change within a major version.
-func (f *finding) doubt(marks types.Marks, ofKind bool) {
-	if marks&types.Outdated != 0 || marks&types.Inexact != 0 && !ofKind {
-		f.demote()
-	}
-}
-
-func (f *finding) isCertainAt(level int) bool { return f.Severity == diag.Error && f.level <= level }
-
-func appendFindings(diagnostics []diag.Diagnostic, findings []finding) []diag.Diagnostic {
-	for _, f := range findings {
-		if f.Severity != 0 {
-			diagnostics = append(diagnostics, f.Diagnostic)
-		}
-	}
-	return diagnostics
-}
-
-// absorb runs work and takes back the faults that its evaluation meets.
-func (c *Checker) absorb(work func()) (faults []finding) {
-	mark := len(c.unit.findings)
-	work()
-	kept := c.unit.findings[:mark]
-	for _, f := range c.unit.findings[mark:] {
-		if f.static {
-			kept = append(kept, f)
-		} else if f.Severity != 0 {
-			faults = append(faults, f)
-		}
-	}
-	c.unit.findings = kept
-	return faults
-}
-
-// restore puts absorbed faults back, unless this place rules them out.
-func (c *Checker) restore(faults []finding, extraLevel int) {
-	for _, f := range faults {
-		f.level += extraLevel
-		if !c.dead {
-			c.unit.findings = append(c.unit.findings, f)
-		}
-	}
-}
-
-func anyCertain(faults []finding, level int) bool {
-	return slices.ContainsFunc(faults, func(f finding) bool { return f.isCertainAt(level) })
-}
+func (c *frame) inTestFile() bool { return c.test != nil }
 
 // peek types an expression that is checked elsewhere.
-func (c *Checker) peek(expr syntax.Expr) *types.Type {
+func (c *evaluator) peek(expr syntax.Expr) *types.Type {
 	outer, facts, mark := c.place, c.facts, len(c.unit.findings)
 	c.repeated, c.dead, c.facts = true, true, nil
 	value := c.eval(expr)
@@ -223,7 +76,7 @@ func (c *Checker) peek(expr syntax.Expr) *types.Type {
 }
 
 // siteOf returns where a name written in the current declaration stands.
-func (c *Checker) siteOf(span syntax.Span) types.Site {
+func (c *frame) siteOf(span syntax.Span) types.Site {
 	if c.decl == nil || c.file != c.decl.File {
 		return types.Site{}
 	}

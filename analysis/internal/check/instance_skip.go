@@ -10,8 +10,8 @@ func itemAt(position int) items { return 1 << min(position, 31) }
 
 // unaffectedItems returns the items of a resource that an instance need not type: the general
 // run found nothing in them, and they read nothing that the call's inputs have changed.
-func (c *Checker) unaffectedItems(head *unit) items {
-	if c.General == nil || !c.decl.Kind.HasType() {
+func (c *declChecker) unaffectedItems(head *unit) items {
+	if !c.isInstance() || !c.decl.Kind.HasType() {
 		return 0
 	}
 	general, repeat := c.General.bodies[c.decl.Index], c.General.heads[c.decl.Index].repeat
@@ -35,7 +35,7 @@ func (c *Checker) unaffectedItems(head *unit) items {
 }
 
 // enterItem reports whether the item at a position in a body must be typed.
-func (c *Checker) enterItem(body *syntax.Body, position int) bool {
+func (c *frame) enterItem(body *syntax.Body, position int) bool {
 	if c.decl == nil || body != c.decl.Body {
 		return true
 	}

@@ -23,7 +23,7 @@ var legacyFunctions = strings.Fields(`abs base64decode base64encode base64gzip b
 
 // inferLegacy types the expressions that mean something else in Terraform 0.11, and gives nil for the rest.
 // It folds nothing, since 0.11 converts and divides by other rules.
-func (c *Checker) inferLegacy(expr syntax.Expr) *types.Type {
+func (c *evaluator) inferLegacy(expr syntax.Expr) *types.Type {
 	switch expr := expr.(type) {
 	case *syntax.Call:
 		return c.legacyCall(expr)
@@ -60,9 +60,9 @@ func (c *Checker) inferLegacy(expr syntax.Expr) *types.Type {
 }
 
 // checkOctal warns of a number such as 0755 where a number is wanted. For a string, as a file mode is, its digits are what is meant.
-func (c *Checker) checkOctal(expr syntax.Expr) {
+func (c *evaluator) checkOctal(expr syntax.Expr) {
 	literal, ok := expr.(*syntax.Literal)
-	if !ok || c.General != nil || c.file.Dialect != syntax.Native || literal.End > len(c.file.Text) {
+	if !ok || c.isInstance() || c.file.Dialect != syntax.Native || literal.End > len(c.file.Text) {
 		return
 	}
 	text := c.file.Text[literal.Start:literal.End]
@@ -70,7 +70,8 @@ func (c *Checker) checkOctal(expr syntax.Expr) {
 		return
 	}
 	if octal, err := strconv.ParseUint(text, 8, 64); err == nil && octal > 7 {
-		c.report(diag.LegacyMeaning, literal.Span, "%s is the number %s; only Terraform 0.11 read it as octal, %d", text, strings.TrimLeft(text, "0"), octal).
+		c.report(diag.LegacyMeaning, literal.Span,
+			"%s is the number %s; only Terraform 0.11 read it as octal, %d", text, strings.TrimLeft(text, "0"), octal).
 			explain("Write the number that you mean, with no leading zero.")
 	}
 }
@@ -86,7 +87,7 @@ func legacyKindOf(byDefault, otherwise *types.Type) *types.Type {
 	return otherwise
 }
 
-func (c *Checker) legacyScalar(expr syntax.Expr, place string) *types.Type {
+func (c *evaluator) legacyScalar(expr syntax.Expr, place string) *types.Type {
 	value := c.eval(expr)
 	if kind := value.Kind(); (kind.IsSequence() || kind.IsMapping()) && value.Label() == nil && value.DeepMarks()&types.Inexact == 0 {
 		c.report(diag.NotInLegacy, expr.Range(), "in Terraform 0.11, %s cannot be a list or a map, and this is %s", place, value.Brief())
@@ -96,7 +97,7 @@ func (c *Checker) legacyScalar(expr syntax.Expr, place string) *types.Type {
 }
 
 // legacyList types brackets, which splice in each list that is interpolated within them.
-func (c *Checker) legacyList(list *syntax.Tuple) *types.Type {
+func (c *evaluator) legacyList(list *syntax.Tuple) *types.Type {
 	items, spliced := make([]*types.Type, len(list.Elements)), false
 	for i, element := range list.Elements {
 		items[i] = c.eval(element)
@@ -113,7 +114,7 @@ func (c *Checker) legacyList(list *syntax.Tuple) *types.Type {
 	return types.TupleOf(items...)
 }
 
-func (c *Checker) legacyAttribute(expr *syntax.GetAttr) *types.Type {
+func (c *evaluator) legacyAttribute(expr *syntax.GetAttr) *types.Type {
 	root, steps := Chain(expr, nil)
 	name, ok := root.(*syntax.Name)
 	if !ok {
@@ -144,7 +145,7 @@ func (c *Checker) legacyAttribute(expr *syntax.GetAttr) *types.Type {
 	return nil
 }
 
-func (c *Checker) legacyCall(call *syntax.Call) *types.Type {
+func (c *evaluator) legacyCall(call *syntax.Call) *types.Type {
 	name, function := call.Name.Name, funcs.Lookup(call.Name.Name)
 	if function == nil && name != "list" && name != "map" {
 		return nil
@@ -165,7 +166,7 @@ func (c *Checker) legacyCall(call *syntax.Call) *types.Type {
 		c.report(diag.NotInLegacy, call.Name.Span, "Terraform 0.11 has no function %q", name)
 		return failed
 	}
-	if c.facts != nil {
+	if c.isRecording() {
 		c.facts.Calls[call] = function
 	}
 	result, fault := function.Apply(args, nil)

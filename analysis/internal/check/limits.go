@@ -8,7 +8,7 @@ import (
 
 // noteOutgrown gives a notice at the first expression of a unit whose type is past a limit,
 // unless that was read from another declaration, which has the notice.
-func (c *Checker) noteOutgrown(expr syntax.Expr) {
+func (c *evaluator) noteOutgrown(expr syntax.Expr) {
 	c.outgrown = true
 	switch expr.(type) {
 	case *syntax.Name, *syntax.GetAttr, *syntax.Index:

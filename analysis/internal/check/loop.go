@@ -18,7 +18,7 @@ const (
 
 // iterate runs a pass for the entries of a collection, and reports whether there was
 // exactly one for each. An empty collection gets one dead pass, so that its references are checked.
-func (c *Checker) iterate(collection *types.Type, most int, pass func(types.Entry)) (exact bool) {
+func (c *evaluator) iterate(collection *types.Type, most int, pass func(types.Entry)) (exact bool) {
 	outer := c.place
 	defer func() { c.place = outer }()
 	length, known := collection.Length()
@@ -64,7 +64,7 @@ func byShape(entries []types.Entry, most int) (groups []types.Entry) {
 
 // passes keeps the findings that are certain for some entry, or that every entry has.
 // Any other may lie behind a guard that tells the entries apart.
-func (c *Checker) passes(entries []types.Entry, pass func(types.Entry)) {
+func (c *evaluator) passes(entries []types.Entry, pass func(types.Entry)) {
 	type tally struct {
 		finding
 		passes, lastPass int
@@ -83,7 +83,7 @@ func (c *Checker) passes(entries []types.Entry, pass func(types.Entry)) {
 		for _, f := range c.unit.findings[mark:] {
 			at, seen := index[key{f.Location, f.Code}]
 			switch {
-			case f.Severity == 0:
+			case f.withdrawn:
 			case !seen:
 				index[key{f.Location, f.Code}] = len(tallies)
 				tallies = append(tallies, tally{f, 1, i})
@@ -95,7 +95,7 @@ func (c *Checker) passes(entries []types.Entry, pass func(types.Entry)) {
 				}
 			}
 		}
-		c.unit.findings = c.unit.findings[:mark]
+		c.discardSince(mark)
 	}
 	for _, t := range tallies {
 		if t.static || t.isCertainAt(c.level) || t.passes == len(entries) {
@@ -105,10 +105,10 @@ func (c *Checker) passes(entries []types.Entry, pass func(types.Entry)) {
 }
 
 // collection types what a loop runs over.
-func (c *Checker) collection(expr syntax.Expr) *types.Type {
+func (c *evaluator) collection(expr syntax.Expr) *types.Type {
 	value := c.eval(expr)
 	if _, fault := types.AnyEntry(value); fault != nil {
-		f := c.failWith(fault, diag.NotIterable, expr.Range(), "%s", fault.Message).explain(whyString(value))
+		f := c.reportFault(fault, diag.NotIterable, expr.Range(), "%s", fault.Message).explain(whyString(value))
 		f.doubt(value.Marks(), true)
 		c.pointToOrigin(f, expr)
 		return failed
@@ -122,7 +122,7 @@ type produced struct {
 	optional   bool // the filter may drop it
 }
 
-func (c *Checker) forExpr(expr *syntax.For) *types.Type {
+func (c *evaluator) forExpr(expr *syntax.For) *types.Type {
 	collection := c.collection(expr.Collection)
 	marks := collection.Marks() & carried
 	var results []produced
@@ -171,7 +171,7 @@ func haveDistinctKeys(results []produced) bool {
 	return len(seen) == len(results)
 }
 
-func (c *Checker) forObject(expr *syntax.For, results []produced, exact bool) *types.Type {
+func (c *evaluator) forObject(expr *syntax.For, results []produced, exact bool) *types.Type {
 	var marks types.Marks
 	var anyValue *types.Type
 	for _, result := range results {
@@ -196,7 +196,7 @@ func (c *Checker) forObject(expr *syntax.For, results []produced, exact bool) *t
 		if len(groups[name]) == 1 {
 			fields = append(fields, types.Field{Name: name, Type: result.value, Optional: result.optional})
 		} else if !expr.Group {
-			c.failByValue(diag.DuplicateKey, expr.Key.Range(), "two elements give the same key, %s", result.key.Describe()).
+			c.reportIfInstantiated(diag.DuplicateKey, expr.Key.Range(), "two elements give the same key, %s", result.key.Describe()).
 				explain("Put ... after the value to group them.").Severity = diag.Error
 			return failed
 		}

@@ -20,7 +20,7 @@ func IsLocalSource(source string) bool {
 	return strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") || source == "." || source == ".."
 }
 
-func (c *Checker) callHead() {
+func (c *declChecker) callHead() {
 	c.unit.volatile = true
 	repeat := c.repetition()
 	c.unit.repeat = repeat
@@ -30,14 +30,14 @@ func (c *Checker) callHead() {
 		c.unit.value = repeat.instances(otherwise)
 		return
 	}
-	if c.facts != nil {
+	if c.isRecording() {
 		c.facts.Children[c.decl] = child
 	}
 	label := &types.Label{Name: c.decl.String()}
 	// Two modules may read each other's outputs, so this stands while the inputs are typed.
 	c.unit.value = repeat.instances(child.Outputs.WithLabel(label))
 	some, known := repeat.presence()
-	if !c.mayInstantiate() || c.decl.Body.Partial || known && !some || c.early != nil {
+	if !c.mayInstantiate() || c.decl.Body.Partial || known && !some || c.isEarly() {
 		return
 	}
 	repeat.bindAny(c)
@@ -47,34 +47,34 @@ func (c *Checker) callHead() {
 		c.level++
 	}
 	for _, failure := range instance.Failures {
-		c.failInstance(failure)
+		c.reportInstanceFailure(failure)
 	}
 }
 
 // mayInstantiate reports whether an instance's allowance, overdrawn a little, covers its calls.
 func (c *Checker) mayInstantiate() bool {
 	const overdraft = 8
-	return c.General == nil || c.FanOut*overdraft >= c.Module.Calls
+	return !c.isInstance() || c.FanOut*overdraft >= c.Module.Calls
 }
 
 // fanOutPerCall shares an instance's allowance among its calls, so that a chain of modules
 // that each call the next twice costs no more than a straight one.
 func (c *Checker) fanOutPerCall() int {
-	if c.General == nil {
+	if !c.isInstance() {
 		return c.FanOut
 	}
 	return c.FanOut / c.Module.Calls
 }
 
 // child finds the module that the current call names. Without one, it says what its outputs are.
-func (c *Checker) child() (*Result, *types.Type) {
+func (c *declChecker) child() (*Result, *types.Type) {
 	version := c.textArgument("version")
 	attribute := c.enter("source")
 	if attribute == nil {
 		return nil, failed
 	}
 	source, literal := syntax.StringOf(attribute.Value)
-	if literal && c.General != nil {
+	if literal && c.isInstance() {
 		// An instance holds only while its general result does, which has asked the host already.
 		if child := c.General.heads[c.decl.Index].child; child != nil {
 			return child, nil
@@ -99,13 +99,14 @@ func (c *Checker) child() (*Result, *types.Type) {
 			f.Fixes = []diag.Fix{{Title: "Start the path with ./", Edits: []syntax.Edit{edit}}}
 		}
 		if c.file.Dialect == syntax.Legacy {
-			f.Severity = 0
+			f.withdraw()
 		}
 	case errors.Is(err, ErrNotInstalled):
 		c.report(diag.ModuleNotInstalled, span, "the module %q is not installed, so its inputs and outputs are not checked", redact(source)).
 			explain("Run terraform get, or terraform init, in the root module.")
 	case errors.Is(err, ErrLongChain):
-		c.report(diag.Limit, span, "module calls nest deeper than the limit of %d from here, so this one is not checked", limit.ModuleDepth).Severity = diag.Notice
+		c.report(diag.Limit, span,
+			"module calls nest deeper than the limit of %d from here, so this one is not checked", limit.ModuleDepth).Severity = diag.Notice
 		return nil, failed
 	case errors.Is(err, ErrTooDeep) || !literal:
 	case errors.Is(err, ErrRecursive):
@@ -133,7 +134,7 @@ func redact(source string) string {
 }
 
 // inputs types the values that the current call passes. The body checks them.
-func (c *Checker) inputs(child *Result) map[string]*types.Type {
+func (c *declChecker) inputs(child *Result) map[string]*types.Type {
 	values := make(map[string]*types.Type, len(c.decl.Body.Attributes))
 	for _, attribute := range c.decl.Body.Attributes {
 		if variable := child.Variable(attribute.Name.Name); variable != nil {
@@ -149,8 +150,8 @@ func (c *Checker) inputs(child *Result) map[string]*types.Type {
 	return values
 }
 
-// failInstance reports, at the call, a fault that the child meets with these inputs.
-func (c *Checker) failInstance(failure Failure) {
+// reportInstanceFailure reports, at the call, a fault that the child meets with these inputs.
+func (c *declChecker) reportInstanceFailure(failure Failure) {
 	c.file = c.decl.File
 	span := c.decl.NameAt().Span
 	if len(failure.Inputs) == 1 {
@@ -162,7 +163,7 @@ func (c *Checker) failInstance(failure Failure) {
 	if failure.Code == diag.FailedCondition || failure.Code == diag.KnownAfterApply {
 		code, verb = failure.Code, "cannot take these inputs"
 	}
-	f := c.fail(code, span, "%s %s: %s", c.decl.Address, verb, failure.Summary).explain(failure.Detail)
+	f := c.reportIfReached(code, span, "%s %s: %s", c.decl.Address, verb, failure.Summary).explain(failure.Detail)
 	f.relate(failure.Location, failure.Summary)
 	if failure.Code == diag.ModuleFault {
 		f.Related = append(f.Related, failure.Related...)
@@ -170,7 +171,7 @@ func (c *Checker) failInstance(failure Failure) {
 }
 
 // checkEarly checks an argument that is evaluated when modules are installed.
-func (c *Checker) checkEarly(attribute *syntax.Attribute, arg *lang.Arg) {
+func (c *bodyChecker) checkEarly(attribute *syntax.Attribute, arg *lang.Arg) {
 	mark := len(c.unit.reads)
 	c.convert(attribute.Value, c.eval(attribute.Value), arg.Type, subject{"the argument", attribute.Name.Name}, nil)
 	if _, literal := attribute.Value.(*syntax.Literal); literal || c.Module.Newer {
@@ -192,7 +193,8 @@ func (c *Checker) checkEarly(attribute *syntax.Attribute, arg *lang.Arg) {
 	c.evalEarly(attribute.Value, mode)
 	for _, decl := range mode.variables {
 		if c.Module.Flavor == lang.Terraform && !c.head(decl).variable.Const {
-			c.report(diag.InvalidReference, attribute.Value.Range(), "%s can use %s only if that is declared with const = true", attribute.Name.Name, decl.Address).
+			c.report(diag.InvalidReference, attribute.Value.Range(),
+				"%s can use %s only if that is declared with const = true", attribute.Name.Name, decl.Address).
 				relate(decl.NameAt(), "declared here")
 			return
 		}

@@ -36,7 +36,7 @@ func mayFail(operator function.Function) func(a, b cty.Value) cty.Value {
 	}
 }
 
-func (c *Checker) unary(expr *syntax.Unary) *types.Type {
+func (c *evaluator) unary(expr *syntax.Unary) *types.Type {
 	want := types.AnyNumber
 	if expr.Op == "!" {
 		want = types.AnyBool
@@ -51,7 +51,7 @@ func (c *Checker) unary(expr *syntax.Unary) *types.Type {
 	return result.Mark(operand.Marks() & carried)
 }
 
-func (c *Checker) binary(expr *syntax.Binary) *types.Type {
+func (c *evaluator) binary(expr *syntax.Binary) *types.Type {
 	switch expr.Op {
 	case "&&", "||":
 		return c.logical(expr)
@@ -75,7 +75,7 @@ func (c *Checker) binary(expr *syntax.Binary) *types.Type {
 }
 
 // logical types && and ||, which discard the faults of either side when the other decides.
-func (c *Checker) logical(expr *syntax.Binary) *types.Type {
+func (c *evaluator) logical(expr *syntax.Binary) *types.Type {
 	deciding := expr.Op == "||"
 	var sides [2]*types.Type
 	var faults [2][]finding
@@ -119,7 +119,7 @@ func afterApplyIf(condition bool) types.Marks {
 	return 0
 }
 
-func (c *Checker) equality(expr *syntax.Binary) *types.Type {
+func (c *evaluator) equality(expr *syntax.Binary) *types.Type {
 	left, right := c.eval(expr.Left), c.eval(expr.Right)
 	c.expect(expr.Right, left)
 	deep := left.DeepMarks() | right.DeepMarks()
@@ -132,10 +132,11 @@ func (c *Checker) equality(expr *syntax.Binary) *types.Type {
 		known, marks = true, marks&^types.AfterApply
 	case left.IsNull() || right.IsNull() || deep&types.Loose != 0:
 	case neverEqual(left, right):
-		f := c.fail(diag.ConstantComparison, expr.Span, "%s never equals %s, so this is always %t", left.Brief(), right.Brief(), expr.Op == "!=")
+		f := c.reportIfReached(diag.ConstantComparison, expr.Span,
+			"%s never equals %s, so this is always %t", left.Brief(), right.Brief(), expr.Op == "!=")
 		f.explain("Equality does not convert its operands.")
 		if deep&types.Inexact != 0 {
-			f.Severity = 0
+			f.withdraw()
 		} else {
 			known = true
 		}

@@ -6,7 +6,7 @@ import (
 	"tfls/analysis/types"
 )
 
-func (c *Checker) outputHead() {
+func (c *declChecker) outputHead() {
 	want := types.Any
 	if attribute := c.enter("type"); attribute != nil {
 		want = c.declaredType(attribute.Value)
@@ -18,12 +18,14 @@ func (c *Checker) outputHead() {
 	}
 	value := c.assign(attribute.Value, c.eval(attribute.Value), want, subject{"the output", c.decl.Name}, nil)
 	sensitive, ephemeral := c.flag("sensitive", false), c.flag("ephemeral", false)
-	isRoot := c.Module.Root && c.General == nil && !c.decl.Body.Partial
+	isRoot := c.Module.Root && !c.isInstance() && !c.decl.Body.Partial
 	switch marks := value.DeepMarks(); {
 	case marks&types.Ephemeral != 0 && !ephemeral:
-		c.fail(diag.ExposedSecret, attribute.Value.Range(), "the output %q holds an ephemeral value, but is not marked ephemeral", c.decl.Name)
+		c.reportIfReached(diag.ExposedSecret, attribute.Value.Range(),
+			"the output %q holds an ephemeral value, but is not marked ephemeral", c.decl.Name)
 	case marks&types.Sensitive != 0 && !sensitive && isRoot:
-		f := c.fail(diag.ExposedSecret, attribute.Value.Range(), "the output %q holds a sensitive value, but is not marked sensitive", c.decl.Name).
+		f := c.reportIfReached(diag.ExposedSecret, attribute.Value.Range(),
+			"the output %q holds a sensitive value, but is not marked sensitive", c.decl.Name).
 			explain("A root module must say so with sensitive = true.")
 		f.doubt(marks, false)
 		c.pointToOrigin(f, attribute.Value)
@@ -49,17 +51,15 @@ func (c *Checker) outputs() *types.Type {
 			continue
 		}
 		field := types.Field{Name: decl.Name}
-		if c.General != nil && c.General.Outputs.Field(decl.Name) != nil {
+		if c.isInstance() && c.General.Outputs.Field(decl.Name) != nil {
 			field = *c.General.Outputs.Field(decl.Name)
 		} else {
-			c.within(decl, nil, nil, func() {
-				field.Site = c.siteOf(decl.NameAt().Span)
-				field.About = &types.About{
-					Description: c.textArgument("description"),
-					Deprecated:  c.textArgument("deprecated") != "",
-					Computed:    true,
-				}
-			})
+			field.Site = types.Site{Owner: decl.Owner(), Span: decl.NameAt().Span.Shift(-decl.Span().Start)}
+			field.About = &types.About{
+				Description: module.StringArgument(decl.Body, "description"),
+				Deprecated:  module.StringArgument(decl.Body, "deprecated") != "",
+				Computed:    true,
+			}
 		}
 		field.Type = c.head(decl).value
 		fields = append(fields, field)

@@ -11,7 +11,7 @@ import (
 )
 
 // providerReference checks the name of a provider configuration in this module.
-func (c *Checker) providerReference(written syntax.Expr) {
+func (c *bodyChecker) providerReference(written syntax.Expr) {
 	expr := c.unquote(written)
 	name, alias := module.ProviderRef(expr)
 	if name.Name == "" {
@@ -25,7 +25,7 @@ func (c *Checker) providerReference(written syntax.Expr) {
 		expr = index.Source
 	}
 	address := module.Address{Kind: module.ProviderConfig, Type: name.Name, Name: alias.Name}
-	if c.facts != nil {
+	if c.isRecording() {
 		c.facts.References[expr] = address
 	}
 	provider := c.Module.Providers[name.Name]
@@ -50,7 +50,7 @@ func (c *Checker) providerReference(written syntax.Expr) {
 }
 
 // checkProviderKey checks that a provider configuration is named with a key exactly when it has for_each.
-func (c *Checker) checkProviderKey(config *module.Decl, span syntax.Span, keyed bool) {
+func (c *bodyChecker) checkProviderKey(config *module.Decl, span syntax.Span, keyed bool) {
 	if config == nil || config.Body.Partial {
 		return
 	}
@@ -64,7 +64,7 @@ func (c *Checker) checkProviderKey(config *module.Decl, span syntax.Span, keyed 
 }
 
 // providerMap checks the providers that a call passes to its module.
-func (c *Checker) providerMap(expr syntax.Expr) {
+func (c *bodyChecker) providerMap(expr syntax.Expr) {
 	object, ok := expr.(*syntax.Object)
 	if !ok {
 		c.report(diag.InvalidArgument, expr.Range(), "providers takes an object that is written out, such as { aws = aws.west }")
@@ -82,7 +82,7 @@ func (c *Checker) providerMap(expr syntax.Expr) {
 
 // temperIfUnused turns the errors in the current provider block into warnings if nothing
 // uses it, since Terraform then never looks inside.
-func (c *Checker) temperIfUnused() {
+func (c *declChecker) temperIfUnused() {
 	if len(c.unit.findings) == 0 || c.Module.Calls > 0 {
 		return
 	}
@@ -104,29 +104,23 @@ func (c *Checker) temperIfUnused() {
 	for i := range c.unit.findings {
 		f := &c.unit.findings[i]
 		// Terraform keeps some names for itself, and refuses those as it loads the block.
-		if reserved := firstOf(
-			c.decl.Body,
-			"count",
-			"for_each",
-			"depends_on",
-			"source",
-			"alias",
-		); f.Severity == diag.Error &&
-			(reserved == nil || !reserved.Covers(f.Span)) {
+		reserved := firstOf(c.decl.Body, "count", "for_each", "depends_on", "source", "alias")
+		if f.isError() && (reserved == nil || !reserved.Covers(f.Span)) {
 			f.explain("This fails once something uses the provider.").demote()
 		}
 	}
 }
 
 // checkImplied warns of a resource whose type implies a provider that the module requires under another name.
-func (c *Checker) checkImplied() {
+func (c *declChecker) checkImplied() {
 	implied := c.decl.Provider
 	if implied.Required.Path != "" || c.decl.Body.Attribute("provider") != nil {
 		return
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Module.Providers)) {
 		if other := c.Module.Providers[name]; other.Required.Path != "" && other.Request.Address.Name == implied.Name {
-			c.report(diag.ImpliedProvider, c.decl.Block.Labels[0].Span, "this uses a provider named %q, but the module requires it as %q", implied.Name, name).
+			c.report(diag.ImpliedProvider, c.decl.Block.Labels[0].Span,
+				"this uses a provider named %q, but the module requires it as %q", implied.Name, name).
 				explain("Write provider = "+name+", or rename the entry in required_providers.").
 				relate(other.Required, "required here")
 			return
@@ -135,11 +129,12 @@ func (c *Checker) checkImplied() {
 }
 
 // checkPassedProviders checks the provider configurations that the current call gives its module.
-func (c *Checker) checkPassedProviders(child *Result) {
+func (c *declChecker) checkPassedProviders(child *Result) {
 	if other := firstOf(c.decl.Body, "count", "for_each", "depends_on"); other != nil {
 		if own := configuredProvider(child.Module); own != nil {
 			c.enter(other.Name.Name)
-			c.report(diag.InvalidArgument, other.Name.Span, "a module that configures its own providers cannot be called with %s", other.Name.Name).
+			c.report(diag.InvalidArgument, other.Name.Span,
+				"a module that configures its own providers cannot be called with %s", other.Name.Name).
 				relate(own.NameAt(), "configured here")
 		}
 	}

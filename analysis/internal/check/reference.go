@@ -75,8 +75,8 @@ func AddressOf(root *syntax.Name, steps []syntax.Expr) (address module.Address, 
 	return module.Address{Kind: kind, Type: names[0], Name: names[1]}, wanted
 }
 
-func (c *Checker) reference(root *syntax.Name, steps []syntax.Expr) referent {
-	if c.facts != nil {
+func (c *evaluator) reference(root *syntax.Name, steps []syntax.Expr) referent {
+	if c.isRecording() {
 		c.facts.Scopes[root] = c.scope
 	}
 	binding := c.scope.Lookup(root.Name)
@@ -90,7 +90,7 @@ func (c *Checker) reference(root *syntax.Name, steps []syntax.Expr) referent {
 		return referent{value: c.record(root, c.templateVariable(root))}
 	case binding != nil:
 		return c.global(root, steps, binding.Type)
-	case root.Name == "path" && c.early != nil && c.early.paths != nil:
+	case root.Name == "path" && c.isEarly() && c.early.paths != nil:
 		return c.global(root, steps, c.early.paths)
 	case Globals[root.Name] != nil && (root.Name != "tofu" || c.Module.Flavor != lang.Terraform):
 		return c.global(root, steps, Globals[root.Name])
@@ -104,7 +104,7 @@ func (c *Checker) reference(root *syntax.Name, steps []syntax.Expr) referent {
 		return referent{value: failed, steps: taken}
 	}
 	last := steps[taken-1].(*syntax.GetAttr)
-	if c.test != nil && address.Kind == module.Variable {
+	if c.inTestFile() && address.Kind == module.Variable {
 		if value, ok := c.testVariable(address, last); ok {
 			return referent{value: c.record(last, value), steps: taken}
 		}
@@ -115,11 +115,11 @@ func (c *Checker) reference(root *syntax.Name, steps []syntax.Expr) referent {
 	}
 	switch {
 	case c.destroying:
-		c.failDuringDestruction(last.Span)
+		c.reportDestroyTimeRead(last.Span)
 	case decl.Kind == module.Action && !c.triggering:
 		c.report(diag.InvalidReference, last.Span, "an action has no value: only the actions of an action_trigger can name %s", address)
 		return referent{value: c.record(last, failed), steps: taken}
-	case c.test != nil && !c.test.inModule:
+	case c.inTestFile() && !c.test.inModule:
 		c.report(diag.InvalidReference, last.Span, "only an assertion can read %s: elsewhere a test has var and run", address)
 	}
 	value := c.record(last, c.valueOf(decl))
@@ -134,7 +134,7 @@ func (c *Checker) reference(root *syntax.Name, steps []syntax.Expr) referent {
 }
 
 // endsAtOwnAttribute reports whether a reference to terraform_data fails before it reaches the values that have no schema.
-func (c *Checker) endsAtOwnAttribute(decl *module.Decl, value *types.Type, steps []syntax.Expr) bool {
+func (c *evaluator) endsAtOwnAttribute(decl *module.Decl, value *types.Type, steps []syntax.Expr) bool {
 	if !decl.Kind.HasType() {
 		return false
 	}
@@ -149,11 +149,11 @@ func (c *Checker) endsAtOwnAttribute(decl *module.Decl, value *types.Type, steps
 	return false
 }
 
-func (c *Checker) valueOf(decl *module.Decl) *types.Type {
+func (c *evaluator) valueOf(decl *module.Decl) *types.Type {
 	if decl == c.decl && c.assumed != nil {
 		return c.assumed
 	}
-	if decl.Kind == module.Variable && c.early != nil {
+	if decl.Kind == module.Variable && c.isEarly() {
 		c.early.variables = append(c.early.variables, decl)
 	}
 	return c.head(decl).value
@@ -167,26 +167,26 @@ func wholeSpan(root *syntax.Name, steps []syntax.Expr) syntax.Span {
 }
 
 // global reads from an object such as path or each, which cannot be used whole.
-func (c *Checker) global(root *syntax.Name, steps []syntax.Expr, object *types.Type) referent {
+func (c *evaluator) global(root *syntax.Name, steps []syntax.Expr, object *types.Type) referent {
 	c.record(root, object)
 	var step *syntax.GetAttr
 	if len(steps) > 0 {
 		step, _ = steps[0].(*syntax.GetAttr)
 	}
 	if step == nil {
-		if c.test != nil && len(steps) > 0 {
+		if c.inTestFile() && len(steps) > 0 {
 			return referent{value: object}
 		}
 		c.report(diag.InvalidReference, root.Span, "%s cannot be used whole: name one of its attributes after a dot", root.Name)
 		return referent{value: failed}
 	}
 	if c.destroying && root.Name == "each" && step.Name.Name == "value" {
-		c.failDuringDestruction(step.Span)
+		c.reportDestroyTimeRead(step.Span)
 	}
-	if c.test != nil && root.Name == "run" && slices.Contains(c.test.later, step.Name.Name) {
+	if c.inTestFile() && root.Name == "run" && slices.Contains(c.test.later, step.Name.Name) {
 		c.report(diag.InvalidReference, step.Span, "the run %q comes later, so it has no outputs yet", step.Name.Name)
 	}
-	if kind := module.KindOfBlock(root.Name); c.facts != nil && (kind == module.Output || kind == module.Check) {
+	if kind := module.KindOfBlock(root.Name); c.isRecording() && (kind == module.Output || kind == module.Check) {
 		c.facts.References[step] = module.Address{Kind: kind, Name: step.Name.Name}
 	}
 	value := failed
@@ -199,7 +199,7 @@ func (c *Checker) global(root *syntax.Name, steps []syntax.Expr, object *types.T
 	return referent{value: c.record(step, value), steps: 1}
 }
 
-func (c *Checker) incomplete(root *syntax.Name, steps []syntax.Expr) {
+func (c *evaluator) incomplete(root *syntax.Name, steps []syntax.Expr) {
 	span := wholeSpan(root, steps)
 	if n := len(steps); n > 0 && steps[n-1].(*syntax.GetAttr).Name.Name == "" {
 		c.risks++
@@ -223,7 +223,7 @@ func (c *Checker) incomplete(root *syntax.Name, steps []syntax.Expr) {
 	}
 }
 
-func (c *Checker) boundNames() (names []string) {
+func (c *frame) boundNames() (names []string) {
 	for b := c.scope; b != nil; b = b.Outer {
 		names = append(names, b.Name)
 	}
@@ -231,12 +231,12 @@ func (c *Checker) boundNames() (names []string) {
 }
 
 // declared resolves an address, whose name is the last step, and reports it if nothing visible declares it.
-func (c *Checker) declared(address module.Address, root *syntax.Name, last *syntax.GetAttr) *module.Decl {
+func (c *evaluator) declared(address module.Address, root *syntax.Name, last *syntax.GetAttr) *module.Decl {
 	if address.Name == "" {
 		c.risks++
 		return nil
 	}
-	if c.facts != nil {
+	if c.isRecording() {
 		c.facts.References[last] = address
 	}
 	decl := c.read(address)
@@ -253,7 +253,7 @@ func (c *Checker) declared(address module.Address, root *syntax.Name, last *synt
 	return decl
 }
 
-func (c *Checker) undeclared(address module.Address, root *syntax.Name, last *syntax.GetAttr) {
+func (c *evaluator) undeclared(address module.Address, root *syntax.Name, last *syntax.GetAttr) {
 	var siblings []string
 	maySuggest := c.maySuggest()
 	if maySuggest {
@@ -279,7 +279,7 @@ func (c *Checker) undeclared(address module.Address, root *syntax.Name, last *sy
 		f.mayBeGenerated()
 	}
 	if c.Module.Newer && !prefixed && len(siblings) == 0 {
-		f.Severity = 0
+		f.withdraw()
 	}
 }
 
@@ -292,7 +292,7 @@ func (f *finding) mayBeGenerated() {
 }
 
 // suggestType looks for the slip in the word before a resource's name.
-func (c *Checker) suggestType(f *finding, address module.Address, root *syntax.Name, last *syntax.GetAttr) {
+func (c *evaluator) suggestType(f *finding, address module.Address, root *syntax.Name, last *syntax.GetAttr) {
 	word := syntax.Ident{Span: root.Span, Name: root.Name}
 	var candidates []string
 	if step, ok := last.Source.(*syntax.GetAttr); ok {
@@ -315,7 +315,7 @@ func (c *Checker) suggestType(f *finding, address module.Address, root *syntax.N
 }
 
 // hasRightKey checks that the step after a resource picks an instance exactly when it has several.
-func (c *Checker) hasRightKey(decl *module.Decl, value *types.Type, next syntax.Expr) bool {
+func (c *evaluator) hasRightKey(decl *module.Decl, value *types.Type, next syntax.Expr) bool {
 	repeated := value.Kind() == types.Seq || value.Kind() == types.Dict
 	switch next := next.(type) {
 	case *syntax.GetAttr:
@@ -340,10 +340,10 @@ func (c *Checker) hasRightKey(decl *module.Decl, value *types.Type, next syntax.
 }
 
 // pointToOrigin relates a finding to the declaration that gave an expression its type.
-func (c *Checker) pointToOrigin(f *finding, expr syntax.Expr) {
+func (c *evaluator) pointToOrigin(f *finding, expr syntax.Expr) {
 	root, steps := Chain(unwrap(expr), nil)
 	name, ok := root.(*syntax.Name)
-	if !ok || f.Severity == 0 {
+	if !ok || f.withdrawn {
 		return
 	}
 	if binding := c.scope.Lookup(name.Name); binding != nil || c.templateVars != nil {

@@ -27,7 +27,7 @@ func (r repetition) digest() (digest uint64) {
 }
 
 // repetition types the current declaration's count, for_each or enabled.
-func (c *Checker) repetition() (r repetition) {
+func (c *declChecker) repetition() (r repetition) {
 	r.unsure = c.decl.Body.Partial
 	countAttribute := c.enter("count")
 	if countAttribute != nil && c.decl.Kind != module.ProviderConfig && c.decl.Kind != module.Import {
@@ -64,24 +64,25 @@ func firstOf(body *syntax.Body, names ...string) *syntax.Attribute {
 	return nil
 }
 
-func (c *Checker) count(expr syntax.Expr) *types.Type {
+func (c *declChecker) count(expr syntax.Expr) *types.Type {
 	count := c.require(expr, types.AnyNumber, subject{"the argument", "count"})
 	if n, whole := count.AsInt(); count.IsConstant() && (!whole || n < 0) {
-		c.failByValue(diag.InvalidRepetition, expr.Range(), "count must be a whole number that is not negative, not %s", count.Describe())
+		c.reportIfInstantiated(diag.InvalidRepetition, expr.Range(),
+			"count must be a whole number that is not negative, not %s", count.Describe())
 		return someNumber
 	}
 	c.checkPlannable(expr, count, "count")
 	return count
 }
 
-func (c *Checker) forEach(expr syntax.Expr) *types.Type {
+func (c *declChecker) forEach(expr syntax.Expr) *types.Type {
 	value := c.eval(expr)
 	switch {
 	case value.IsNull():
-		c.pointToOrigin(c.failByValue(diag.NullValue, expr.Range(), "for_each cannot be null"), expr)
+		c.pointToOrigin(c.reportIfInstantiated(diag.NullValue, expr.Range(), "for_each cannot be null"), expr)
 		return failed
 	case !slices.ContainsFunc(value.Choices(), c.suitsForEach):
-		f := c.fail(diag.InvalidRepetition, expr.Range(), "for_each takes a map or a set of strings, not %s", value.Brief()).
+		f := c.reportIfReached(diag.InvalidRepetition, expr.Range(), "for_each takes a map or a set of strings, not %s", value.Brief()).
 			explain(whyString(value))
 		if kind := value.Kind(); kind.IsSequence() && kind != types.Set {
 			f.explain("Use toset() for strings, or a for expression that gives each element a key.")
@@ -90,9 +91,10 @@ func (c *Checker) forEach(expr syntax.Expr) *types.Type {
 		c.pointToOrigin(f, expr)
 		return failed
 	case value.Kind() == types.Set && holdsNull(value) && c.decl.Kind != module.Import:
-		c.failByValue(diag.NullValue, expr.Range(), "for_each cannot take a set that holds null")
+		c.reportIfInstantiated(diag.NullValue, expr.Range(), "for_each cannot take a set that holds null")
 	case value.Marks()&types.Sensitive != 0:
-		f := c.fail(diag.InvalidRepetition, expr.Range(), "for_each cannot take a sensitive value, because its keys show in addresses")
+		f := c.reportIfReached(diag.InvalidRepetition, expr.Range(),
+			"for_each cannot take a sensitive value, because its keys show in addresses")
 		f.doubt(value.Marks(), false)
 		c.pointToOrigin(f, expr)
 	}
@@ -105,7 +107,7 @@ func holdsNull(collection *types.Type) bool {
 	return slices.ContainsFunc(items, (*types.Type).IsNull)
 }
 
-func (c *Checker) suitsForEach(value *types.Type) bool {
+func (c *declChecker) suitsForEach(value *types.Type) bool {
 	kind := value.Kind()
 	if kind == types.Unknown || kind.IsMapping() || kind.IsSequence() && c.decl.Kind == module.Import {
 		return true
@@ -120,12 +122,12 @@ func (c *Checker) suitsForEach(value *types.Type) bool {
 }
 
 // checkPlannable checks that Terraform can settle a block's instances when it plans.
-func (c *Checker) checkPlannable(expr syntax.Expr, value *types.Type, argument string) {
+func (c *declChecker) checkPlannable(expr syntax.Expr, value *types.Type, argument string) {
 	switch marks := value.Marks(); {
 	case marks&types.Ephemeral != 0 && c.decl.Kind != module.Ephemeral:
-		c.fail(diag.ExposedSecret, expr.Range(), "%s cannot take an ephemeral value", argument)
+		c.reportIfReached(diag.ExposedSecret, expr.Range(), "%s cannot take an ephemeral value", argument)
 	case marks&types.AfterApply != 0 && !value.IsConstant() && c.decl.Kind != module.Ephemeral:
-		c.pointToOrigin(c.fail(diag.KnownAfterApply, expr.Range(), "%s depends on a value that is known only after apply", argument).
+		c.pointToOrigin(c.reportIfReached(diag.KnownAfterApply, expr.Range(), "%s depends on a value that is known only after apply", argument).
 			explain("Planning fails until the resource that it comes from exists."), expr)
 	}
 }
@@ -202,7 +204,7 @@ func (r repetition) eachObject(entry types.Entry) *types.Type {
 }
 
 // bindAny brings count or each into scope for any one instance.
-func (r repetition) bindAny(c *Checker) {
+func (r repetition) bindAny(c *declChecker) {
 	switch {
 	case r.count != nil:
 		c.bindBuiltIn("count", countObject)
@@ -231,7 +233,7 @@ func (r repetition) presence() (some, known bool) {
 }
 
 // run makes passes over the block's content for its instances.
-func (r repetition) run(c *Checker, pass func()) {
+func (r repetition) run(c *declChecker, pass func()) {
 	outer := c.place
 	defer func() { c.place = outer }()
 	some, known := r.presence()
@@ -247,7 +249,7 @@ func (r repetition) run(c *Checker, pass func()) {
 	}
 	c.noInstances = known && !some
 	// Nothing that an instance of the module finds here could be certain.
-	if c.General == nil || c.level == 0 {
+	if !c.isInstance() || c.level == 0 {
 		r.bindAny(c)
 		pass()
 	}

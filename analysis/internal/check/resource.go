@@ -9,7 +9,7 @@ import (
 	"tfls/analysis/types"
 )
 
-func (c *Checker) resourceHead() {
+func (c *declChecker) resourceHead() {
 	c.unit.repeat = c.repetition()
 	instance := types.UnknownBecause(types.NoSchema)
 	if provided := c.Module.Provided(c.decl); provided != nil {
@@ -25,7 +25,7 @@ func (c *Checker) resourceHead() {
 }
 
 // withStoredInput gives terraform_data's input and output the type of what it is given.
-func (c *Checker) withStoredInput(instance *types.Type) *types.Type {
+func (c *declChecker) withStoredInput(instance *types.Type) *types.Type {
 	attribute := c.enter("input")
 	if attribute == nil {
 		return instance
@@ -51,7 +51,7 @@ func (c *Checker) withStoredInput(instance *types.Type) *types.Type {
 }
 
 // checkType checks that a provider has the type that the current declaration names.
-func (c *Checker) checkType(def *lang.Block) {
+func (c *declChecker) checkType(def *lang.Block) {
 	choice := c.decl.Provider.Choice
 	if !c.decl.Kind.HasType() {
 		return

@@ -95,7 +95,7 @@ func (c *Checker) failures(result *Result) (failures []Failure) {
 	var known map[syntax.Location]bool
 	for _, u := range slices.Concat(result.heads, result.bodies) {
 		for _, f := range u.findings {
-			if f.level > 0 || f.static || f.Severity != diag.Error && (f.Code != diag.KnownAfterApply || f.Severity == 0) {
+			if f.level > 0 || f.static || f.withdrawn || !f.isError() && f.Code != diag.KnownAfterApply {
 				continue
 			}
 			if known == nil {

@@ -11,8 +11,8 @@ import (
 )
 
 // checkRules checks what Terraform asks of a kind of block, beyond what its table says.
-func (c *Checker) checkRules(head *unit) {
-	if c.General != nil || c.decl.Body.Partial {
+func (c *declChecker) checkRules(head *unit) {
+	if c.isInstance() || c.decl.Body.Partial {
 		return
 	}
 	switch c.decl.Kind {
@@ -51,7 +51,7 @@ func (c *Checker) checkRules(head *unit) {
 }
 
 // checkDefault warns of a default that the variable's own rules reject. An empty one is a way to make the variable required.
-func (c *Checker) checkDefault(variable *Variable) {
+func (c *declChecker) checkDefault(variable *Variable) {
 	attribute := c.enter("default")
 	if attribute == nil || c.decl.Body.Block("validation") == nil || variable.Default.IsNull() {
 		return
@@ -68,7 +68,7 @@ func (c *Checker) checkDefault(variable *Variable) {
 	}
 }
 
-func (c *Checker) checkConstraint(name string) {
+func (c *declChecker) checkConstraint(name string) {
 	if attribute := c.enter(name); attribute != nil {
 		if text, ok := syntax.StringOf(attribute.Value); ok && strings.TrimSpace(text) != "" && !module.IsConstraint(text) {
 			c.report(diag.InvalidArgument, attribute.Value.Range(), `%q is not a version constraint such as ">= 1.2, < 2.0"`, text)
@@ -76,7 +76,7 @@ func (c *Checker) checkConstraint(name string) {
 	}
 }
 
-func (c *Checker) checkSource() {
+func (c *declChecker) checkSource() {
 	c.checkConstraint("version")
 	source := c.textArgument("source")
 	if attribute := c.enter("version"); attribute != nil && IsLocalSource(source) && c.textArgument("version") != "" {
@@ -91,7 +91,7 @@ func lacksPathPrefix(source string) bool {
 	return source != "" && len(parts) != 3 && parts[0] != "" && !strings.ContainsAny(parts[0], `.:\~@`)
 }
 
-func (c *Checker) checkImportKey() {
+func (c *declChecker) checkImportKey() {
 	id, identity := c.decl.Body.Attribute("id"), c.decl.Body.Attribute("identity")
 	misspelt := slices.ContainsFunc(c.unit.findings, func(f finding) bool { return f.Code == diag.UnknownArgument })
 	switch {
@@ -103,8 +103,8 @@ func (c *Checker) checkImportKey() {
 }
 
 // checkSubject checks that a condition tests something, as Terraform requires.
-func (c *Checker) checkSubject(condition syntax.Expr) {
-	if c.General != nil || c.repeated || astutil.Any(condition, astutil.Is[*syntax.Bad]) {
+func (c *bodyChecker) checkSubject(condition syntax.Expr) {
+	if c.isInstance() || c.repeated || astutil.Any(condition, astutil.Is[*syntax.Bad]) {
 		return
 	}
 	if c.decl != nil && c.decl.Kind.HasType() && mentions(condition, c.decl.Address) {
@@ -150,7 +150,7 @@ func runsOnDestroy(provisioner *syntax.Block) bool {
 }
 
 // isForDestruction reports whether a resource's block is evaluated while the resource is destroyed.
-func (c *Checker) isForDestruction(block *syntax.Block) bool {
+func (c *bodyChecker) isForDestruction(block *syntax.Block) bool {
 	if c.decl == nil || c.file.Dialect == syntax.Legacy {
 		return false
 	}
@@ -158,7 +158,7 @@ func (c *Checker) isForDestruction(block *syntax.Block) bool {
 		block.Type.Name == "connection" && slices.Contains(c.decl.Body.Blocks, block) && slices.ContainsFunc(c.decl.Body.Blocks, runsOnDestroy)
 }
 
-func (c *Checker) failDuringDestruction(span syntax.Span) {
+func (c *evaluator) reportDestroyTimeRead(span syntax.Span) {
 	c.report(diag.InvalidReference, span, "a destroy-time provisioner and its connection can read only self, count.index, each.key and path").
 		explain("Other objects may be gone by then. Store the value in the resource, and read it through self.")
 }

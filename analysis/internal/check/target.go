@@ -55,7 +55,7 @@ func readTarget(expr syntax.Expr) (t target) {
 }
 
 // target reads an address and types its keys.
-func (c *Checker) target(expr syntax.Expr) (target, bool) {
+func (c *bodyChecker) target(expr syntax.Expr) (target, bool) {
 	t := readTarget(expr)
 	if t == nil {
 		if step, ok := expr.(*syntax.GetAttr); !isBad(expr) && (!ok || step.Name.Name != "") {
@@ -63,7 +63,7 @@ func (c *Checker) target(expr syntax.Expr) (target, bool) {
 		}
 		return nil, false
 	}
-	if c.facts != nil {
+	if c.isRecording() {
 		c.facts.References[t[0].name] = t[0].Address
 	}
 	for _, h := range t {
@@ -76,7 +76,7 @@ func (c *Checker) target(expr syntax.Expr) (target, bool) {
 
 // resolve returns the declaration at a target. If there is none, it returns the module
 // that provably lacks a part of it, or nil.
-func (c *Checker) resolve(t target) (owner *module.Module, decl *module.Decl) {
+func (c *bodyChecker) resolve(t target) (owner *module.Module, decl *module.Decl) {
 	c.unit.volatile = true
 	owner, head := c.Module, c.head
 	for i, h := range t {
@@ -88,7 +88,7 @@ func (c *Checker) resolve(t target) (owner *module.Module, decl *module.Decl) {
 			return owner, nil
 		}
 		c.record(h.name, head(decl).value)
-		if c.facts != nil {
+		if c.isRecording() {
 			c.facts.Targets[h.name] = Declared{owner, decl}
 		}
 		if i < len(t)-1 {
@@ -103,7 +103,7 @@ func (c *Checker) resolve(t target) (owner *module.Module, decl *module.Decl) {
 }
 
 // undeclaredTarget reports the part of a target that its owner lacks.
-func (c *Checker) undeclaredTarget(t target, owner *module.Module) *finding {
+func (c *bodyChecker) undeclaredTarget(t target, owner *module.Module) *finding {
 	missing := t[slices.IndexFunc(t, func(h hop) bool { return owner.Lookup(h.Address) == nil })]
 	if owner != c.Module && owner.Lookup(t.last().Address) == nil {
 		missing = t.last()
@@ -114,8 +114,8 @@ func (c *Checker) undeclaredTarget(t target, owner *module.Module) *finding {
 }
 
 // address checks the from or to of a moved, import or removed block, or the target of a test's override.
-func (c *Checker) address(attribute *syntax.Attribute, body *syntax.Body) {
-	if c.test != nil {
+func (c *bodyChecker) address(attribute *syntax.Attribute, body *syntax.Body) {
+	if c.inTestFile() {
 		c.overrideTarget(attribute.Value, body)
 		return
 	}
@@ -145,7 +145,7 @@ func (c *Checker) address(attribute *syntax.Attribute, body *syntax.Body) {
 }
 
 // stillDeclared reports at the declaration where it can, as Terraform does.
-func (c *Checker) stillDeclared(decl *module.Decl, removal syntax.Span) {
+func (c *bodyChecker) stillDeclared(decl *module.Decl, removal syntax.Span) {
 	f := c.report(diag.StillDeclared, removal, "%s is still declared, but a removed block says that it is gone", decl.Address)
 	if c.Module.Lookup(decl.Address) == decl {
 		f.relate(f.Location, "removed here").Location = decl.NameAt()
@@ -154,7 +154,7 @@ func (c *Checker) stillDeclared(decl *module.Decl, removal syntax.Span) {
 	}
 }
 
-func (c *Checker) checkMove(from, to target, decl *module.Decl, span syntax.Span) {
+func (c *bodyChecker) checkMove(from, to target, decl *module.Decl, span syntax.Span) {
 	if to == nil {
 		return
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 // template types a template by the interpolation rule, which types.Interpolate holds.
-func (c *Checker) template(expr *syntax.Template) *types.Type {
+func (c *evaluator) template(expr *syntax.Template) *types.Type {
 	if expr == nil {
 		return types.StringValue("")
 	}
@@ -30,10 +30,10 @@ func (c *Checker) template(expr *syntax.Template) *types.Type {
 }
 
 // printable checks a part of a larger template. It keeps a number's type, which limits what it can print.
-func (c *Checker) printable(part syntax.Expr, value *types.Type) *types.Type {
+func (c *evaluator) printable(part syntax.Expr, value *types.Type) *types.Type {
 	mark := len(c.unit.findings)
 	text := c.present(part, value, types.AnyString, subject{noun: "a part of a string template"})
-	if len(c.unit.findings) > mark {
+	if c.hasFindingsSince(mark) {
 		c.unit.findings[mark].explain("Text or other parts around the interpolation make this template a string; " +
 			"only a template that is exactly one interpolation keeps its type.")
 	}
@@ -43,7 +43,7 @@ func (c *Checker) printable(part syntax.Expr, value *types.Type) *types.Type {
 	return text
 }
 
-func (c *Checker) ifDirective(directive *syntax.TemplateIf) *types.Type {
+func (c *evaluator) ifDirective(directive *syntax.TemplateIf) *types.Type {
 	condition := c.require(directive.Condition, types.AnyBool, subject{noun: "a condition"})
 	var then, otherwise, taken *types.Type
 	c.branch(condition, true, func() { then = c.template(directive.Then) })
@@ -57,7 +57,7 @@ func (c *Checker) ifDirective(directive *syntax.TemplateIf) *types.Type {
 	return text.Mark(condition.Marks() & carried)
 }
 
-func (c *Checker) forDirective(directive *syntax.TemplateFor) *types.Type {
+func (c *evaluator) forDirective(directive *syntax.TemplateFor) *types.Type {
 	collection := c.collection(directive.Collection)
 	marks := collection.Marks()
 	c.iterate(collection, maxForElements, func(entry types.Entry) {

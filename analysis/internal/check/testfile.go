@@ -36,36 +36,38 @@ type testScope struct {
 func (c *Checker) TestFile(file *syntax.File, open Opener, facts *Facts) (diagnostics []diag.Diagnostic) {
 	subjects := map[*syntax.Block]*Checker{}
 	scope := &testScope{variables: map[string]*types.Type{}}
-	diagnostics = c.outside(file, facts, func() {
-		scope.runs = c.findSubjects(open, subjects)
-		c.enterTest(scope)
-		c.testInputs(subjects)
-		c.content(file.Body, lang.TestFile, syntax.Span{})
-	})
+	f := c.newFileChecker(file, facts)
+	scope.runs = f.findSubjects(open, subjects)
+	f.enterTest(scope)
+	f.testInputs(subjects)
+	f.content(file.Body, lang.TestFile, syntax.Span{})
+	diagnostics = f.diagnostics()
 	for block, subject := range subjects {
 		if facts != nil {
 			facts.Subjects[block] = subject.Module
 		}
-		diagnostics = append(diagnostics, subject.outside(file, facts, func() { subject.testRun(block, *scope) })...)
+		run := subject.newFileChecker(file, facts)
+		run.testRun(block, *scope)
+		diagnostics = append(diagnostics, run.diagnostics()...)
 	}
 	return diagnostics
 }
 
 // MockFile checks a mock file. Any module may load it, so its targets are not looked up.
 func (c *Checker) MockFile(file *syntax.File, facts *Facts) []diag.Diagnostic {
-	return c.outside(file, facts, func() {
-		c.test = &testScope{}
-		c.content(file.Body, lang.MockFile, syntax.Span{})
-	})
+	f := c.newFileChecker(file, facts)
+	f.test = &testScope{}
+	f.content(file.Body, lang.MockFile, syntax.Span{})
+	return f.diagnostics()
 }
 
-func (c *Checker) enterTest(scope *testScope) {
+func (c *bodyChecker) enterTest(scope *testScope) {
 	c.test, c.unstored = scope, true
 	c.bindBuiltIn("run", scope.runs)
 }
 
 // findSubjects finds the module of each run, and returns the object of their outputs.
-func (c *Checker) findSubjects(open Opener, subjects map[*syntax.Block]*Checker) *types.Type {
+func (c *bodyChecker) findSubjects(open Opener, subjects map[*syntax.Block]*Checker) *types.Type {
 	var runs []types.Field
 	first := map[string]syntax.Span{}
 	for _, block := range c.file.Body.Blocks {
@@ -91,10 +93,10 @@ func orAnyMember(object *types.Type, open bool) *types.Type {
 	return types.CollectionOf(types.Dict, failed).WithFields(fields, false)
 }
 
-func (c *Checker) subjectOf(run *syntax.Block, open Opener) *Checker {
+func (c *bodyChecker) subjectOf(run *syntax.Block, open Opener) *Checker {
 	call := run.Body.Block("module")
 	if call == nil && !run.Body.Partial {
-		return c
+		return c.Checker
 	}
 	if call != nil && call.Body.Attribute("source") != nil {
 		value := call.Body.Attribute("source").Value
@@ -109,7 +111,7 @@ func (c *Checker) subjectOf(run *syntax.Block, open Opener) *Checker {
 			}
 		}
 	} else if call == nil {
-		return c
+		return c.Checker
 	}
 	return New(c.ctx, Input{Module: module.Unknown(c.Module.Dir), Host: c.Host})
 }
@@ -125,7 +127,7 @@ func (c *Checker) testedOutputs() *types.Type {
 }
 
 // testInputs types the file's own variables. A value must suit the module under test if a run passes it on.
-func (c *Checker) testInputs(subjects map[*syntax.Block]*Checker) {
+func (c *bodyChecker) testInputs(subjects map[*syntax.Block]*Checker) {
 	for _, block := range c.file.Body.Blocks {
 		if block.Type.Name == "variable" && len(block.Labels) == 1 {
 			c.test.variables[block.Label(0)] = unknown
@@ -139,7 +141,7 @@ func (c *Checker) testInputs(subjects map[*syntax.Block]*Checker) {
 		return
 	}
 	inputs := c.Inputs(lang.Value)
-	if c.facts != nil {
+	if c.isRecording() {
 		c.facts.Bodies[values.Body] = inputs
 	}
 	for _, attribute := range values.Body.Attributes {
@@ -149,12 +151,12 @@ func (c *Checker) testInputs(subjects map[*syntax.Block]*Checker) {
 		if decl == nil {
 			continue
 		}
-		if c.facts != nil {
+		if c.isRecording() {
 			c.facts.Args[attribute] = inputs.Args[name]
 		}
 		c.expect(attribute.Value, inputs.Args[name].Type)
 		for run, subject := range subjects {
-			if own := run.Body.Block("variables"); subject == c && (own == nil || own.Body.Attribute(name) == nil) {
+			if own := run.Body.Block("variables"); subject == c.Checker && (own == nil || own.Body.Attribute(name) == nil) {
 				c.giveInput(attribute, decl, value, false)
 				break
 			}
@@ -163,7 +165,7 @@ func (c *Checker) testInputs(subjects map[*syntax.Block]*Checker) {
 }
 
 // testRun checks a run against the checker's module.
-func (c *Checker) testRun(run *syntax.Block, scope testScope) {
+func (c *bodyChecker) testRun(run *syntax.Block, scope testScope) {
 	scope.variables, scope.validate = maps.Clone(scope.variables), run.Body.Attribute("expect_failures") == nil
 	c.enterTest(&scope)
 	// Runs that go in parallel are ordered by their references instead.
@@ -187,7 +189,7 @@ func (c *Checker) testRun(run *syntax.Block, scope testScope) {
 		return
 	}
 	for i := mark; i < len(c.unit.findings); i++ {
-		if f := &c.unit.findings[i]; !f.static && f.Severity == diag.Error {
+		if f := &c.unit.findings[i]; !f.static && f.isError() {
 			f.explain("This holds unless override_module gives an output another type.").demote()
 		}
 	}
@@ -205,9 +207,9 @@ func (c *Checker) checkNames() *types.Type {
 	return orAnyMember(types.ObjectOf(fields...), c.Module.Partial)
 }
 
-func (c *Checker) runInputs(body *syntax.Body, run *syntax.Block) {
+func (c *bodyChecker) runInputs(body *syntax.Body, run *syntax.Block) {
 	inputs := c.Inputs(lang.Value)
-	if c.facts != nil {
+	if c.isRecording() {
 		c.facts.Bodies[body] = inputs
 	}
 	given := map[string]*types.Type{}
@@ -218,14 +220,14 @@ func (c *Checker) runInputs(body *syntax.Body, run *syntax.Block) {
 			c.giveInput(attribute, decl, value, c.test.validate)
 		} else if mentions(run, module.Address{Kind: module.Variable, Name: attribute.Name.Name}) {
 			// It is there for the assertions.
-			c.unit.findings = c.unit.findings[:mark]
+			c.discardSince(mark)
 		}
 	}
 	maps.Copy(c.test.variables, given)
 }
 
 // testBlock checks the blocks that a test file treats in its own way, and reports whether this is one.
-func (c *Checker) testBlock(block *syntax.Block, def *lang.Block) bool {
+func (c *bodyChecker) testBlock(block *syntax.Block, def *lang.Block) bool {
 	outer := *c.test
 	defer func() { *c.test = outer }()
 	switch def {
@@ -258,7 +260,7 @@ func (c *Checker) testBlock(block *syntax.Block, def *lang.Block) bool {
 }
 
 // overrideTarget checks what an override block stands in for. Terraform only warns of one that is not there.
-func (c *Checker) overrideTarget(expr syntax.Expr, body *syntax.Body) {
+func (c *bodyChecker) overrideTarget(expr syntax.Expr, body *syntax.Body) {
 	target, ok := c.target(expr)
 	if !ok || c.test.runs == nil {
 		return
@@ -273,7 +275,7 @@ func (c *Checker) overrideTarget(expr syntax.Expr, body *syntax.Body) {
 }
 
 // standIn warns of made-up values that have no effect.
-func (c *Checker) standIn(values *syntax.Attribute, provided *lang.Provided) {
+func (c *bodyChecker) standIn(values *syntax.Attribute, provided *lang.Provided) {
 	if values == nil || provided == nil {
 		return
 	}
@@ -285,7 +287,7 @@ func (c *Checker) standIn(values *syntax.Attribute, provided *lang.Provided) {
 }
 
 // standInValues checks what is given for attributes that only the provider sets. Terraform may pass over the rest.
-func (c *Checker) standInValues(values syntax.Expr, body *lang.Body) {
+func (c *bodyChecker) standInValues(values syntax.Expr, body *lang.Body) {
 	object, ok := values.(*syntax.Object)
 	if !ok {
 		return
@@ -301,12 +303,12 @@ func (c *Checker) standInValues(values syntax.Expr, body *lang.Body) {
 }
 
 // testVariable types `var.name` where the test file, and not the module, decides what it is.
-func (c *Checker) testVariable(address module.Address, last *syntax.GetAttr) (*types.Type, bool) {
+func (c *evaluator) testVariable(address module.Address, last *syntax.GetAttr) (*types.Type, bool) {
 	decl := c.Module.Lookup(address)
 	if decl != nil && c.test.inModule {
 		return nil, false
 	}
-	if c.facts != nil {
+	if c.isRecording() {
 		c.facts.References[last] = address
 	}
 	if value := c.test.variables[address.Name]; value != nil {
@@ -323,7 +325,7 @@ func (c *Checker) testVariable(address module.Address, last *syntax.GetAttr) (*t
 }
 
 // expectedFailure checks one entry of expect_failures.
-func (c *Checker) expectedFailure(expr syntax.Expr) {
+func (c *bodyChecker) expectedFailure(expr syntax.Expr) {
 	root, _ := Chain(expr, nil)
 	if name, ok := root.(*syntax.Name); ok && c.scope.Lookup(name.Name) != nil {
 		c.eval(expr)

@@ -33,36 +33,40 @@ func (c *Checker) TakesSecrets() bool {
 // ValuesFile checks a variables file against the module. Terraform does not convert or
 // validate a value that a later file replaces, which replaced reports. Facts may be nil.
 func (c *Checker) ValuesFile(file *syntax.File, replaced func(name string) bool, facts *Facts) []diag.Diagnostic {
-	return c.outside(file, facts, func() {
-		inputs := c.Inputs(lang.Constant)
-		if facts != nil {
-			facts.Bodies[file.Body] = inputs
+	f := c.newFileChecker(file, facts)
+	f.values(replaced)
+	return f.diagnostics()
+}
+
+func (c *bodyChecker) values(replaced func(name string) bool) {
+	inputs := c.Inputs(lang.Constant)
+	if c.isRecording() {
+		c.facts.Bodies[c.file.Body] = inputs
+	}
+	for _, block := range c.file.Body.Blocks {
+		if !block.Body.Partial {
+			c.report(diag.UnknownBlock, block.Type.Span, "a variables file holds no blocks: write %s = { ... }", block.Type.Name)
 		}
-		for _, block := range file.Body.Blocks {
-			if !block.Body.Partial {
-				c.report(diag.UnknownBlock, block.Type.Span, "a variables file holds no blocks: write %s = { ... }", block.Type.Name)
-			}
+	}
+	for _, attribute := range c.file.Body.Attributes {
+		decl := c.input(attribute, inputs)
+		if decl == nil || replaced(decl.Name) {
+			c.constantValue(attribute.Value, types.Any, subject{})
+			continue
 		}
-		for _, attribute := range file.Body.Attributes {
-			decl := c.input(attribute, inputs)
-			if decl == nil || replaced(decl.Name) {
-				c.constantValue(attribute.Value, types.Any, subject{})
-				continue
-			}
-			c.constant = true
-			value := c.eval(attribute.Value)
-			c.constant = false
-			c.giveInput(attribute, decl, value, true)
-		}
-	})
+		c.constant = true
+		value := c.eval(attribute.Value)
+		c.constant = false
+		c.giveInput(attribute, decl, value, true)
+	}
 }
 
 // input returns the variable that an attribute sets, and warns if there is none.
-func (c *Checker) input(attribute *syntax.Attribute, inputs *lang.Body) *module.Decl {
+func (c *bodyChecker) input(attribute *syntax.Attribute, inputs *lang.Body) *module.Decl {
 	name := attribute.Name
 	decl := c.Module.Lookup(module.Address{Kind: module.Variable, Name: name.Name})
 	switch {
-	case decl != nil && c.facts != nil:
+	case decl != nil && c.isRecording():
 		c.facts.Args[attribute] = inputs.Args[name.Name]
 	case decl == nil && !c.Module.Partial && !c.Module.Generated && !isBad(attribute.Value):
 		f := c.report(diag.UndeclaredInput, name.Span, "the module declares no variable %q, so this value is ignored", name.Name)
@@ -74,7 +78,7 @@ func (c *Checker) input(attribute *syntax.Attribute, inputs *lang.Body) *module.
 }
 
 // giveInput checks a value that a variables file or a test gives to a variable.
-func (c *Checker) giveInput(attribute *syntax.Attribute, decl *module.Decl, value *types.Type, validate bool) {
+func (c *bodyChecker) giveInput(attribute *syntax.Attribute, decl *module.Decl, value *types.Type, validate bool) {
 	variable, mark, span := c.head(decl).variable, len(c.unit.findings), attribute.Value.Range()
 	if variable.Sensitive {
 		value = value.Mark(types.Sensitive)
@@ -83,11 +87,11 @@ func (c *Checker) giveInput(attribute *syntax.Attribute, decl *module.Decl, valu
 	}
 	c.assign(attribute.Value, value, variable.Constraint, subject{"the variable", decl.Name}, nil)
 	if value.IsNull() && !variable.Nullable && variable.Default == nil {
-		c.fail(diag.NullValue, span, "the variable %q is not nullable and has no default, so it cannot be null", decl.Name)
+		c.reportIfReached(diag.NullValue, span, "the variable %q is not nullable and has no default, so it cannot be null", decl.Name)
 	}
 	if validate && !anyCertain(c.unit.findings[mark:], c.level) {
 		for _, rejection := range c.rejections(decl, value) {
-			c.fail(diag.FailedCondition, span, "%s", rejection.Summary).relate(rejection.Location, "the rule that it fails")
+			c.reportIfReached(diag.FailedCondition, span, "%s", rejection.Summary).relate(rejection.Location, "the rule that it fails")
 		}
 	}
 	for i := mark; i < len(c.unit.findings); i++ {
@@ -99,12 +103,11 @@ func (c *Checker) giveInput(attribute *syntax.Attribute, decl *module.Decl, valu
 
 // Unbound types a file that belongs to no module, for an editor's sake.
 func (c *Checker) Unbound(file *syntax.File, facts *Facts) {
-	c.outside(file, facts, func() {
-		if file.Template != nil {
-			c.templateVars = unknown
-			c.eval(file.Template)
-			return
-		}
-		c.content(file.Body, lang.Unknown, syntax.Span{})
-	})
+	f := c.newFileChecker(file, facts)
+	if file.Template != nil {
+		f.templateVars = unknown
+		f.eval(file.Template)
+		return
+	}
+	f.content(file.Body, lang.Unknown, syntax.Span{})
 }

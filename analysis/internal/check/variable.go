@@ -65,7 +65,7 @@ func (v *Variable) marked(value *types.Type) *types.Type {
 
 // inputDigest tells apart the values that a variable is given.
 func (c *Checker) inputDigest(decl *module.Decl) uint64 {
-	if decl.Kind != module.Variable || c.General == nil {
+	if decl.Kind != module.Variable || !c.isInstance() {
 		return 0
 	}
 	if value := c.Values[decl.Name]; value != nil {
@@ -74,8 +74,8 @@ func (c *Checker) inputDigest(decl *module.Decl) uint64 {
 	return 1
 }
 
-func (c *Checker) variableHead() {
-	if c.General != nil {
+func (c *declChecker) variableHead() {
+	if c.isInstance() {
 		c.unit.variable = c.General.heads[c.decl.Index].variable
 		c.unit.value = c.unit.variable.valueFor(c.Values[c.decl.Name])
 		return
@@ -84,13 +84,10 @@ func (c *Checker) variableHead() {
 		Constraint:  types.Any,
 		Description: c.textArgument("description"),
 		Deprecated:  c.textArgument("deprecated"),
-		Sensitive: c.flag(
-			"sensitive",
-			false,
-		),
-		Ephemeral: c.flag("ephemeral", false),
-		Nullable:  c.flag("nullable", true),
-		Const:     c.flag("const", false),
+		Sensitive:   c.flag("sensitive", false),
+		Ephemeral:   c.flag("ephemeral", false),
+		Nullable:    c.flag("nullable", true),
+		Const:       c.flag("const", false),
 	}
 	if attribute := c.enter("type"); attribute != nil {
 		v.Constraint = c.declaredType(attribute.Value)
@@ -109,7 +106,7 @@ func (c *Checker) variableHead() {
 	if c.Module.Legacy && v.Constraint == types.Any && v.Default != nil {
 		c.unit.value = legacyKindOf(v.Default, c.unit.value)
 	}
-	if c.early != nil && c.early.defaults {
+	if c.isEarly() && c.early.defaults {
 		c.unit.value = v.valueFor(nil)
 	}
 	c.file = c.decl.File
@@ -124,14 +121,14 @@ func (c *Checker) variableHead() {
 }
 
 // enter returns one of the current declaration's arguments, and makes its file the current one.
-func (c *Checker) enter(name string) *syntax.Attribute {
+func (c *declChecker) enter(name string) *syntax.Attribute {
 	attribute := c.decl.Body.Attribute(name)
 	c.file = c.decl.FileOf(attribute, c.decl.File)
 	return attribute
 }
 
 // flag reads a constant bool argument of the current declaration. The body checks it.
-func (c *Checker) flag(name string, fallback bool) bool {
+func (c *declChecker) flag(name string, fallback bool) bool {
 	if attribute := c.decl.Body.Attribute(name); attribute != nil {
 		converted, _ := types.Convert(c.peekConstant(attribute.Value), types.AnyBool)
 		if value, ok := converted.AsBool(); ok {
@@ -141,15 +138,11 @@ func (c *Checker) flag(name string, fallback bool) bool {
 	return fallback
 }
 
-func (c *Checker) textArgument(name string) string {
-	if attribute := c.decl.Body.Attribute(name); attribute != nil {
-		text, _ := syntax.StringOf(attribute.Value)
-		return text
-	}
-	return ""
+func (c *declChecker) textArgument(name string) string {
+	return module.StringArgument(c.decl.Body, name)
 }
 
-func (c *Checker) peekConstant(expr syntax.Expr) *types.Type {
+func (c *evaluator) peekConstant(expr syntax.Expr) *types.Type {
 	outer := c.place
 	c.constant = true
 	value := c.peek(expr)
@@ -159,17 +152,15 @@ func (c *Checker) peekConstant(expr syntax.Expr) *types.Type {
 
 // rejections returns the faults that a variable's validations find in a value.
 func (c *Checker) rejections(decl *module.Decl, value *types.Type) (faults []finding) {
-	u := &unit{}
-	c.within(decl, u, nil, func() {
-		c.assumed, c.repeated = c.head(decl).variable.valueFor(value), true
-		for _, block := range decl.Body.Blocks {
-			if block.Type.Name == "validation" {
-				c.file = decl.FileOf(block, decl.File)
-				c.content(block.Body, lang.Assertion, block.Type.Span)
-			}
+	d := c.newDeclChecker(decl, &unit{}, nil)
+	d.assumed, d.repeated = c.head(decl).variable.valueFor(value), true
+	for _, block := range decl.Body.Blocks {
+		if block.Type.Name == "validation" {
+			d.file = decl.FileOf(block, decl.File)
+			d.content(block.Body, lang.Assertion, block.Type.Span)
 		}
-	})
-	for _, f := range u.findings {
+	}
+	for _, f := range d.unit.findings {
 		if f.Code == diag.FailedCondition && f.isCertainAt(0) {
 			faults = append(faults, f)
 		}
