@@ -1,7 +1,6 @@
 package check
 
 import (
-	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/module"
 )
@@ -48,10 +47,7 @@ func (c *declChecker) checkBody(head *unit) {
 	if decl.Kind == module.Local {
 		return
 	}
-	def := lang.Module.Blocks[decl.Block.Type.Name]
-	if decl.Within != nil {
-		def = lang.Module.Blocks["check"].Body.Blocks["data"]
-	}
+	def := decl.Def
 	contents := c.Module.Contents(def, decl.Block.Label(0), decl.Provider)
 	if decl.Provider != nil {
 		c.checkType(def)

@@ -2,24 +2,17 @@ package check
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/lang/funcs"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
-
-// legacyFunctions are the functions of Terraform 0.11.14 that later versions kept. It also had list and map.
-var legacyFunctions = strings.Fields(`abs base64decode base64encode base64gzip base64sha256 base64sha512 basename bcrypt ceil chomp
-	chunklist cidrhost cidrnetmask cidrsubnet coalesce coalescelist compact concat contains dirname distinct element file
-	filebase64sha256 filebase64sha512 filemd5 filesha1 filesha256 filesha512 flatten floor format formatlist indent index join
-	jsonencode keys length log lookup lower matchkeys max md5 merge min pathexpand pow replace rsadecrypt sha1 sha256 sha512
-	signum slice sort split substr timeadd timestamp title transpose trimspace upper urlencode uuid values zipmap`)
 
 // inferLegacy types the expressions that mean something else in Terraform 0.11, and gives nil for the rest.
 // It folds nothing, since 0.11 converts and divides by other rules.
@@ -146,8 +139,8 @@ func (c *evaluator) legacyAttribute(expr *syntax.GetAttr) *types.Type {
 }
 
 func (c *evaluator) legacyCall(call *syntax.Call) *types.Type {
-	name, function := call.Name.Name, funcs.Lookup(call.Name.Name)
-	if function == nil && name != "list" && name != "map" {
+	name, function := call.Name.Name, lang.Legacy.Functions.Lookup(call.Name.Name)
+	if function == nil && funcs.Lookup(name) == nil {
 		return nil
 	}
 	args := make([]*types.Type, len(call.Args))
@@ -162,7 +155,7 @@ func (c *evaluator) legacyCall(call *syntax.Call) *types.Type {
 		return failed
 	case name == "map":
 		return types.MapOf(unknown).NotNull()
-	case !slices.Contains(legacyFunctions, name):
+	case function == nil:
 		c.report(diag.NotInLegacy, call.Name.Span, "Terraform 0.11 has no function %q", name)
 		return failed
 	}

@@ -186,7 +186,7 @@ func (c *evaluator) global(root *syntax.Name, steps []syntax.Expr, object *types
 	if c.inTestFile() && root.Name == "run" && slices.Contains(c.test.later, step.Name.Name) {
 		c.report(diag.InvalidReference, step.Span, "the run %q comes later, so it has no outputs yet", step.Name.Name)
 	}
-	if kind := module.KindOfBlock(root.Name); c.isRecording() && (kind == module.Output || kind == module.Check) {
+	if kind := lang.Config.KindOf(root.Name); c.isRecording() && (kind == module.Output || kind == module.Check) {
 		c.facts.References[step] = module.Address{Kind: kind, Name: step.Name.Name}
 	}
 	value := failed

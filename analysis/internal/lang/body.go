@@ -1,5 +1,5 @@
-// Package lang says what may stand in each body. Terraform's own blocks are
-// tables here, and provider schemas are converted to the same form.
+// Package lang describes each language as a table: its files, blocks, root names and functions.
+// Provider schemas are converted to the same form as the languages' own blocks.
 package lang
 
 import (
@@ -85,6 +85,7 @@ func (a Arg) in(releases release.Set) *Arg {
 // Block describes a type of block.
 type Block struct {
 	Labels   []string // what each label is
+	Declares Kind     // set for a block that is a declaration
 	Body     *Body
 	Min, Max int // zero means no limit
 	Doc      string

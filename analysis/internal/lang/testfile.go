@@ -1,9 +1,43 @@
 package lang
 
 import (
+	"tfls/analysis/internal/lang/funcs"
 	"tfls/analysis/internal/lang/release"
 	"tfls/schema"
 )
+
+// Tfvars is the language of variables files. It has a module's names only so as to say that they cannot be used.
+var Tfvars = &Language{
+	Name:  "a variables file",
+	Files: []File{{Suffix: ".tfvars"}, {Suffix: ".tfvars.json", JSON: true}},
+	Body:  Values, Roots: configRoots, Bare: ResourceKind, Functions: funcs.Builtin,
+}
+
+// Test is the language of test files.
+var Test = &Language{
+	Name: "a test file",
+	Files: []File{
+		{Suffix: ".tftest.hcl"},
+		{Suffix: ".tftest.json", JSON: true},
+		{Suffix: ".tofutest.hcl", Hides: ".tftest.hcl"},
+		{Suffix: ".tofutest.json", JSON: true, Hides: ".tftest.json"},
+	},
+	Body: TestFile,
+	Roots: with(configRoots, roots{
+		"run":    {Where: "in a test file"},
+		"output": {Where: "in a run, other than in its variables"},
+		"check":  {Where: "in a run, other than in its variables"},
+	}),
+	Bare:      ResourceKind,
+	Functions: funcs.Builtin,
+}
+
+// Mock is the language of mock files.
+var Mock = &Language{
+	Name:  "a mock file",
+	Files: []File{{Suffix: ".tfmock.hcl"}, {Suffix: ".tfmock.json", JSON: true}},
+	Body:  MockFile, Roots: configRoots, Bare: ResourceKind, Functions: funcs.Builtin,
+}
 
 // Values describes a variables file whose module is not known.
 var Values = &Body{Rest: &Arg{Type: anything, Use: Constant}}

@@ -1,6 +1,7 @@
 package module
 
 import (
+	"cmp"
 	"hash/maphash"
 	"path/filepath"
 	"slices"
@@ -18,9 +19,11 @@ import (
 
 // Environment is what a module's meaning depends on, besides its files.
 type Environment struct {
-	Flavor  lang.Flavor
-	Library *schema.Library
-	Catalog *lang.Catalog
+	// Language is nil for a module of configuration.
+	Language *lang.Language
+	Flavor   lang.Flavor
+	Library  *schema.Library
+	Catalog  *lang.Catalog
 	// Locks are the provider versions of the root that it runs under.
 	Locks map[schema.Address]string
 	// Constraints are those that its callers put on provider versions.
@@ -34,9 +37,13 @@ type Environment struct {
 var seed = maphash.MakeSeed()
 
 // Build gathers parsed files, given in name order, into a module. JSON files must
-// have been parsed with Guide(nil, lang.Module). Previous may be nil.
+// have been parsed with Guide(nil, body), for the body of their language. Previous may be nil.
 func Build(dir string, files []*parse.Result, env Environment, previous *Module) *Module {
 	m := &Module{Dir: dir, Flavor: env.Flavor, Root: env.HasLockFile, Generated: env.Generated, Legacy: env.Legacy, catalog: env.Catalog}
+	m.Language = cmp.Or(env.Language, lang.Config)
+	if m.Legacy {
+		m.Language = lang.Legacy
+	}
 	files = slices.Clone(files)
 	slices.SortStableFunc(files, func(a, b *parse.Result) int { return overrideRank(a.File) - overrideRank(b.File) })
 	m.readSettings(files, env)
@@ -59,7 +66,7 @@ func Build(dir string, files []*parse.Result, env Environment, previous *Module)
 }
 
 func overrideRank(file *syntax.File) int {
-	if source.IsOverride(filepath.Base(file.Path)) {
+	if name := filepath.Base(file.Path); source.IsOverride(name) && source.KindOf(name).Role == source.Config {
 		return 1
 	}
 	return 0
@@ -71,42 +78,43 @@ func (m *Module) report(code *diag.Code, file *syntax.File, span syntax.Span, fo
 }
 
 func (m *Module) addFile(file *syntax.File) {
-	overriding := overrideRank(file) > 0
+	language, overriding := m.LanguageOf(file.Path), overrideRank(file) > 0
 	for _, attribute := range file.Body.Attributes {
 		if _, halfTyped := attribute.Value.(*syntax.Bad); !halfTyped && !m.Newer {
 			code, what := diag.UnknownArgument, "an argument"
 			if file.Dialect == syntax.JSON {
 				code, what = diag.UnknownBlock, "a key"
 			}
-			m.report(code, file, attribute.Name.Span, "%s named %q is not expected at the top of a module", what, attribute.Name.Name).
-				Suggest(attribute.Name, lang.Module.BlockNames())
+			m.report(code, file, attribute.Name.Span, "%s named %q is not expected at the top of %s", what, attribute.Name.Name, language.Name).
+				Suggest(attribute.Name, language.Body.BlockNames())
 		}
 	}
 	for _, block := range file.Body.Blocks {
-		part := Part{File: file, Block: block}
-		switch kind := KindOfBlock(block.Type.Name); {
-		case !m.isWellFormed(part):
-		case kind == Local:
-			m.addLocals(part, overriding)
-		case kind == Check:
-			m.addCheck(part, overriding)
+		decl := Decl{Part: Part{File: file, Block: block}, Language: language, Def: language.Body.Blocks[block.Type.Name]}
+		switch {
+		case !m.isWellFormed(decl.Part, language):
+		case decl.Def.Declares == Local:
+			m.addLocals(decl, overriding)
+		case decl.Def.Declares == Check:
+			m.addCheck(decl, overriding)
 		default:
-			m.add(AddressOf(kind, block), part, block.Digest, overriding)
+			m.add(AddressOf(decl.Def.Declares, block), decl, block.Digest, overriding)
 		}
 	}
 }
 
 // isWellFormed checks a top-level block's type and labels.
-func (m *Module) isWellFormed(part Part) bool {
+func (m *Module) isWellFormed(part Part, language *lang.Language) bool {
 	block := part.Block
-	def := lang.Module.Blocks[block.Type.Name]
+	def := language.Body.Blocks[block.Type.Name]
 	switch {
 	case def == nil && m.Newer:
 		m.Partial = true
 	case def == nil:
-		d := m.report(diag.UnknownBlock, part.File, block.Type.Span, "a block of type %q is not expected at the top of a module", block.Type.Name)
+		d := m.report(diag.UnknownBlock, part.File, block.Type.Span,
+			"a block of type %q is not expected at the top of %s", block.Type.Name, language.Name)
 		// A misspelt block type hides a declaration, which is the same mistake.
-		m.Partial = d.Suggest(block.Type, lang.Module.BlockNames()) != "" || m.Partial
+		m.Partial = d.Suggest(block.Type, language.Body.BlockNames()) != "" || m.Partial
 	case len(block.Labels) != len(def.Labels):
 		if !block.Body.Partial {
 			m.Diagnostics = append(m.Diagnostics, WrongLabels(part.File, block, def))
@@ -171,7 +179,8 @@ func StringArgument(body *syntax.Body, name string) string {
 	return ""
 }
 
-func (m *Module) addLocals(part Part, overriding bool) {
+func (m *Module) addLocals(decl Decl, overriding bool) {
+	part := decl.Part
 	for _, nested := range part.Block.Body.Blocks {
 		m.report(diag.UnknownBlock, part.File, nested.Type.Span, "a locals block holds no blocks: write %s = { ... }", nested.Type.Name)
 		m.Partial = true
@@ -180,31 +189,34 @@ func (m *Module) addLocals(part Part, overriding bool) {
 		if name := attribute.Name; part.File.Dialect == syntax.JSON && !IsIdentifier(name.Name) && !part.Block.Body.Partial {
 			m.report(diag.InvalidLabel, part.File, name.Span, "%q is not a valid name", name.Name).Detail = nameRule
 		}
-		part.Attribute = attribute
+		decl.Attribute = attribute
 		digest := uint64(0)
 		if part.Block.Digest != 0 {
 			digest = maphash.String(seed, part.File.Text[attribute.Start:attribute.End])
 		}
-		m.add(Address{Kind: Local, Name: attribute.Name.Name}, part, digest, overriding)
+		m.add(Address{Kind: Local, Name: attribute.Name.Name}, decl, digest, overriding)
 	}
 }
 
-func (m *Module) addCheck(part Part, overriding bool) {
-	check := m.add(AddressOf(Check, part.Block), part, 0, overriding)
-	for _, nested := range part.Block.Body.Blocks {
+func (m *Module) addCheck(decl Decl, overriding bool) {
+	check := m.add(AddressOf(Check, decl.Block), decl, 0, overriding)
+	for _, nested := range decl.Block.Body.Blocks {
 		if nested.Type.Name == "data" && len(nested.Labels) == 2 && !overriding {
-			m.add(AddressOf(Data, nested), Part{File: part.File, Block: nested}, 0, false).Within = check
+			scoped := Decl{Part: Part{File: decl.File, Block: nested}, Language: decl.Language, Def: decl.Def.Body.Blocks["data"], Within: check}
+			m.add(AddressOf(Data, nested), scoped, 0, false)
 		}
 	}
 }
 
-func (m *Module) add(address Address, part Part, digest uint64, overriding bool) *Decl {
-	first := m.byAddress[address]
+// add declares a copy of written under an address.
+func (m *Module) add(address Address, written Decl, digest uint64, overriding bool) *Decl {
+	first, part := m.byAddress[address], written.Part
 	if overriding && first != nil {
 		m.override(first, part)
 		return first
 	}
-	decl := &Decl{Address: address, Part: part, Index: len(m.Decls)}
+	decl := new(written)
+	decl.Address, decl.Index = address, len(m.Decls)
 	m.Decls = append(m.Decls, decl)
 	if address.Kind == Call {
 		m.Calls++
@@ -219,9 +231,9 @@ func (m *Module) add(address Address, part Part, digest uint64, overriding bool)
 		}{address, part.File.Path})
 	}
 	switch {
-	case address.Kind > Settings && overriding:
+	case !address.Kind.IsNamed() && address.Kind != Settings && overriding:
 		m.report(diag.InvalidOverride, part.File, part.Block.Type.Span, "a %s cannot stand in an override file", address.Kind.Noun())
-	case address.Kind >= Settings:
+	case !address.Kind.IsNamed():
 	case overriding && (address.Kind != ProviderConfig || address.Name != "") && !m.Partial && !m.Generated:
 		decl.Shadowed, decl.Digest = true, 0
 		m.report(diag.InvalidOverride, part.File, part.NameAt().Span, "there is no %s %s to override", address.Kind.Noun(), address)

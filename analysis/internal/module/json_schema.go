@@ -122,7 +122,7 @@ func (m *Module) guide(file *parse.Result, previous *Module) *parse.Result {
 		}
 	}
 	if guided.result == nil {
-		guided.result = parse.JSON(path, file.File.Text, Guide(m, lang.Module))
+		guided.result = parse.JSON(path, file.File.Text, Guide(m, m.LanguageOf(path).Body))
 	}
 	if m.guided == nil {
 		m.guided = map[string]guidedFile{}

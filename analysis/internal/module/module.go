@@ -3,11 +3,14 @@
 package module
 
 import (
+	"cmp"
+	"path/filepath"
 	"slices"
 	"sync"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/dialect/jinja"
+	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/lang/release"
 	"tfls/analysis/syntax"
@@ -16,60 +19,26 @@ import (
 )
 
 // Kind is what a declaration declares.
-type Kind uint8
+type Kind = lang.Kind
 
-// The kinds. Those before Settings have names that must be unique.
+// The kinds of declaration in a module's configuration.
 const (
-	Variable Kind = iota + 1
-	Local
-	Output
-	Call
-	Resource
-	Data
-	Ephemeral
-	Action
-	Check
-	ProviderConfig // Type is the local name, and Name the alias or ""
-	Settings
-	Language
-	Moved
-	Import
-	Removed
+	Variable       = lang.VariableKind
+	Local          = lang.LocalKind
+	Output         = lang.OutputKind
+	Call           = lang.CallKind
+	Resource       = lang.ResourceKind
+	Data           = lang.DataKind
+	Ephemeral      = lang.EphemeralKind
+	Action         = lang.ActionKind
+	Check          = lang.CheckKind
+	ProviderConfig = lang.ProviderKind // Type is the local name, and Name the alias or ""
+	Settings       = lang.SettingsKind
+	Language       = lang.LanguageKind
+	Moved          = lang.MovedKind
+	Import         = lang.ImportKind
+	Removed        = lang.RemovedKind
 )
-
-var kindFacts = [...]struct{ block, prefix, noun string }{
-	Variable:       {"variable", "var", "variable"},
-	Local:          {"locals", "local", "local value"},
-	Output:         {"output", "output", "output"},
-	Call:           {"module", "module", "module"},
-	Resource:       {"resource", "", "resource"},
-	Data:           {"data", "data", "data source"},
-	Ephemeral:      {"ephemeral", "ephemeral", "ephemeral resource"},
-	Action:         {"action", "action", "action"},
-	Check:          {"check", "check", "check"},
-	ProviderConfig: {"provider", "provider", "provider configuration"},
-	Settings:       {"terraform", "terraform", "terraform block"},
-	Language:       {"language", "language", "language block"},
-	Moved:          {"moved", "moved", "moved block"},
-	Import:         {"import", "import", "import block"},
-	Removed:        {"removed", "removed", "removed block"},
-}
-
-// KindOfBlock returns the kind that a top-level block type declares, or 0.
-func KindOfBlock(blockType string) Kind {
-	for kind := Variable; kind <= Removed; kind++ {
-		if kindFacts[kind].block == blockType {
-			return kind
-		}
-	}
-	return 0
-}
-
-// Noun names the kind in messages.
-func (k Kind) Noun() string { return kindFacts[k].noun }
-
-// HasType reports whether a provider defines declarations of this kind.
-func (k Kind) HasType() bool { return k >= Resource && k <= Action }
 
 // Address identifies a declaration within its module.
 type Address struct {
@@ -79,7 +48,7 @@ type Address struct {
 
 // String spells the address as a reference does.
 func (a Address) String() string {
-	text := kindFacts[a.Kind].prefix
+	text := a.Kind.Prefix()
 	for _, part := range [...]string{a.Type, a.Name} {
 		if text == "" {
 			text = part
@@ -122,6 +91,9 @@ type Decl struct {
 	Address
 	Part             // as first declared
 	Overrides []Part // from override files, in order
+	// Language is that of its file, and Def describes its block.
+	Language *lang.Language
+	Def      *lang.Block
 	// Body is the block's body with overrides merged in. It is nil for a local value.
 	Body *syntax.Body
 	// Index is its place in Module.Decls.
@@ -178,9 +150,10 @@ type Provider struct {
 
 // Module is the declarations of one folder.
 type Module struct {
-	Dir   string
-	Files []*syntax.File // override files last
-	Decls []*Decl        // in source order
+	Dir      string
+	Language *lang.Language
+	Files    []*syntax.File // override files last
+	Decls    []*Decl        // in source order
 	// Diagnostics holds syntax errors and faults in the module's outline.
 	Diagnostics []diag.Diagnostic
 	Providers   map[string]*Provider
@@ -215,7 +188,16 @@ type Module struct {
 }
 
 // Unknown returns a module of which nothing is known.
-func Unknown(dir string) *Module { return &Module{Dir: dir, Partial: true} }
+func Unknown(dir string) *Module { return &Module{Dir: dir, Language: lang.Config, Partial: true} }
+
+// LanguageOf returns the language of a file that is one of the module's, or is checked against it.
+func (m *Module) LanguageOf(path string) *lang.Language {
+	language := cmp.Or(source.KindOf(filepath.Base(path)).Language, lang.Template)
+	if language == lang.Config && m.Legacy {
+		return lang.Legacy
+	}
+	return language
+}
 
 // Lookup returns the declaration with the address, or nil.
 func (m *Module) Lookup(address Address) *Decl { return m.byAddress[address] }
@@ -248,7 +230,7 @@ func (m *Module) Provided(decl *Decl) *lang.Provided {
 	if decl.Provider == nil {
 		return nil
 	}
-	return m.ProvidedBy(decl.Provider, lang.Module.Blocks[kindFacts[decl.Kind].block].Section, decl.Type)
+	return m.ProvidedBy(decl.Provider, decl.Def.Section, decl.Type)
 }
 
 // ProvidedBy returns one block type of a provider's schema, or nil.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/parse"
 	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/syntax"
@@ -26,8 +27,9 @@ func (m *Module) readSettings(files []*parse.Result, env Environment) {
 		}
 	}
 	for _, file := range files {
+		language := m.LanguageOf(file.File.Path)
 		for _, block := range file.File.Body.Blocks {
-			m.implyProviders(block)
+			m.implyProviders(block, language)
 			m.Root = m.Root || !env.Called && block.Type.Name == "provider" && hasSettings(block.Body)
 		}
 	}
@@ -213,14 +215,14 @@ func ImpliedProvider(typeName string) string {
 	return prefix
 }
 
-func (m *Module) implyProviders(block *syntax.Block) {
-	switch kind := KindOfBlock(block.Type.Name); {
+func (m *Module) implyProviders(block *syntax.Block, language *lang.Language) {
+	switch kind := language.KindOf(block.Type.Name); {
 	case len(block.Labels) == 0:
 	case kind.HasType():
 		m.provider(providerName(block.Label(0), block.Body))
 	case kind == Check:
 		for _, nested := range block.Body.Blocks {
-			m.implyProviders(nested)
+			m.implyProviders(nested, language)
 		}
 	case kind == ProviderConfig:
 		provider := m.provider(block.Label(0))

@@ -6,6 +6,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/check"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 )
@@ -15,14 +16,6 @@ var shared = []*diag.Code{
 	diag.Syntax, diag.Encoding, diag.Limit, diag.UnreadableFile, diag.JSONInHCLFile, diag.HCLInJSONFile, diag.NotInLegacy,
 	diag.UndeclaredName, diag.UnknownFunction, diag.DuplicateDeclaration, diag.Cycle, diag.MissingModule, diag.MissingFile,
 	diag.Unused, diag.ModuleNotInstalled, diag.NoSchema, diag.InexactSchema,
-}
-
-// contents lists all that 0.11 takes at the top of a file, and in the blocks that it checks itself.
-var contents = map[string][]string{
-	"":          {"terraform", "provider", "variable", "locals", "output", "module", "resource", "data", "atlas"},
-	"variable":  {"type", "default", "description"},
-	"output":    {"value", "description", "sensitive", "depends_on"},
-	"lifecycle": {"create_before_destroy", "prevent_destroy", "ignore_changes"},
 }
 
 // Judge keeps those of a 0.11 module's diagnostics that hold for that version, and adds its own.
@@ -59,7 +52,7 @@ func severityOf(d diag.Diagnostic, path []syntax.Node) diag.Severity {
 	if !ok {
 		return 0
 	}
-	kind := module.KindOfBlock(block.Type.Name)
+	kind := lang.Config.KindOf(block.Type.Name)
 	switch d.Code {
 	case diag.InvalidLabel:
 		if wanted := labelsOf(kind); len(path) == 2 && len(block.Labels) != wanted {
@@ -105,9 +98,9 @@ func readsOutputOrPath(node syntax.Node) bool {
 func outlineFaults(file *syntax.File) (faults []diag.Diagnostic) {
 	only := func(body *syntax.Body, blockType, place string) {
 		for _, name := range namesIn(body) {
-			if !slices.Contains(contents[blockType], name.Name) && name.Name != "//" {
+			if !lang.Legacy.Allows(blockType, name.Name) && name.Name != "//" {
 				d := diag.NotInLegacy.At(file.Path, name.Span, "Terraform 0.11 has no %q %s", name.Name, place)
-				d.Suggest(name, contents[blockType])
+				d.Suggest(name, lang.Legacy.Only[blockType])
 				faults = append(faults, d)
 			}
 		}

@@ -5,6 +5,8 @@ package source
 import (
 	"path/filepath"
 	"strings"
+
+	"tfls/analysis/internal/lang"
 )
 
 // Role is what a file is for.
@@ -18,47 +20,39 @@ const (
 	Test
 	Mock
 	Template   // read by templatefile
+	Declaring  // part of a module of another language than Config
 	SyntaxOnly // HCL for which only syntax and formatting are known
 )
 
 // Kind is what a file's name says about it.
 type Kind struct {
-	Suffix string
-	Role   Role
-	JSON   bool
-	Jinja  bool // rendered before it is read
-	// Hides is set for a file that only OpenTofu reads: it replaces the one with this suffix.
-	Hides string
+	lang.File
+	Language *lang.Language // nil for a file of no known kind
+	Role     Role
 }
 
-var kinds = []Kind{
-	{Suffix: ".tf", Role: Config},
-	{Suffix: ".tf.json", Role: Config, JSON: true},
-	{Suffix: ".tf.j2", Role: Config, Jinja: true},
-	{Suffix: ".tofu", Role: Config, Hides: ".tf"},
-	{Suffix: ".tofu.json", Role: Config, JSON: true, Hides: ".tf.json"},
-	{Suffix: ".tfvars", Role: Variables},
-	{Suffix: ".tfvars.json", Role: Variables, JSON: true},
-	{Suffix: ".tftest.hcl", Role: Test},
-	{Suffix: ".tftest.json", Role: Test, JSON: true},
-	{Suffix: ".tofutest.hcl", Role: Test, Hides: ".tftest.hcl"},
-	{Suffix: ".tofutest.json", Role: Test, JSON: true, Hides: ".tftest.json"},
-	{Suffix: ".tfmock.hcl", Role: Mock},
-	{Suffix: ".tfmock.json", Role: Mock, JSON: true},
-	{Suffix: ".tftpl", Role: Template},
-	{Suffix: ".tfcomponent.hcl", Role: SyntaxOnly},
-	{Suffix: ".tfstack.hcl", Role: SyntaxOnly},
-	{Suffix: ".tfdeploy.hcl", Role: SyntaxOnly},
-	{Suffix: ".tfquery.hcl", Role: SyntaxOnly},
+var roles = map[*lang.Language]Role{lang.Config: Config, lang.Tfvars: Variables, lang.Test: Test, lang.Mock: Mock, lang.Template: Template}
+
+func roleOf(language *lang.Language) Role {
+	switch role, special := roles[language]; {
+	case special:
+		return role
+	case language.Grouping != lang.Ungrouped:
+		return Declaring
+	}
+	return SyntaxOnly
 }
 
 // KindOf classifies a base name. Like Terraform, it passes over hidden files,
 // and editors' leftovers match no suffix.
 func KindOf(name string) Kind {
-	if !strings.HasPrefix(name, ".") {
-		for _, kind := range kinds {
-			if strings.HasSuffix(name, kind.Suffix) {
-				return kind
+	if strings.HasPrefix(name, ".") {
+		return Kind{}
+	}
+	for _, language := range lang.Languages {
+		for _, file := range language.Files {
+			if file.Matches(name) {
+				return Kind{file, language, roleOf(language)}
 			}
 		}
 	}

@@ -148,7 +148,7 @@ func Header(block *syntax.Block) string {
 
 // OwnerOf describes a top-level block. A block that declares nothing has an address without a kind.
 func OwnerOf(block *syntax.Block) (Owner, module.Address) {
-	kind := module.KindOfBlock(block.Type.Name)
+	kind := lang.Config.KindOf(block.Type.Name)
 	owner := Owner{Title: Header(block), Kind: kind, Span: block.Span, Name: block.Type.Span}
 	if n := len(block.Labels); n > 0 {
 		owner.Name = block.Labels[n-1].Span
@@ -157,7 +157,7 @@ func OwnerOf(block *syntax.Block) (Owner, module.Address) {
 		// The blocks of a JSON array share one key.
 		owner.Span.Start = min(owner.Span.Start, owner.Name.Start)
 	}
-	if kind == 0 || kind == module.Local || kind >= module.Settings || len(block.Labels) != len(lang.Module.Blocks[block.Type.Name].Labels) {
+	if !kind.IsNamed() || kind == module.Local || len(block.Labels) != len(lang.Module.Blocks[block.Type.Name].Labels) {
 		return owner, module.Address{}
 	}
 	address := module.AddressOf(kind, block)

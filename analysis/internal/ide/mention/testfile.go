@@ -3,6 +3,7 @@ package mention
 import (
 	"slices"
 
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 )
@@ -183,7 +184,7 @@ func (s *scanner) testReference(root *syntax.Name, steps []syntax.Expr) (target 
 	m := Mention{Expr: steps[0], Reach: syntax.Span{Start: root.Start, End: name.End}}
 	switch root.Name {
 	case "output", "check":
-		m.Target = declared(s.dir, module.KindOfBlock(root.Name), name.Name)
+		m.Target = declared(s.dir, lang.Config.KindOf(root.Name), name.Name)
 		s.add(name, m)
 		return m.Target, steps[1:], true
 	case "var":

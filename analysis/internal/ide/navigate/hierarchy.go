@@ -32,7 +32,7 @@ func declarationAt(p *mention.Project, file *mention.File, offset int) (mention.
 	}
 	if file.Module != nil {
 		for _, decl := range slices.Backward(file.Module.Decls) {
-			if decl.File == file.File && decl.Span().Touches(offset) && decl.Kind < module.Settings {
+			if decl.File == file.File && decl.Span().Touches(offset) && decl.Kind.IsNamed() {
 				return mention.Target{Sort: mention.Declaration, Dir: file.Module.Dir, Address: decl.Address}, decl
 			}
 		}
@@ -63,7 +63,7 @@ func headedAt(file *mention.File, offset int) (mention.Target, *module.Decl) {
 	if file.Module != nil {
 		for _, decl := range file.Module.Decls {
 			isHere := func(part module.Part) bool { return part.File == file.File && part.NameAt().Span.Touches(offset) }
-			if decl.Kind < module.Settings && (isHere(decl.Part) || slices.ContainsFunc(decl.Overrides, isHere)) {
+			if decl.Kind.IsNamed() && (isHere(decl.Part) || slices.ContainsFunc(decl.Overrides, isHere)) {
 				return mention.Target{Sort: mention.Declaration, Dir: file.Module.Dir, Address: decl.Address}, decl
 			}
 		}

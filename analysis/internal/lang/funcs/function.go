@@ -63,18 +63,11 @@ var builtins = sync.OnceValue(func() map[string]*Function {
 	return table
 })
 
-// Lookup returns the built-in function with the name, which may start with `core::`, or nil.
-func Lookup(name string) *Function { return builtins()[strings.TrimPrefix(name, "core::")] }
+// Lookup returns the built-in function with the name, or nil.
+func Lookup(name string) *Function { return Builtin.Lookup(name) }
 
 // All returns the built-in functions in name order.
-func All() []*Function {
-	all := make([]*Function, 0, len(builtins()))
-	for _, f := range builtins() {
-		all = append(all, f)
-	}
-	slices.SortFunc(all, func(a, b *Function) int { return strings.Compare(a.Name, b.Name) })
-	return all
-}
+func All() []*Function { return Builtin.All() }
 
 // FromProvider returns a provider-defined function under the name that calls it.
 func FromProvider(name string, signature *schema.Function) *Function {
