@@ -66,6 +66,10 @@ func TestImports(t *testing.T) {
 			}
 			for _, spec := range file.Imports {
 				imported, _ := strconv.Unquote(spec.Path.Value)
+				// The plugin protocol is HTTP/2, over a local socket to a provider that sync has started.
+				if imported == "net/http" && strings.HasPrefix(path, "schema/internal/plugin/") {
+					continue
+				}
 				if fault := importFault(layer, imported); fault != "" {
 					t.Errorf("%s imports %s, but %s", path, imported, fault)
 				}

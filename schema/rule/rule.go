@@ -75,8 +75,7 @@ const (
 	Without  Kind = 5  // none of Values occurs in the value
 	NotStart Kind = 6  // the value starts with none of Values
 	NotEnd   Kind = 7  // the value ends with none of Values
-	NoneOf   Kind = 8  // the value is not among Values
-	Format   Kind = 9  // the value has the format called Name
-	AzureID  Kind = 10 // the value is an id of the kind Name, with the segments in Text, where * is any; either may be ""
-	Unknown  Kind = 11 // an alternative that could not be learnt, which every value passes
+	Format   Kind = 8  // the value has the format called Name
+	AzureID  Kind = 9  // the value is an id of the kind Name, with the segments in Text, where * is any; either may be ""
+	Unknown  Kind = 10 // an alternative that could not be learnt, which every value passes
 )

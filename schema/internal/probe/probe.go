@@ -1,0 +1,182 @@
+// Package probe learns a provider's rules by asking it to validate blocks.
+//
+// A message is only a lead. A rule is kept if the provider accepts values on one side of it and
+// refuses values on the other, and if it refuses nothing that the provider was seen to accept.
+// For each type, relations come first, since the older SDK does not look at the value of an
+// argument that breaks one. Then each argument has a learner of its own, and one request carries
+// the next question of every learner.
+package probe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"tfls/schema/internal/plugin"
+	"tfls/schema/rule"
+)
+
+const (
+	// typeBudget is the provider's time for one type. What is confirmed by then is kept.
+	typeBudget = 1500 * time.Millisecond
+	// maxTypeSize leaves out types so large that the newer SDK takes seconds over each request.
+	maxTypeSize = 30_000
+	maxCrashes  = 20
+)
+
+// validator is a running provider.
+type validator interface {
+	Validate(ctx context.Context, of plugin.Type, config []byte) ([]plugin.Diagnostic, error)
+	Busy() time.Duration
+}
+
+// Prober learns rules. It remembers the validators that it has met, so one Prober is quicker over
+// several releases of a provider. The zero value is ready to use, by one goroutine at a time.
+type Prober struct {
+	known map[string][]lesson // by the answers to the survey
+}
+
+// Learn runs the provider at an absolute path.
+func (p *Prober) Learn(ctx context.Context, path string) (*Result, error) {
+	provider, types, err := start(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { provider.Close() }()
+	result := &Result{Version: rule.Version}
+	crashes := 0
+	for _, of := range types {
+		learnt := TypeResult{Section: of.Section, Name: of.Name, Deprecations: map[string]string{}}
+		rules, failure := p.learnType(ctx, provider, of, learnt.Deprecations)
+		if rules != nil {
+			learnt.Rules, err = rule.Encode(rules)
+			if err != nil {
+				return nil, err
+			}
+		}
+		if rules != nil || len(learnt.Deprecations) > 0 {
+			result.Types = append(result.Types, learnt)
+		}
+		if failure == nil {
+			continue
+		}
+		// Some validators crash on a null that Terraform would not let through.
+		crashes++
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		if crashes > maxCrashes {
+			return nil, fmt.Errorf("%s: %w", of.Name, failure)
+		}
+		restarted, _, err := start(ctx, path)
+		if err != nil {
+			return nil, err
+		}
+		provider.Close()
+		provider = restarted
+	}
+	return result, nil
+}
+
+func start(ctx context.Context, path string) (*plugin.Provider, []plugin.Type, error) {
+	provider, err := plugin.Start(ctx, path)
+	if err != nil {
+		return nil, nil, err
+	}
+	types, err := provider.Types(ctx)
+	if err != nil {
+		provider.Close()
+		return nil, nil, err
+	}
+	return provider, types, nil
+}
+
+var errOverBudget = errors.New("the type takes too long")
+
+// session is the probing of one type.
+type session struct {
+	validate func(config) ([]plugin.Diagnostic, error)
+	err      error // once set, no more requests are made
+
+	nodes []*node // the root is first
+	// claims are the relations and sizes that the provider's messages state, in the order found.
+	claims  []*claim
+	claimed map[string]*claim
+	// excludes and needs index the claims.
+	excludes, needs map[*node][]*node
+	// apart keeps nodes out of one request, because their messages cannot be told from each other.
+	apart map[*node][]*node
+
+	deprecations map[string]string
+}
+
+// learnType returns the rules that it could confirm, even with an error. They are nil if there are none.
+// It adds to deprecations.
+func (p *Prober) learnType(ctx context.Context, provider validator, of plugin.Type, deprecations map[string]string) (*rule.Block, error) {
+	if of.Object.Size > maxTypeSize {
+		return nil, nil
+	}
+	s := &session{
+		nodes: unfold(of.Object), claimed: map[string]*claim{}, deprecations: deprecations,
+		excludes: map[*node][]*node{}, needs: map[*node][]*node{}, apart: map[*node][]*node{},
+	}
+	began, busy, budget := time.Now(), provider.Busy(), typeBudget/3
+	s.validate = func(c config) ([]plugin.Diagnostic, error) {
+		if time.Since(began) > budget && provider.Busy()-busy > budget {
+			return nil, errOverBudget
+		}
+		return provider.Validate(ctx, of, c.appendObject(nil, of.Object, s.nodes[0]))
+	}
+	// Each stage gets a share of the budget, so that a slow one leaves time for the next.
+	extend := func(by time.Duration) {
+		budget += by
+		if errors.Is(s.err, errOverBudget) {
+			s.err = nil
+		}
+	}
+	s.findClaims()
+	extend(typeBudget / 2)
+	values := p.learnValues(s)
+	extend(typeBudget / 6)
+	claims := s.confirmClaims()
+	extend(0)
+	return assemble(s.nodes, values, claims), s.err
+}
+
+// assemble arranges what was learnt as the tree of the type's blocks.
+func assemble(nodes []*node, values map[*node]*rule.Value, claims []*claim) *rule.Block {
+	held := map[*node][]*claim{}
+	for _, claim := range claims {
+		held[claim.holder()] = append(held[claim.holder()], claim)
+	}
+	built := map[*node]*rule.Block{}
+	var build func(*node) *rule.Block
+	build = func(n *node) *rule.Block {
+		if n.repeats != nil {
+			n = n.repeats
+		}
+		if block, ok := built[n]; ok || n.Object == nil {
+			return block
+		}
+		block := &rule.Block{Values: map[string]*rule.Value{}, Sizes: map[string]rule.Test{}, Blocks: map[string]*rule.Block{}}
+		for _, child := range n.children {
+			if value := values[child]; value != nil {
+				block.Values[child.Name] = value
+			}
+			if nested := build(child); nested != nil {
+				block.Blocks[child.Name] = nested
+			}
+		}
+		for _, claim := range held[n] {
+			claim.addTo(block)
+		}
+		tidyRelations(block)
+		if len(block.Values)+len(block.Sizes)+len(block.Blocks)+len(block.Relations) == 0 {
+			block = nil
+		}
+		built[n] = block
+		return block
+	}
+	return build(nodes[0])
+}
