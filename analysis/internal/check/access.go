@@ -6,29 +6,21 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/astutil"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
 
-// Chain splits `root.a[0].b` into its root and its steps, each a GetAttr or an Index. It appends to buffer.
-func Chain(expr syntax.Expr, buffer []syntax.Expr) (root syntax.Expr, steps []syntax.Expr) {
-	for steps = buffer; ; {
-		switch step := expr.(type) {
-		case *syntax.GetAttr:
-			steps, expr = append(steps, step), step.Source
-		case *syntax.Index:
-			steps, expr = append(steps, step), step.Source
-		default:
-			slices.Reverse(steps)
-			return expr, steps
-		}
-	}
+// Chain is resolve.Chain.
+func Chain(expr syntax.Expr, buffer []syntax.Expr) (syntax.Expr, []syntax.Expr) {
+	return resolve.Chain(expr, buffer)
 }
 
 func (c *evaluator) access(expr syntax.Expr) *types.Type {
 	var buffer [6]syntax.Expr
-	root, steps := Chain(expr, buffer[:0])
+	root, steps := resolve.Chain(expr, buffer[:0])
 	name, isReference := root.(*syntax.Name)
 	var start referent
 	if isReference {
@@ -217,16 +209,15 @@ func (c *evaluator) nameSubject(f *finding, have *types.Type, name syntax.Ident,
 
 // isPlainReference reports whether an expression is names joined by dots.
 func isPlainReference(expr syntax.Expr) bool {
-	root, steps := Chain(expr, nil)
+	root, steps := resolve.Chain(expr, nil)
 	return astutil.Is[*syntax.Name](root) &&
 		!slices.ContainsFunc(steps, func(step syntax.Expr) bool { return astutil.Is[*syntax.Index](step) })
 }
 
 // isCall reports whether an expression is the name of a module call.
 func (c *evaluator) isCall(expr syntax.Expr) bool {
-	root, steps := Chain(expr, nil)
-	name, ok := root.(*syntax.Name)
-	return ok && name.Name == "module" && len(steps) == 1 && c.scope.Lookup("module") == nil && c.templateVars == nil
+	r, rest := c.scope.ResolveExpr(expr)
+	return r.Address.Kind == module.Call && len(rest) == 0
 }
 
 // isInstances reports whether a value is a resource or module with count or for_each.
@@ -315,7 +306,7 @@ func (c *evaluator) isSplatOverKeys(source *types.Type, each syntax.Expr) bool {
 	if source.Kind() != types.Map && source.Kind() != types.Dict || source.IsNull() {
 		return false
 	}
-	_, steps := Chain(each, nil)
+	_, steps := resolve.Chain(each, nil)
 	if len(steps) == 0 {
 		return false
 	}

@@ -7,6 +7,7 @@ import (
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse"
 	"tfls/analysis/internal/parse/astutil"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -19,7 +20,7 @@ func (c *bodyChecker) unquote(expr syntax.Expr) syntax.Expr {
 		return expr
 	}
 	inner, faults := parse.Expression(c.file.Path, text)
-	if root, _ := Chain(inner, nil); len(faults) > 0 || !astutil.Is[*syntax.Name](root) {
+	if root, _ := resolve.Chain(inner, nil); len(faults) > 0 || !astutil.Is[*syntax.Name](root) {
 		return expr
 	}
 	if c.file.Dialect != syntax.Legacy {
@@ -31,30 +32,26 @@ func (c *bodyChecker) unquote(expr syntax.Expr) syntax.Expr {
 
 // namedObject resolves the declaration that a static reference starts with, and returns the steps after it.
 func (c *bodyChecker) namedObject(expr syntax.Expr) (decl *module.Decl, rest []syntax.Expr) {
-	root, steps := Chain(expr, nil)
-	name, ok := root.(*syntax.Name)
-	if !ok {
+	r, rest := c.scope.ResolveExpr(expr)
+	if r.Root == nil {
 		c.report(diag.InvalidReference, expr.Range(), "expected the address of an object, such as aws_vpc.main")
 		c.peekInto(expr)
 		return nil, nil
 	}
 	if c.isRecording() {
-		c.facts.Scopes[name] = nil
+		c.facts.Scopes[r.Root] = nil
 	}
-	if Globals[name.Name] != nil || contextual[name.Name] != "" {
+	if r.Meaning == resolve.Incomplete {
+		c.incomplete(&r)
+	}
+	if r.Address.Kind == 0 {
 		return nil, nil
 	}
-	address, taken := AddressOf(name, steps)
-	if address.Kind == 0 {
-		c.incomplete(name, steps[:taken])
-		return nil, nil
-	}
-	last := steps[taken-1].(*syntax.GetAttr)
-	decl = c.declared(address, name, last)
+	decl = c.declared(&r)
 	if decl != nil {
-		c.record(last, c.head(decl).value)
+		c.record(r.Last, c.head(decl).value)
 	}
-	return decl, steps[taken:]
+	return decl, rest
 }
 
 // dependency checks one entry of depends_on.
@@ -89,7 +86,7 @@ func (c *bodyChecker) trigger(expr syntax.Expr) {
 		c.report(diag.InvalidReference, expr.Range(), "a %s cannot be a trigger: wrap its value in a terraform_data resource", decl.Kind.Noun())
 	case len(rest) > 0:
 		outer := c.place
-		c.noInstances, c.triggering = true, true
+		c.noInstances, c.scope.Trigger = true, true
 		c.eval(expr)
 		c.place = outer
 	}
@@ -105,7 +102,7 @@ func (c *bodyChecker) ownPaths(attribute *syntax.Attribute) {
 		return
 	}
 	for _, element := range c.staticList(attribute) {
-		root, steps := Chain(c.unquote(element), nil)
+		root, steps := resolve.Chain(c.unquote(element), nil)
 		name, ok := root.(*syntax.Name)
 		if !ok || slices.ContainsFunc(steps, isComputedIndex) {
 			c.report(diag.InvalidReference, element.Range(),

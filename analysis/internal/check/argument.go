@@ -7,6 +7,7 @@ import (
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -14,16 +15,7 @@ import (
 // argument checks an argument in the way that Terraform reads it.
 func (c *bodyChecker) argument(attribute *syntax.Attribute, body *syntax.Body, arg *lang.Arg, source *lang.Source) {
 	what := subject{"the argument", attribute.Name.Name}
-	use := arg.Use
-	if use == lang.Setting {
-		use = lang.Early
-		if c.Module.Flavor == lang.Terraform {
-			use = lang.Constant
-		}
-	}
-	if arg.Evaluated != nil && c.Module.Has(*arg.Evaluated) {
-		use = lang.Value
-	}
+	use := resolve.UseOf(c.Module, arg)
 	if c.isInstance() && use != lang.Value && use != lang.Condition {
 		return
 	}
@@ -80,15 +72,12 @@ func (c *bodyChecker) value(attribute *syntax.Attribute, arg *lang.Arg, source *
 
 // isRequiredInput reports whether an expression is just a variable that has no default, which nobody sets to null.
 func (c *bodyChecker) isRequiredInput(expr syntax.Expr) bool {
-	root, steps := Chain(unwrap(expr), nil)
-	name, ok := root.(*syntax.Name)
-	if !ok || name.Name != "var" || len(steps) != 1 {
+	r, rest := c.scope.ResolveExpr(unwrap(expr))
+	if r.Address.Kind != module.Variable || len(rest) > 0 {
 		return false
 	}
-	address, _ := AddressOf(name, steps)
-	decl := c.Module.Lookup(address)
 	c.unit.volatile = true
-	return decl != nil && c.head(decl).variable.Default == nil
+	return r.Decl != nil && c.head(r.Decl).variable.Default == nil
 }
 
 // condition checks what must hold, and reports it if it is certain not to.

@@ -17,7 +17,7 @@ import (
 var containsNull = release.Since("1.16", "1.13")
 
 func (c *evaluator) call(expr *syntax.Call) *types.Type {
-	if c.constant {
+	if c.scope.Constant {
 		c.report(diag.InvalidReference, expr.Name.Span, "a function call is not allowed here, only a constant")
 		return failed
 	}
@@ -79,10 +79,10 @@ func allConstant(args []*types.Type) bool {
 
 // function resolves a name. Without a function, it says what the call's type is.
 func (c *evaluator) function(name syntax.Ident) (*funcs.Function, *types.Type) {
-	if qualified, ok := strings.CutPrefix(name.Name, "provider::"); ok {
+	if qualified, ok := strings.CutPrefix(name.Name, "provider::"); ok && c.scope.Language.Functions.Providers {
 		return c.providerFunction(name, qualified)
 	}
-	function := funcs.Lookup(name.Name)
+	function := c.scope.Language.Functions.Lookup(name.Name)
 	switch {
 	case function != nil && c.Module.Has(function.Releases):
 		return function, nil
@@ -93,10 +93,8 @@ func (c *evaluator) function(name syntax.Ident) (*funcs.Function, *types.Type) {
 			"%s", c.Module.Unavailable("the function "+strconv.Quote(name.Name), function.Releases))
 	default:
 		var names []string
-		for _, function := range funcs.All() {
-			if c.Module.Has(function.Releases) {
-				names = append(names, function.Name)
-			}
+		for _, function := range c.scope.Functions() {
+			names = append(names, function.Name)
 		}
 		c.reportIfReached(diag.UnknownFunction, name.Span, "there is no function %q", name.Name).Suggest(name, names)
 	}

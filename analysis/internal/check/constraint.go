@@ -2,6 +2,7 @@ package check
 
 import (
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -134,7 +135,7 @@ func (c *evaluator) attributeConstraint(field types.Field, expr syntax.Expr) typ
 // constantValue types an expression that may hold no reference or call.
 func (c *evaluator) constantValue(expr syntax.Expr, want *types.Type, what subject) *types.Type {
 	outer := c.place
-	c.place = place{constant: true, repeated: true}
+	c.place = place{scope: resolve.Scope{Module: c.Module, Language: c.scope.Language, Constant: true}, repeated: true}
 	value := c.eval(expr)
 	if outer.secret {
 		value = value.Mark(types.Private)

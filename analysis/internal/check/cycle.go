@@ -6,6 +6,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 )
 
@@ -219,17 +220,16 @@ func (g *graph) variablesBehind(output string) []string {
 // references returns an edge for each reference under a node.
 func (g *graph) references(from vertex, file *syntax.File, node syntax.Node) (edges []edge) {
 	read := g.readBy(from.decl)
-	triggersAction := func(block *syntax.Block) bool { return block.Type.Name == "action_trigger" }
-	eachMention(node, triggersAction, func(m mention) {
-		// What the checker did not read is a loop variable or a keyword.
-		decl := g.result.Module.Lookup(m.Address)
-		if decl == nil || !read[m.Address] {
+	resolve.InDecl(g.result.Module, from.decl).EachReference(file.Path, node, func(r resolve.Reference, rest []syntax.Expr) {
+		// What the checker did not read is a keyword or an address.
+		decl := r.Decl
+		if decl == nil || !read[r.Address] || isInActionTrigger(node, r.Span()) {
 			return
 		}
 		to := vertex{decl: decl, part: allOutputs}
-		if len(m.rest) > 0 && !isComputedIndex(m.rest[0]) {
+		if len(rest) > 0 && !isComputedIndex(rest[0]) {
 			// Only a constant key keeps the rest of the reference static.
-			for _, step := range m.rest[:min(2, len(m.rest))] {
+			for _, step := range rest[:min(2, len(rest))] {
 				if output, ok := step.(*syntax.GetAttr); ok {
 					to = vertex{decl, oneOutput, output.Name.Name}
 					break
@@ -238,9 +238,17 @@ func (g *graph) references(from vertex, file *syntax.File, node syntax.Node) (ed
 		} else if from.decl.Body != nil && within(from.decl.Body.Attribute("depends_on"), node) {
 			to.part = everything
 		}
-		edges = append(edges, edge{from, g.normal(to), syntax.Location{Path: file.Path, Span: m.span}})
+		edges = append(edges, edge{from, g.normal(to), syntax.Location{Path: file.Path, Span: r.Span()}})
 	})
 	return edges
+}
+
+// isInActionTrigger reports whether a span is in one of the action_trigger blocks of a lifecycle block, which add no edges.
+func isInActionTrigger(node syntax.Node, span syntax.Span) bool {
+	lifecycle, ok := node.(*syntax.Block)
+	return ok && slices.ContainsFunc(lifecycle.Body.Blocks, func(b *syntax.Block) bool {
+		return b.Type.Name == "action_trigger" && b.Covers(span)
+	})
 }
 
 func (g *graph) readBy(decl *module.Decl) map[module.Address]bool {

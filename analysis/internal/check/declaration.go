@@ -3,6 +3,7 @@ package check
 import (
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/resolve"
 )
 
 // declChecker checks one unit of a declaration.
@@ -12,6 +13,7 @@ func (c *Checker) newDeclChecker(decl *module.Decl, u *unit, facts *Facts) *decl
 	d := &declChecker{}
 	d.Checker = c
 	d.frame = frame{decl: decl, file: decl.File, unit: u, facts: facts, fuel: limit.LoopPasses}
+	d.scope = resolve.InDecl(c.Module, decl)
 	return d
 }
 

@@ -6,6 +6,7 @@ import (
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 )
 
@@ -16,17 +17,18 @@ func (c *declChecker) checkEncryption() {
 		return
 	}
 	c.file = c.decl.FileOf(encryption, c.decl.File)
-	eachMention(encryption, nil, func(m mention) {
+	c.scope.EachReference(c.file.Path, encryption, func(r resolve.Reference, rest []syntax.Expr) {
+		m := r.Address
 		switch {
 		case (m.Kind == module.Variable || m.Kind == module.Local) && m.Name != "":
-			if c.read(m.Address) == nil && !c.Module.Partial {
-				f := c.report(diag.UndeclaredName, m.span, "the %s %q is not declared", m.Kind.Noun(), m.Name)
+			if c.read(m) == nil && !c.Module.Partial {
+				f := c.report(diag.UndeclaredName, r.Span(), "the %s %q is not declared", m.Kind.Noun(), m.Name)
 				if c.Module.Generated {
 					f.mayBeGenerated()
 				}
 			}
-		case m.Kind == module.Resource && (m.Type == "method" || m.Type == "key_provider") && len(m.rest) > 0:
-			name, ok := m.rest[0].(*syntax.GetAttr)
+		case m.Kind == module.Resource && (m.Type == "method" || m.Type == "key_provider") && len(rest) > 0:
+			name, ok := rest[0].(*syntax.GetAttr)
 			declares := func(block *syntax.Block) bool {
 				return block.Type.Name == m.Type && block.Label(0) == m.Name && block.Label(1) == name.Name.Name
 			}

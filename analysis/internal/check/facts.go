@@ -5,6 +5,7 @@ import (
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/lang/funcs"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -21,7 +22,7 @@ type Facts struct {
 	// whether or not it is declared. The name is the last step.
 	References map[syntax.Expr]module.Address
 	// Scopes holds the bindings around each name; look the name up to see if it is one.
-	Scopes map[*syntax.Name]*Binding
+	Scopes map[*syntax.Name]*resolve.Binding
 	// Bindings holds the type of each loop variable and iterator, by where it is introduced.
 	Bindings map[syntax.Location]*types.Type
 	Calls    map[*syntax.Call]*funcs.Function
@@ -56,43 +57,19 @@ type RenderedTemplate struct {
 func NewFacts() *Facts {
 	return &Facts{
 		Types: map[syntax.Expr]*types.Type{}, Expected: map[syntax.Expr]*types.Type{}, References: map[syntax.Expr]module.Address{},
-		Scopes: map[*syntax.Name]*Binding{}, Bindings: map[syntax.Location]*types.Type{}, Calls: map[*syntax.Call]*funcs.Function{},
+		Scopes: map[*syntax.Name]*resolve.Binding{}, Bindings: map[syntax.Location]*types.Type{}, Calls: map[*syntax.Call]*funcs.Function{},
 		Bodies: map[*syntax.Body]*lang.Body{}, Args: map[*syntax.Attribute]*lang.Arg{},
 		Children: map[*module.Decl]*Result{}, Files: map[*syntax.Call]string{},
 		Targets: map[syntax.Expr]Declared{}, Subjects: map[*syntax.Block]*module.Module{},
 	}
 }
 
-// Binding is a name that hides the module's own: a loop variable, a dynamic
-// block's iterator, or each, count or self. Bindings form a list, innermost first.
-type Binding struct {
-	Name string
-	Type *types.Type
-	// At is where it is introduced. It is zero for each, count and self.
-	At    syntax.Location
-	Outer *Binding
-}
-
-// Lookup returns the innermost binding with the name, or nil. The receiver may be nil.
-func (b *Binding) Lookup(name string) *Binding {
-	for b != nil && b.Name != name {
-		b = b.Outer
-	}
-	return b
-}
-
 func (c *frame) bind(name syntax.Ident, value *types.Type) {
-	if name.Name == "" {
-		return
+	c.scope.Bind(c.file.Path, name, value)
+	if c.isRecording() && name.Name != "" {
+		at := c.scope.Bindings.At
+		c.facts.Bindings[at] = types.Join(c.facts.Bindings[at], value)
 	}
-	c.scope = &Binding{Name: name.Name, Type: value, At: syntax.Location{Path: c.file.Path, Span: name.Span}, Outer: c.scope}
-	if c.isRecording() {
-		c.facts.Bindings[c.scope.At] = types.Join(c.facts.Bindings[c.scope.At], value)
-	}
-}
-
-func (c *frame) bindBuiltIn(name string, value *types.Type) {
-	c.scope = &Binding{Name: name, Type: value, Outer: c.scope}
 }
 
 // TypeOf returns the type that a reference to the declaration has.

@@ -153,7 +153,8 @@ func (c *evaluator) render(call *syntax.Call, template *parse.Result, vars *type
 		c.facts.Templates = append(c.facts.Templates, RenderedTemplate{file, vars})
 	}
 	outer, caller, mark := c.place, c.file, len(c.unit.findings)
-	c.file, c.scope, c.templateVars = file, nil, vars
+	c.file, c.templateVars = file, vars
+	c.scope.Bindings, c.scope.Template = nil, true
 	value := c.eval(file.Template)
 	c.place, c.file = outer, caller
 	inner := append([]finding(nil), c.unit.findings[mark:]...)

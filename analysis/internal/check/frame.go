@@ -2,6 +2,7 @@ package check
 
 import (
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -31,9 +32,9 @@ type frame struct {
 
 // place is what the constructs around an expression establish. Whoever changes it puts it back.
 type place struct {
-	scope     *Binding
+	scope     resolve.Scope
 	splatItem *types.Type
-	// templateVars replaces the module's names inside a template that a function renders.
+	// templateVars holds the variables of a template that a function renders.
 	templateVars *types.Type
 	// assumed stands in for the variable being validated.
 	assumed *types.Type
@@ -45,18 +46,12 @@ type place struct {
 	dead bool
 	// noInstances means that the block has no instances, so only types can be at fault.
 	noInstances bool
-	// triggering means that this is an entry of a trigger, which alone may name an action.
-	triggering bool
 	// repeated means that this expression is also typed elsewhere, so it is not counted.
 	repeated bool
-	// constant forbids references and calls.
-	constant bool
 	// secret means that a constant here is the default of a sensitive or ephemeral variable.
 	secret bool
 	// unstored means that values here are never stored, so they may be ephemeral.
 	unstored bool
-	// destroying means that the resource is being destroyed, so little else can be read.
-	destroying bool
 	// test is set in a test or mock file.
 	test *testScope
 }

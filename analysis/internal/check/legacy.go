@@ -10,6 +10,7 @@ import (
 	"tfls/analysis/internal/lang/funcs"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/astutil"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -108,15 +109,13 @@ func (c *evaluator) legacyList(list *syntax.Tuple) *types.Type {
 }
 
 func (c *evaluator) legacyAttribute(expr *syntax.GetAttr) *types.Type {
-	root, steps := Chain(expr, nil)
+	root, steps := resolve.Chain(expr, nil)
 	name, ok := root.(*syntax.Name)
 	if !ok {
 		return nil
 	}
-	address, taken := AddressOf(name, steps)
+	address, taken := resolve.AddressOf(lang.Legacy, name, steps)
 	switch whole := name.Name + "." + expr.Name.Name; {
-	case len(steps) == 1 && whole == "terraform.env":
-		return someString
 	case len(steps) == 1 && whole == "count.index" && c.scope.Lookup("count") == nil:
 		if c.decl != nil && c.decl.Kind.HasType() {
 			if count := c.decl.Body.Attribute("count"); count != nil && count.Covers(expr.Span) {

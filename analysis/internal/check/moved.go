@@ -73,11 +73,11 @@ func constantTarget(attribute *syntax.Attribute) string {
 	var parts []string
 	for _, h := range readTarget(attribute.Value) {
 		part := h.String()
-		if text, quoted := syntax.StringOf(h.key); quoted {
+		if text, quoted := syntax.StringOf(h.Key); quoted {
 			part += fmt.Sprintf("[%q]", text)
-		} else if number, ok := h.key.(*syntax.Literal); ok && number.Value.Type() == cty.Number {
+		} else if number, ok := h.Key.(*syntax.Literal); ok && number.Value.Type() == cty.Number {
 			part += "[" + number.Value.AsBigFloat().String() + "]"
-		} else if h.key != nil {
+		} else if h.Key != nil {
 			return ""
 		}
 		parts = append(parts, part)

@@ -6,6 +6,7 @@ import (
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -18,118 +19,60 @@ type referent struct {
 	direct bool
 }
 
-// Prefixes maps the words that start a reference to the kind that they name.
-// Any other word is a resource's type.
-var Prefixes = map[string]module.Kind{
-	"var": module.Variable, "local": module.Local, "module": module.Call,
-	"resource": module.Resource, "data": module.Data, "ephemeral": module.Ephemeral, "action": module.Action,
-}
-
-func stringObject(names ...string) *types.Type {
-	fields := make([]types.Field, len(names))
-	for i, name := range names {
-		fields[i] = types.Field{Name: name, Type: someString}
-	}
-	return types.ObjectOf(fields...)
-}
-
-var workspaceObject = types.ObjectOf(
-	types.Field{Name: "workspace", Type: someString},
-	types.Field{Name: "applying", Type: someBool.Mark(types.Ephemeral)},
-)
-
-// Globals are the objects that every module has. Only OpenTofu has tofu.
-var Globals = map[string]*types.Type{"path": stringObject("cwd", "module", "root"), "terraform": workspaceObject, "tofu": workspaceObject}
-
-// contextual says where each name that is not always in scope comes from.
-var contextual = map[string]string{
-	"each":  "in a block that has for_each, other than in for_each itself",
-	"count": "in a block that has count, other than in count itself",
-	"self":  "in a provisioner, a connection or a postcondition",
-}
-
-// AddressOf reads the declaration that a reference starts with, and how many steps that takes.
-// It ignores bindings and globals. The address has no kind if the reference is too short.
-func AddressOf(root *syntax.Name, steps []syntax.Expr) (address module.Address, taken int) {
-	kind, prefixed := Prefixes[root.Name]
-	names := [2]string{root.Name}
-	wanted := 1
-	if !prefixed {
-		kind = module.Resource
-	} else if kind.HasType() {
-		wanted = 2
-	}
-	for i := range wanted {
-		if i >= len(steps) {
-			return address, i
-		}
-		step, ok := steps[i].(*syntax.GetAttr)
-		if !ok {
-			return address, i
-		}
-		names[2-wanted+i] = step.Name.Name
-	}
-	if !kind.HasType() {
-		names[0] = ""
-	}
-	return module.Address{Kind: kind, Type: names[0], Name: names[1]}, wanted
-}
-
 func (c *evaluator) reference(root *syntax.Name, steps []syntax.Expr) referent {
 	if c.isRecording() {
-		c.facts.Scopes[root] = c.scope
+		c.facts.Scopes[root] = c.scope.Bindings
 	}
-	binding := c.scope.Lookup(root.Name)
-	switch {
-	case binding != nil && (binding.At.Path != "" || root.Name == "self"):
-		return referent{value: c.record(root, binding.Type)}
-	case c.constant:
-		c.report(diag.InvalidReference, wholeSpan(root, steps), "a reference is not allowed here, only a constant")
+	r := c.scope.Resolve(root, steps)
+	if r.Refusal == resolve.NotConstant {
+		c.reportRefusal(&r, wholeSpan(root, steps))
 		return referent{value: failed}
-	case c.templateVars != nil:
+	}
+	switch r.Meaning {
+	case resolve.Bound:
+		return referent{value: c.record(root, r.Binding.Type)}
+	case resolve.TemplateVariable:
 		return referent{value: c.record(root, c.templateVariable(root))}
-	case binding != nil:
-		return c.global(root, steps, binding.Type)
-	case root.Name == "path" && c.isEarly() && c.early.paths != nil:
-		return c.global(root, steps, c.early.paths)
-	case Globals[root.Name] != nil && (root.Name != "tofu" || c.Module.Flavor != lang.Terraform):
-		return c.global(root, steps, Globals[root.Name])
-	case contextual[root.Name] != "":
-		c.report(diag.InvalidReference, root.Span, "%s is available only %s", root.Name, contextual[root.Name])
-		return referent{value: failed}
+	case resolve.Object:
+		return c.objectAttribute(&r, steps)
+	case resolve.TestVariable:
+		return referent{value: c.record(r.Last, c.testVariable(&r)), steps: r.Taken}
+	case resolve.Incomplete:
+		c.incomplete(&r)
+		return referent{value: failed, steps: r.Taken}
 	}
-	address, taken := AddressOf(root, steps)
-	if address.Kind == 0 {
-		c.incomplete(root, steps[:taken])
-		return referent{value: failed, steps: taken}
+	decl, rest := c.declared(&r), steps[r.Taken:]
+	if decl != nil {
+		c.reportRefusal(&r, r.Span())
 	}
-	last := steps[taken-1].(*syntax.GetAttr)
-	if c.inTestFile() && address.Kind == module.Variable {
-		if value, ok := c.testVariable(address, last); ok {
-			return referent{value: c.record(last, value), steps: taken}
-		}
+	if decl == nil || r.Refusal == resolve.OutsideTrigger {
+		return referent{value: c.record(r.Last, failed), steps: r.Taken}
 	}
-	decl := c.declared(address, root, last)
-	if decl == nil {
-		return referent{value: c.record(last, failed), steps: taken}
-	}
-	switch {
-	case c.destroying:
-		c.reportDestroyTimeRead(last.Span)
-	case decl.Kind == module.Action && !c.triggering:
-		c.report(diag.InvalidReference, last.Span, "an action has no value: only the actions of an action_trigger can name %s", address)
-		return referent{value: c.record(last, failed), steps: taken}
-	case c.inTestFile() && !c.test.inModule:
-		c.report(diag.InvalidReference, last.Span, "only an assertion can read %s: elsewhere a test has var and run", address)
-	}
-	value := c.record(last, c.valueOf(decl))
-	if decl.Kind.HasType() && taken < len(steps) && !c.hasRightKey(decl, value, steps[taken]) {
+	value := c.record(r.Last, c.valueOf(decl))
+	if decl.Kind.HasType() && len(rest) > 0 && !c.hasRightKey(decl, value, rest[0]) {
 		value = failed
 	}
-	return referent{
-		value:  value,
-		steps:  taken,
-		direct: decl.Kind.HasType() && decl.Type != "terraform_data" || c.endsAtOwnAttribute(decl, value, steps[taken:]),
+	direct := decl.Kind.HasType() && decl.Type != "terraform_data" || c.endsAtOwnAttribute(decl, value, rest)
+	return referent{value: value, steps: r.Taken, direct: direct}
+}
+
+// reportRefusal says why a reference cannot stand where it does, if it cannot.
+func (c *evaluator) reportRefusal(r *resolve.Reference, span syntax.Span) {
+	switch r.Refusal {
+	case resolve.NotConstant:
+		c.report(diag.InvalidReference, span, "a reference is not allowed here, only a constant")
+	case resolve.NotBound:
+		c.report(diag.InvalidReference, span, "%s is available only %s", r.Root.Name, c.scope.Language.Roots[r.Root.Name].Where)
+	case resolve.OutsideCheck:
+		c.report(diag.InvalidReference, span, "%s can be read only inside %s", r.Address, r.Decl.Within.Address).
+			relate(r.Decl.NameAt(), "declared here")
+	case resolve.WhileDestroying:
+		c.report(diag.InvalidReference, span, "a destroy-time provisioner and its connection can read only self, count.index, each.key and path").
+			explain("Other objects may be gone by then. Store the value in the resource, and read it through self.")
+	case resolve.OutsideTrigger:
+		c.report(diag.InvalidReference, span, "an action has no value: only the actions of an action_trigger can name %s", r.Address)
+	case resolve.OutsideAssertion:
+		c.report(diag.InvalidReference, span, "only an assertion can read %s: elsewhere a test has var and run", r.Address)
 	}
 }
 
@@ -166,8 +109,18 @@ func wholeSpan(root *syntax.Name, steps []syntax.Expr) syntax.Span {
 	return steps[len(steps)-1].Range()
 }
 
-// global reads from an object such as path or each, which cannot be used whole.
-func (c *evaluator) global(root *syntax.Name, steps []syntax.Expr, object *types.Type) referent {
+// objectAttribute reads from an object such as path or each, which cannot be used whole.
+func (c *evaluator) objectAttribute(r *resolve.Reference, steps []syntax.Expr) referent {
+	root, object := r.Root, r.Object
+	switch {
+	case r.Refusal == resolve.NotBound:
+		c.reportRefusal(r, root.Span)
+		return referent{value: failed}
+	case r.Binding != nil:
+		object = r.Binding.Type
+	case root.Name == "path" && c.isEarly() && c.early.paths != nil:
+		object = c.early.paths
+	}
 	c.record(root, object)
 	var step *syntax.GetAttr
 	if len(steps) > 0 {
@@ -180,10 +133,8 @@ func (c *evaluator) global(root *syntax.Name, steps []syntax.Expr, object *types
 		c.report(diag.InvalidReference, root.Span, "%s cannot be used whole: name one of its attributes after a dot", root.Name)
 		return referent{value: failed}
 	}
-	if c.destroying && root.Name == "each" && step.Name.Name == "value" {
-		c.reportDestroyTimeRead(step.Span)
-	}
-	if c.inTestFile() && root.Name == "run" && slices.Contains(c.test.later, step.Name.Name) {
+	c.reportRefusal(r, step.Span)
+	if r.Refusal == resolve.LaterRun {
 		c.report(diag.InvalidReference, step.Span, "the run %q comes later, so it has no outputs yet", step.Name.Name)
 	}
 	if kind := lang.Config.KindOf(root.Name); c.isRecording() && (kind == module.Output || kind == module.Check) {
@@ -199,13 +150,13 @@ func (c *evaluator) global(root *syntax.Name, steps []syntax.Expr, object *types
 	return referent{value: c.record(step, value), steps: 1}
 }
 
-func (c *evaluator) incomplete(root *syntax.Name, steps []syntax.Expr) {
-	span := wholeSpan(root, steps)
-	if n := len(steps); n > 0 && steps[n-1].(*syntax.GetAttr).Name.Name == "" {
+func (c *evaluator) incomplete(r *resolve.Reference) {
+	root, span := r.Root, r.Span()
+	if r.Last != nil && r.Last.Name.Name == "" {
 		c.risks++
 		return
 	}
-	if kind, prefixed := Prefixes[root.Name]; prefixed {
+	if kind := c.scope.Language.Prefix(root.Name); kind != 0 {
 		c.report(diag.InvalidReference, span, "%s cannot be used whole: name one %s after a dot", root.Name, kind.Noun())
 		return
 	}
@@ -224,30 +175,29 @@ func (c *evaluator) incomplete(root *syntax.Name, steps []syntax.Expr) {
 }
 
 func (c *frame) boundNames() (names []string) {
-	for b := c.scope; b != nil; b = b.Outer {
+	for b := c.scope.Bindings; b != nil; b = b.Outer {
 		names = append(names, b.Name)
 	}
 	return names
 }
 
-// declared resolves an address, whose name is the last step, and reports it if nothing visible declares it.
-func (c *evaluator) declared(address module.Address, root *syntax.Name, last *syntax.GetAttr) *module.Decl {
-	if address.Name == "" {
+// declared notes a reference to a declaration, and reports it if nothing visible declares it.
+func (c *evaluator) declared(r *resolve.Reference) *module.Decl {
+	if r.Address.Name == "" {
 		c.risks++
 		return nil
 	}
 	if c.isRecording() {
-		c.facts.References[last] = address
+		c.facts.References[r.Last] = r.Address
 	}
-	decl := c.read(address)
+	decl := c.noteRead(r.Address, r.Decl)
 	switch {
 	case decl == nil && c.Module.Partial:
 		c.risks++
 	case decl == nil:
-		c.undeclared(address, root, last)
-	case decl.Within != nil && c.decl != decl.Within && c.decl != decl:
-		c.report(diag.InvalidReference, last.Span, "%s can be read only inside %s", address, decl.Within.Address).
-			relate(decl.NameAt(), "declared here")
+		c.undeclared(r.Address, r.Root, r.Last)
+	case r.Refusal == resolve.OutsideCheck:
+		c.reportRefusal(r, r.Span())
 		return nil
 	}
 	return decl
@@ -263,7 +213,7 @@ func (c *evaluator) undeclared(address module.Address, root *syntax.Name, last *
 		siblings = slices.DeleteFunc(siblings, func(name string) bool { return name == c.decl.Name && address.Type == c.decl.Type })
 	}
 	var f *finding
-	_, prefixed := Prefixes[root.Name]
+	prefixed := c.scope.Language.Prefix(root.Name) != 0
 	switch {
 	case !prefixed && len(siblings) == 0 && (address.Name == "key" || address.Name == "value"):
 		f = c.report(diag.UndeclaredName, last.Span, "%s is not declared: no dynamic block around it has the iterator %q", address, root.Name)
@@ -341,21 +291,18 @@ func (c *evaluator) hasRightKey(decl *module.Decl, value *types.Type, next synta
 
 // pointToOrigin relates a finding to the declaration that gave an expression its type.
 func (c *evaluator) pointToOrigin(f *finding, expr syntax.Expr) {
-	root, steps := Chain(unwrap(expr), nil)
-	name, ok := root.(*syntax.Name)
-	if !ok || f.withdrawn {
-		return
+	switch r, _ := c.scope.ResolveExpr(unwrap(expr)); {
+	case r.Binding != nil && !r.Binding.IsImplicit():
+		f.relate(r.Binding.At, r.Root.Name+" is introduced here")
+	case r.Decl != nil:
+		f.relate(r.Decl.Final().NameAt(), "the type comes from "+r.Address.String())
 	}
-	if binding := c.scope.Lookup(name.Name); binding != nil || c.templateVars != nil {
-		if binding != nil && binding.At.Path != "" {
-			f.relate(binding.At, name.Name+" is introduced here")
-		}
-		return
-	}
-	address, _ := AddressOf(name, steps)
-	if decl := c.Module.Lookup(address); decl != nil {
-		f.relate(decl.Final().NameAt(), "the type comes from "+address.String())
-	}
+}
+
+// refersTo reports whether there is a reference to an address under a node.
+func (c *frame) refersTo(node syntax.Node, address module.Address) (found bool) {
+	c.scope.EachReference(c.file.Path, node, func(r resolve.Reference, _ []syntax.Expr) { found = found || r.Address == address })
+	return found
 }
 
 // unwrap looks through parentheses and lone interpolations, which change no value.

@@ -207,13 +207,13 @@ func (r repetition) eachObject(entry types.Entry) *types.Type {
 func (r repetition) bindAny(c *declChecker) {
 	switch {
 	case r.count != nil:
-		c.bindBuiltIn("count", countObject)
+		c.scope.BindImplicit("count", countObject)
 	case r.forEach != nil:
 		entry, _ := types.AnyEntry(r.forEach)
-		c.bindBuiltIn("each", r.eachObject(entry))
+		c.scope.BindImplicit("each", r.eachObject(entry))
 	case r.unsure:
-		c.bindBuiltIn("count", countObject)
-		c.bindBuiltIn("each", entryObject(types.Entry{Key: someString, Value: failed}))
+		c.scope.BindImplicit("count", countObject)
+		c.scope.BindImplicit("each", entryObject(types.Entry{Key: someString, Value: failed}))
 	}
 }
 
@@ -239,7 +239,7 @@ func (r repetition) run(c *declChecker, pass func()) {
 	some, known := r.presence()
 	if some && r.forEach != nil {
 		c.iterate(r.forEach, maxBlockElements, func(entry types.Entry) {
-			c.bindBuiltIn("each", r.eachObject(entry))
+			c.scope.BindImplicit("each", r.eachObject(entry))
 			pass()
 		})
 		return

@@ -67,7 +67,11 @@ func (c *Checker) digestOf(decl *module.Decl) uint64 {
 
 // read looks up a declaration on behalf of the current unit.
 func (c *evaluator) read(address module.Address) *module.Decl {
-	decl := c.Module.Lookup(address)
+	return c.noteRead(address, c.Module.Lookup(address))
+}
+
+// noteRead records that the current unit depends on an address, whose declaration may be nil.
+func (c *evaluator) noteRead(address module.Address, decl *module.Decl) *module.Decl {
 	digest := c.digestOf(decl)
 	index, reads := int32(-1), c.unit.reads
 	if decl != nil {

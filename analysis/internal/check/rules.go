@@ -7,6 +7,7 @@ import (
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/astutil"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 )
 
@@ -42,7 +43,7 @@ func (c *declChecker) checkRules(head *unit) {
 		}
 	case module.Removed:
 		for _, block := range c.decl.Body.Blocks {
-			if block.Type.Name == "provisioner" && !runsOnDestroy(block) && !block.Body.Partial {
+			if block.Type.Name == "provisioner" && !resolve.RunsOnDestroy(block) && !block.Body.Partial {
 				c.report(diag.InvalidArgument, headerOf(block), "a provisioner in a removed block needs when = destroy")
 			}
 		}
@@ -107,7 +108,7 @@ func (c *bodyChecker) checkSubject(condition syntax.Expr) {
 	if c.isInstance() || c.repeated || astutil.Any(condition, astutil.Is[*syntax.Bad]) {
 		return
 	}
-	if c.decl != nil && c.decl.Kind.HasType() && mentions(condition, c.decl.Address) {
+	if c.decl != nil && c.decl.Kind.HasType() && c.refersTo(condition, c.decl.Address) {
 		c.report(diag.Cycle, condition.Range(), "a condition cannot name %s, in which it stands", c.decl.Address).
 			explain("A postcondition can read self.")
 	}
@@ -120,7 +121,7 @@ func (c *bodyChecker) checkSubject(condition syntax.Expr) {
 			c.unit.findings,
 			func(f finding) bool { return f.Code == diag.UndeclaredName && condition.Range().Covers(f.Span) },
 		)
-		if !slip && !mentions(condition, c.decl.Address) && !astutil.Any(condition, indexesVar) {
+		if !slip && !c.refersTo(condition, c.decl.Address) && !astutil.Any(condition, indexesVar) {
 			c.report(diag.InvalidArgument, condition.Range(), "a validation's condition must refer to its own variable, %s", c.decl.Address)
 		}
 	} else if !astutil.Any(condition, astutil.Is[*syntax.Name]) {
@@ -135,30 +136,4 @@ func indexesVar(node syntax.Node) bool {
 	}
 	name, ok := index.Source.(*syntax.Name)
 	return ok && name.Name == "var"
-}
-
-func runsOnDestroy(provisioner *syntax.Block) bool {
-	when := provisioner.Body.Attribute("when")
-	if when == nil || provisioner.Type.Name != "provisioner" {
-		return false
-	}
-	if name, ok := when.Value.(*syntax.Name); ok {
-		return name.Name == "destroy"
-	}
-	text, _ := syntax.StringOf(when.Value)
-	return text == "destroy"
-}
-
-// isForDestruction reports whether a resource's block is evaluated while the resource is destroyed.
-func (c *bodyChecker) isForDestruction(block *syntax.Block) bool {
-	if c.decl == nil || c.file.Dialect == syntax.Legacy {
-		return false
-	}
-	return runsOnDestroy(block) ||
-		block.Type.Name == "connection" && slices.Contains(c.decl.Body.Blocks, block) && slices.ContainsFunc(c.decl.Body.Blocks, runsOnDestroy)
-}
-
-func (c *evaluator) reportDestroyTimeRead(span syntax.Span) {
-	c.report(diag.InvalidReference, span, "a destroy-time provisioner and its connection can read only self, count.index, each.key and path").
-		explain("Other objects may be gone by then. Store the value in the resource, and read it through self.")
 }

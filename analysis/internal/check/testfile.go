@@ -9,6 +9,7 @@ import (
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -20,12 +21,8 @@ type Opener func(source string) (*Checker, error)
 type testScope struct {
 	// variables are those that the test file declares or sets.
 	variables map[string]*types.Type
-	// inModule means that the module's own objects are in scope, as they are in an assertion.
-	inModule bool
 	// runs is the object of the outputs of each run.
 	runs *types.Type
-	// later names the runs after this one.
-	later []string
 	// provider is the mock provider being configured, or "".
 	provider string
 	// validate means that no failure is expected.
@@ -63,7 +60,7 @@ func (c *Checker) MockFile(file *syntax.File, facts *Facts) []diag.Diagnostic {
 
 func (c *bodyChecker) enterTest(scope *testScope) {
 	c.test, c.unstored = scope, true
-	c.bindBuiltIn("run", scope.runs)
+	c.scope.BindImplicit("run", scope.runs)
 }
 
 // findSubjects finds the module of each run, and returns the object of their outputs.
@@ -71,7 +68,7 @@ func (c *bodyChecker) findSubjects(open Opener, subjects map[*syntax.Block]*Chec
 	var runs []types.Field
 	first := map[string]syntax.Span{}
 	for _, block := range c.file.Body.Blocks {
-		if block.Type.Name != "run" || len(block.Labels) != 1 {
+		if !resolve.IsRun(block) {
 			continue
 		}
 		name := block.Labels[0]
@@ -168,21 +165,13 @@ func (c *bodyChecker) testInputs(subjects map[*syntax.Block]*Checker) {
 func (c *bodyChecker) testRun(run *syntax.Block, scope testScope) {
 	scope.variables, scope.validate = maps.Clone(scope.variables), run.Body.Attribute("expect_failures") == nil
 	c.enterTest(&scope)
-	// Runs that go in parallel are ordered by their references instead.
-	if blocks := c.file.Body.Blocks; !slices.ContainsFunc([]*syntax.Block{run, c.file.Body.Block("test")}, isParallel) {
-		eachMention(run, nil, func(m mention) {
-			isLater := func(b *syntax.Block) bool { return b.Start > run.Start && b.Type.Name == "run" && b.Label(0) == m.Name }
-			if m.Type == "run" && m.Name != run.Label(0) && slices.ContainsFunc(blocks, isLater) {
-				scope.later = append(scope.later, m.Name)
-			}
-		})
-	}
+	c.scope.Test = &resolve.Test{File: c.file, Run: run}
 	if values := run.Body.Block("variables"); values != nil {
 		c.runInputs(values.Body, run)
 	}
-	scope.inModule = true
-	c.bindBuiltIn("output", c.testedOutputs())
-	c.bindBuiltIn("check", c.checkNames())
+	c.scope.Test = &resolve.Test{File: c.file, Run: run, InModule: true}
+	c.scope.BindImplicit("output", c.testedOutputs())
+	c.scope.BindImplicit("check", c.checkNames())
 	mark := len(c.unit.findings)
 	c.content(run.Body, lang.TestFile.Blocks["run"].Body, headerOf(run))
 	if run.Body.Block("override_module") == nil && c.file.Body.Block("override_module") == nil {
@@ -193,10 +182,6 @@ func (c *bodyChecker) testRun(run *syntax.Block, scope testScope) {
 			f.explain("This holds unless override_module gives an output another type.").demote()
 		}
 	}
-}
-
-func isParallel(block *syntax.Block) bool {
-	return block != nil && block.Body.Attribute("parallel") != nil
 }
 
 func (c *Checker) checkNames() *types.Type {
@@ -218,7 +203,7 @@ func (c *bodyChecker) runInputs(body *syntax.Body, run *syntax.Block) {
 		given[attribute.Name.Name] = value
 		if decl := c.input(attribute, inputs); decl != nil {
 			c.giveInput(attribute, decl, value, c.test.validate)
-		} else if mentions(run, module.Address{Kind: module.Variable, Name: attribute.Name.Name}) {
+		} else if c.refersTo(run, module.Address{Kind: module.Variable, Name: attribute.Name.Name}) {
 			// It is there for the assertions.
 			c.discardSince(mark)
 		}
@@ -240,7 +225,7 @@ func (c *bodyChecker) testBlock(block *syntax.Block, def *lang.Block) bool {
 			provider = nil
 		}
 		if block.Body.Attribute("for_each") != nil {
-			c.bindBuiltIn("each", entryObject(types.Entry{Key: someString, Value: unknown}))
+			c.scope.BindImplicit("each", entryObject(types.Entry{Key: someString, Value: unknown}))
 		}
 		c.content(block.Body, c.Module.Contents(def, block.Label(0), provider), headerOf(block))
 	case lang.TestFile.Blocks["mock_provider"]:
@@ -265,11 +250,11 @@ func (c *bodyChecker) overrideTarget(expr syntax.Expr, body *syntax.Body) {
 	if !ok || c.test.runs == nil {
 		return
 	}
-	owner, decl := c.resolve(target)
+	owner, decl := c.findTarget(target)
 	switch {
 	case decl != nil && decl.Kind.HasType():
 		c.standIn(body.Attribute("values"), owner.Provided(decl))
-	case decl == nil && owner != nil && c.test.inModule:
+	case decl == nil && owner != nil && c.scope.Test.InModule:
 		c.undeclaredTarget(target, owner).demote()
 	}
 }
@@ -303,16 +288,17 @@ func (c *bodyChecker) standInValues(values syntax.Expr, body *lang.Body) {
 }
 
 // testVariable types `var.name` where the test file, and not the module, decides what it is.
-func (c *evaluator) testVariable(address module.Address, last *syntax.GetAttr) (*types.Type, bool) {
-	decl := c.Module.Lookup(address)
-	if decl != nil && c.test.inModule {
-		return nil, false
+func (c *evaluator) testVariable(r *resolve.Reference) *types.Type {
+	address, last, decl := r.Address, r.Last, r.Decl
+	if !c.inTestFile() {
+		// A query is typing one expression of the file alone.
+		return unknown
 	}
 	if c.isRecording() {
 		c.facts.References[last] = address
 	}
 	if value := c.test.variables[address.Name]; value != nil {
-		return value, true
+		return value
 	}
 	// The command line may set any variable, so only a likely slip is worth a word.
 	known := slices.AppendSeq(c.Module.Names(module.Variable, ""), maps.Keys(c.test.variables))
@@ -321,12 +307,12 @@ func (c *evaluator) testVariable(address module.Address, last *syntax.GetAttr) (
 		f.Suggest(last.Name, known)
 		f.demote()
 	}
-	return unknown, true
+	return unknown
 }
 
 // expectedFailure checks one entry of expect_failures.
 func (c *bodyChecker) expectedFailure(expr syntax.Expr) {
-	root, _ := Chain(expr, nil)
+	root, _ := resolve.Chain(expr, nil)
 	if name, ok := root.(*syntax.Name); ok && c.scope.Lookup(name.Name) != nil {
 		c.eval(expr)
 	} else {

@@ -54,9 +54,9 @@ func (c *bodyChecker) values(replaced func(name string) bool) {
 			c.constantValue(attribute.Value, types.Any, subject{})
 			continue
 		}
-		c.constant = true
+		c.scope.Constant = true
 		value := c.eval(attribute.Value)
-		c.constant = false
+		c.scope.Constant = false
 		c.giveInput(attribute, decl, value, true)
 	}
 }
@@ -105,7 +105,6 @@ func (c *bodyChecker) giveInput(attribute *syntax.Attribute, decl *module.Decl, 
 func (c *Checker) Unbound(file *syntax.File, facts *Facts) {
 	f := c.newFileChecker(file, facts)
 	if file.Template != nil {
-		f.templateVars = unknown
 		f.eval(file.Template)
 		return
 	}

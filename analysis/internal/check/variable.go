@@ -144,7 +144,7 @@ func (c *declChecker) textArgument(name string) string {
 
 func (c *evaluator) peekConstant(expr syntax.Expr) *types.Type {
 	outer := c.place
-	c.constant = true
+	c.scope.Constant = true
 	value := c.peek(expr)
 	c.place = outer
 	return value

@@ -11,8 +11,9 @@ import (
 	"testing"
 
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/engine"
+	"tfls/analysis/internal/lang"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -87,7 +88,7 @@ func collectReads(t *testing.T, snapshot *engine.Snapshot, path string, reads ma
 }
 
 func kindOfRead(in *engine.Inspection, step *syntax.GetAttr) string {
-	root, steps := check.Chain(step, nil)
+	root, steps := resolve.Chain(step, nil)
 	name, named := root.(*syntax.Name)
 	if _, splat := root.(*syntax.SplatItem); splat {
 		return "splat"
@@ -95,7 +96,7 @@ func kindOfRead(in *engine.Inspection, step *syntax.GetAttr) string {
 		return ""
 	}
 	binding := in.Facts.Scopes[name].Lookup(name.Name)
-	switch address, taken := check.AddressOf(name, steps); {
+	switch address, taken := resolve.AddressOf(lang.Config, name, steps); {
 	case binding == nil && address.Kind.HasType() && len(steps) > taken && in.Module.Lookup(address) != nil:
 		return "resource"
 	case binding == nil || binding.At.Path == "" && (name.Name != "each" || len(steps) < 2):

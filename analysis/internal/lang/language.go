@@ -105,6 +105,14 @@ var Template = &Language{Name: "a template", Files: []File{{Suffix: ".tftpl"}}, 
 
 // Of the files of Terraform Stacks, only the syntax is known.
 var (
-	Stack      = &Language{Name: "a stack", Files: []File{{Suffix: ".tfcomponent.hcl"}, {Suffix: ".tfstack.hcl"}}, Functions: funcs.Builtin}
-	Deployment = &Language{Name: "a deployment", Files: []File{{Suffix: ".tfdeploy.hcl"}, {Suffix: ".tfquery.hcl"}}, Functions: funcs.Builtin}
+	Stack      = syntaxOnly("a stack", ".tfcomponent.hcl", ".tfstack.hcl")
+	Deployment = syntaxOnly("a deployment", ".tfdeploy.hcl", ".tfquery.hcl")
 )
+
+func syntaxOnly(name string, suffixes ...string) *Language {
+	language := &Language{Name: name, Roots: configRoots, Bare: ResourceKind, Functions: funcs.Builtin}
+	for _, suffix := range suffixes {
+		language.Files = append(language.Files, File{Suffix: suffix})
+	}
+	return language
+}

@@ -69,6 +69,11 @@ func (m *Module) Inside(outer *lang.Body, blockType, label, provider string) *la
 	return m.Contents(def, label, m.Providers[name])
 }
 
+// InsideBlock is Inside for a block whose body has been read.
+func (m *Module) InsideBlock(outer *lang.Body, blockType, label string, body *syntax.Body) *lang.Body {
+	return m.Inside(outer, blockType, label, providerName(label, body))
+}
+
 func (g guide) Reading(key string) parse.Reading {
 	arg, _ := g.body.Arg(key)
 	if arg == nil {

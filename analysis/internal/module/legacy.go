@@ -24,12 +24,8 @@ func (m *Module) reshape(file *parse.Result) *parse.Result {
 	shaped, body := *file.File, *file.File.Body
 	shaped.Body, body.Blocks = &body, slices.Clone(body.Blocks)
 	for i, block := range body.Blocks {
-		if def := lang.Module.Blocks[block.Type.Name]; def != nil {
-			name := block.Label(0)
-			if block.Type.Name != "provider" {
-				name = providerName(name, block.Body)
-			}
-			body.Blocks[i] = reshapeBlock(m, block, m.Contents(def, block.Label(0), m.Providers[name]))
+		if lang.Module.Blocks[block.Type.Name] != nil {
+			body.Blocks[i] = reshapeBlock(m, block, m.InsideBlock(lang.Module, block.Type.Name, block.Label(0), block.Body))
 		}
 	}
 	return &parse.Result{File: &shaped, Diagnostics: file.Diagnostics}

@@ -192,7 +192,7 @@ func Unknown(dir string) *Module { return &Module{Dir: dir, Language: lang.Confi
 
 // LanguageOf returns the language of a file that is one of the module's, or is checked against it.
 func (m *Module) LanguageOf(path string) *lang.Language {
-	language := cmp.Or(source.KindOf(filepath.Base(path)).Language, lang.Template)
+	language := cmp.Or(source.KindOf(filepath.Base(path)).Language, m.Language)
 	if language == lang.Config && m.Legacy {
 		return lang.Legacy
 	}
@@ -201,6 +201,23 @@ func (m *Module) LanguageOf(path string) *lang.Language {
 
 // Lookup returns the declaration with the address, or nil.
 func (m *Module) Lookup(address Address) *Decl { return m.byAddress[address] }
+
+// DeclOf returns the declaration that a block of a kind writes or overrides. It is nil for a locals block.
+func (m *Module) DeclOf(kind Kind, block *syntax.Block) *Decl {
+	writes := func(decl *Decl) bool {
+		return decl.Block == block || slices.ContainsFunc(decl.Overrides, func(part Part) bool { return part.Block == block })
+	}
+	if kind == Local {
+		return nil
+	}
+	if decl := m.Lookup(AddressOf(kind, block)); decl != nil && writes(decl) {
+		return decl
+	}
+	if i := slices.IndexFunc(m.Decls, writes); i >= 0 {
+		return m.Decls[i]
+	}
+	return nil
+}
 
 // Names returns the names declared with a kind and type, in source order.
 func (m *Module) Names(kind Kind, typeName string) []string {

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 )
 
@@ -89,7 +89,7 @@ func readsOutputOrPath(node syntax.Node) bool {
 	if !ok {
 		return false
 	}
-	root, steps := check.Chain(access, nil)
+	root, steps := resolve.Chain(access, nil)
 	name, ok := root.(*syntax.Name)
 	return ok && (name.Name == "module" && len(steps) == 2 || name.Name == "path")
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/parse"
 	"tfls/analysis/internal/parse/astutil"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 )
 
@@ -187,7 +187,7 @@ func fit(code string, at position) string {
 
 // isSplatPart reports whether an expression reads from a splat's element, so that it cannot stand alone.
 func isSplatPart(expr syntax.Expr) bool {
-	root, _ := check.Chain(expr, nil)
+	root, _ := resolve.Chain(expr, nil)
 	if splat, ok := root.(*syntax.Splat); ok {
 		return isSplatPart(splat.Source)
 	}

@@ -13,6 +13,7 @@ import (
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/parse/lexical"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 )
 
@@ -79,6 +80,9 @@ func (s site) canExtract() bool {
 	if expr == nil || s.Facts.Types[expr] == nil || !s.isEvaluated() || isSplatPart(expr) || astutil.Any(expr, astutil.Is[*syntax.Bad]) {
 		return false
 	}
+	if resolve.Top(s.Module, s.File, s.Facts.Bodies).At(s.path).Destroying {
+		return false
+	}
 	if slices.ContainsFunc(s.path, s.forbidsLocals) || s.position() == atKey && astutil.Is[*syntax.Literal](expr) {
 		return false
 	}
@@ -95,15 +99,10 @@ func (s site) canExtract() bool {
 
 // forbidsLocals reports whether a node around the site keeps a local from standing there.
 func (s site) forbidsLocals(node syntax.Node) bool {
-	// What runs at destroy time may refer only to its own resource.
-	mayRunAtDestroy := func(block *syntax.Block) bool {
-		return block.Type.Name == "provisioner" && block.Body.Attribute("when") != nil
-	}
 	switch node := node.(type) {
 	case *syntax.Block:
 		// A variable's validation must name the variable itself.
-		return node == s.topBlock() && slices.Contains([]string{"variable", "terraform", "removed"}, node.Type.Name) ||
-			mayRunAtDestroy(node) || node.Type.Name == "connection" && slices.ContainsFunc(s.topBlock().Body.Blocks, mayRunAtDestroy)
+		return node == s.topBlock() && slices.Contains([]string{"variable", "terraform", "removed"}, node.Type.Name)
 	case *syntax.Call:
 		return node.Name.Name == "convert" && len(node.Args) == 2 && node.Args[1].Range().Covers(s.span())
 	}

@@ -8,6 +8,7 @@ import (
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/lexical"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 )
 
@@ -26,17 +27,14 @@ func (s site) uses(address module.Address) (uses []site, all bool) {
 		if !ok {
 			continue
 		}
-		syntax.Walk(in.File.Body, func(node syntax.Node) bool {
-			step, ok := node.(*syntax.GetAttr)
-			if !ok || step.Name.Name != address.Name {
-				return true
-			}
-			if in.Facts.References[step] == address {
-				uses = append(uses, in.over(step.Span))
-			} else if root, ok := step.Source.(*syntax.Name); ok && root.Name+"."+address.Name == address.String() && in.Facts.Types[step] == nil {
+		resolve.InFile(in.Module, in.File).EachReference(file.Path, in.File.Body, func(r resolve.Reference, _ []syntax.Expr) {
+			switch {
+			case r.Address != address:
+			case in.Facts.References[r.Last] == address:
+				uses = append(uses, in.over(r.Span()))
+			default:
 				all = false // the checker did not come here
 			}
-			return true
 		})
 	}
 	return uses, all

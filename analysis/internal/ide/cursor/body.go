@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tfls/analysis/internal/lang"
+	"tfls/analysis/internal/lang/release"
 	"tfls/analysis/syntax"
 )
 
@@ -16,7 +17,7 @@ var usual = []string{"resource", "data", "variable", "output", "locals", "module
 
 // item lists the arguments and blocks that the innermost body still has room for. Own is the one being written.
 func (p *probe) item(word syntax.Span, own syntax.Node) Cursor {
-	body, contents := innermost[*syntax.Body](p), p.contents()
+	body, contents := innermost[*syntax.Body](p), p.place.Contents
 	written := writtenIn(body, own)
 	c := Cursor{Place: Item, Word: word}
 	generable := false
@@ -25,7 +26,7 @@ func (p *probe) item(word syntax.Span, own syntax.Node) Cursor {
 		clashes := arg.Use == lang.Repetition && written[excludes[name]] > 0
 		// Older providers call id optional, although only they can set it.
 		computed := name == "id" && !arg.Required && p.isResourceBody(body)
-		if written[name] == 0 && !clashes && !computed && !arg.ReadOnly && p.Module.Has(arg.Releases) {
+		if written[name] == 0 && !clashes && !computed && !arg.ReadOnly && p.has(name, arg.Releases) {
 			offer := argumentOffer(name, arg)
 			offer.Meta, offer.Required = definer.Base != nil, arg.Required && !contents.Lenient
 			offer.Near = arg.Required || contents == lang.Variable && slices.Contains(usual, name)
@@ -38,14 +39,14 @@ func (p *probe) item(word syntax.Span, own syntax.Node) Cursor {
 		isFull := def.Max > 0 && written[name] >= def.Max
 		// The block form of an argument is offered only once it is in use.
 		isForm := def.IsArgument && body.Block(name) == nil
-		if name != "_" && !isFull && !isForm && p.Module.Has(def.Releases) {
+		if name != "_" && !isFull && !isForm && p.has(name, def.Releases) {
 			offer := blockOffer(name, def, 0)
 			offer.Meta, offer.Required = definer.Base != nil, def.Min > written[name]
 			offer.Near = body == p.File.Body && slices.Contains(usual, name)
 			c.Offers = append(c.Offers, offer)
 		}
 	}
-	if generable {
+	if generable && p.place.Language != lang.Legacy {
 		c.Offers = append(c.Offers, Offer{
 			Name:   "dynamic",
 			Kind:   Block,
@@ -59,6 +60,15 @@ func (p *probe) item(word syntax.Span, own syntax.Node) Cursor {
 		c.Offers = append(c.Offers, p.requirements(written)...)
 	}
 	return c
+}
+
+// has reports whether the module's language and releases have an argument or block of the innermost body.
+func (p *probe) has(name string, releases release.Set) bool {
+	blockType := ""
+	if p.place.Block != nil {
+		blockType = p.place.Block.Type.Name
+	}
+	return p.Module.Has(releases) && p.place.Language.Allows(blockType, name) && (name != "for_each" || p.place.Language != lang.Legacy)
 }
 
 func (p *probe) isResourceBody(body *syntax.Body) bool {

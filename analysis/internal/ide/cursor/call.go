@@ -37,7 +37,7 @@ func CallAt(ctx context.Context, snapshot *engine.Snapshot, path string, offset 
 		}
 		function := p.Facts.Calls[call]
 		if function == nil {
-			function = funcs.Lookup(call.Name.Name)
+			function = p.place.Language.Functions.Lookup(call.Name.Name)
 		}
 		if function == nil {
 			return nil, nil

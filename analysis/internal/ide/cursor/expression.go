@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/parse/lexical"
@@ -106,7 +105,7 @@ func (p *probe) objectKey(object *syntax.Object, key *syntax.Literal, arg *lang.
 	}
 	c := Cursor{Place: ObjectKey, Word: p.content(key)}
 	if call, ok := p.above(2).(*syntax.Call); ok && call.Name.Name == "templatefile" && p.Facts.Files[call] != "" {
-		c.Offers = freeNames(p.snapshot.Parse(p.Facts.Files[call]).File, Argument)
+		c.Offers = p.freeNames(p.snapshot.Parse(p.Facts.Files[call]).File, Argument)
 	} else if want != nil {
 		fields, _ := want.Fields()
 		isMock := p.isMockValue()
@@ -213,18 +212,8 @@ func (p *probe) expectedAt(steps int) *types.Type {
 	return nil
 }
 
-// evaluated returns a cursor in an expression that has the bindings around it.
-func (p *probe) evaluated(place Place, word syntax.Span, scope *check.Binding) Cursor {
-	return Cursor{Place: place, Word: word, Expected: p.expected(), Counted: p.has(scope, "count"), Keyed: p.has(scope, "each")}
-}
-
-var repeaters = map[string]string{"count": "count", "each": "for_each"}
-
-// has reports whether a name is bound. The checker binds count and each in any block that does not parse, to be safe.
-func (p *probe) has(scope *check.Binding, name string) bool {
-	binding := scope.Lookup(name)
-	if top := p.topBlock(); binding != nil && binding.At.Path == "" && repeaters[name] != "" && top != nil && top.Body.Partial {
-		return top.Body.Attribute(repeaters[name]) != nil
-	}
-	return binding != nil
+// evaluated returns a cursor in an expression that is evaluated.
+func (p *probe) evaluated(place Place, word syntax.Span) Cursor {
+	counted, keyed := p.place.Lookup("count") != nil, p.place.Lookup("each") != nil
+	return Cursor{Place: place, Word: word, Expected: p.expected(), Counted: counted, Keyed: keyed}
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -112,7 +112,7 @@ func (p *probe) keysOfDefault(expr syntax.Expr) []Offer {
 
 // readElsewhere lists what other code reads from the same expression, for a value whose type does not say.
 func (p *probe) readElsewhere(access *syntax.GetAttr) (offers []Offer) {
-	if root, _ := check.Chain(access, nil); !isReference(root) {
+	if root, _ := resolve.Chain(access, nil); !isReference(root) {
 		return nil
 	}
 	text := p.textOf(access.Source)

@@ -28,7 +28,7 @@ func (p *probe) inHeader(block *syntax.Block) Cursor {
 			c.Header.Labels = append(c.Header.Labels, label.Name)
 		}
 	}
-	contents := p.contents()
+	contents := p.place.Contents
 	switch def, _ := contents.Block(block.Type.Name); {
 	case def == nil && block.Type.Name == "dynamic":
 		c.Offers = generable(contents)

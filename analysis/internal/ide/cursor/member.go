@@ -3,15 +3,19 @@ package cursor
 import (
 	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
 
 // member lists the attributes of the value before a dot.
 func (p *probe) member(access *syntax.GetAttr) Cursor {
-	c := p.evaluated(Member, access.Name.Span, p.scope(access))
+	c := p.evaluated(Member, access.Name.Span)
 	c.Source = p.typeOf(access.Source)
 	c.Offers = fieldsOf(c.Source, Attribute)
+	if r, rest := p.place.ResolveExpr(access.Source); r.Meaning == resolve.Object && len(rest) == 0 {
+		c.Offers = p.readable(r.Root.Name, c.Offers)
+	}
 	isOpen := false
 	for _, choice := range c.Source.Choices() {
 		_, all := choice.Fields()
@@ -66,13 +70,8 @@ func fieldOffer(field types.Field, value *types.Type, kind Kind) Offer {
 
 // referent returns the declaration that a reference starts with, or nil, and the steps after its name.
 func (p *probe) referent(expr syntax.Expr) (*module.Decl, []syntax.Expr) {
-	root, steps := check.Chain(expr, nil)
-	name, ok := root.(*syntax.Name)
-	if !ok || p.File.Template != nil || p.Facts.Scopes[name].Lookup(name.Name) != nil {
-		return nil, nil
-	}
-	address, taken := check.AddressOf(name, steps)
-	return p.Module.Lookup(address), steps[taken:]
+	r, rest := p.place.ResolveExpr(expr)
+	return r.Decl, rest
 }
 
 // child returns the result of the module that a call names, or nil.

@@ -5,11 +5,10 @@ import (
 	"context"
 	"slices"
 
-	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
-	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 )
 
@@ -25,6 +24,8 @@ type probe struct {
 	mark, inserted syntax.Span
 	// path leads from the file's root to the placeholder.
 	path []syntax.Node
+	// place is what the resolver says of it.
+	place resolve.Place
 }
 
 // newProbe inspects the text with the placeholder at an offset, between before and after.
@@ -38,11 +39,8 @@ func newProbe(ctx context.Context, snapshot *engine.Snapshot, path, text string,
 	if err != nil {
 		return nil, err
 	}
-	var root syntax.Node = p.File.Body
-	if p.File.Template != nil {
-		root = p.File.Template
-	}
-	p.path = syntax.PathTo(root, p.mark.Start+1)
+	p.path = syntax.PathTo(p.File.Root(), p.mark.Start+1)
+	p.place = resolve.Top(p.Module, p.File, p.Facts.Bodies).At(p.path)
 	return p, nil
 }
 
@@ -188,63 +186,5 @@ func (p *probe) topBlock() *syntax.Block {
 	return block
 }
 
-// decl returns the innermost declaration that the cursor is in, or nil.
-func (p *probe) decl() (found *module.Decl) {
-	holds := func(part module.Part) bool { return part.File.Path == p.File.Path && part.Span().Covers(p.mark) }
-	for _, decl := range p.Module.Decls {
-		if holds(decl.Part) || slices.ContainsFunc(decl.Overrides, holds) {
-			found = decl
-		}
-	}
-	return found
-}
-
-// contents says what the innermost body around the placeholder may hold. The checker
-// passes over some, such as locals and blocks that lack a label, so those follow from the tables.
-func (p *probe) contents() *lang.Body {
-	contents := cmp.Or(engine.Outline(p.Role), lang.Unknown)
-	for i, node := range p.path {
-		body, ok := node.(*syntax.Body)
-		switch {
-		case !ok:
-		case p.Facts.Bodies[body] != nil:
-			contents = p.Facts.Bodies[body]
-		case i > 0:
-			contents = p.inside(p.path[i-1].(*syntax.Block), contents)
-		}
-	}
-	return contents
-}
-
-func (p *probe) inside(block *syntax.Block, outer *lang.Body) *lang.Body {
-	def, _ := outer.Block(block.Type.Name)
-	if def == nil {
-		return lang.Unknown
-	}
-	var provider *module.Provider
-	if decl := p.decl(); decl != nil {
-		provider = decl.Provider
-	}
-	return p.Module.Contents(def, block.Label(0), provider)
-}
-
 // argument describes the argument whose value holds the placeholder. It is never nil.
-func (p *probe) argument() *lang.Arg {
-	if attribute := innermost[*syntax.Attribute](p); attribute != nil {
-		contents := p.contents()
-		own, _ := contents.Arg(attribute.Name.Name)
-		for _, arg := range [...]*lang.Arg{p.Facts.Args[attribute], own, contents.Rest} {
-			if arg != nil {
-				return arg
-			}
-		}
-	}
-	return lang.Unknown.Rest
-}
-
-// scope returns the bindings around the root of a reference.
-func (p *probe) scope(expr syntax.Expr) *check.Binding {
-	root, _ := check.Chain(expr, nil)
-	name, _ := root.(*syntax.Name)
-	return p.Facts.Scopes[name]
-}
+func (p *probe) argument() *lang.Arg { return cmp.Or(p.place.Arg, lang.Unknown.Rest) }

@@ -2,15 +2,13 @@ package cursor
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
-	"tfls/analysis/internal/check"
-	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/lang/funcs"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -21,78 +19,69 @@ var constants = []Offer{
 	{Name: "null", Kind: Constant},
 }
 
-var (
-	readable = []module.Kind{module.Variable, module.Local, module.Call, module.Resource, module.Data, module.Ephemeral}
-	early    = []module.Kind{module.Variable, module.Local}
-)
-
-// kindsFor returns the kinds of declaration that an argument may read.
-func (p *probe) kindsFor(arg *lang.Arg, scope *check.Binding) []module.Kind {
-	switch {
-	case arg.Use == lang.Early, arg.Use == lang.Setting:
-		return early
-	case arg.Use == lang.Failures:
+// kindsFor returns the kinds of declaration that suit an argument, or nil if all those in scope do.
+func kindsFor(arg *lang.Arg) []module.Kind {
+	if arg.Use == lang.Failures {
 		return []module.Kind{module.Variable, module.Resource, module.Data}
-	case p.Role != source.Config && scope.Lookup("output") == nil:
-		// A test sees the module's objects only where it sees its outputs.
-		return []module.Kind{module.Variable}
 	}
-	return readable
+	return nil
 }
 
 // root lists all that can start an expression.
 func (p *probe) root(name *syntax.Name, arg *lang.Arg) Cursor {
-	scope := p.Facts.Scopes[name]
-	c := p.evaluated(Value, name.Span, scope)
+	c := p.evaluated(Value, name.Span)
 	if index, ok := p.above(1).(*syntax.Index); ok && index.Key == name {
 		c.Offers = fieldsOf(p.typeOf(index.Source), Key)
 	}
-	for binding := scope; binding != nil; binding = binding.Outer {
+	for binding := p.place.Bindings; binding != nil; binding = binding.Outer {
+		value := types.Any
+		if typed := p.Facts.Scopes[name].Lookup(binding.Name); typed != nil {
+			value = typed.Type
+		}
 		switch {
-		case scope.Lookup(binding.Name) != binding, !p.has(scope, binding.Name):
-		case binding.At.Path == "" && binding.Name != "self":
-			c.Offers = append(c.Offers, qualified(binding.Name, binding.Type, true)...)
+		case p.place.Lookup(binding.Name) != binding:
+		case binding.IsValue():
+			c.Offers = append(c.Offers, Offer{Name: binding.Name, Kind: Variable, Type: value, Near: true})
 		default:
-			c.Offers = append(c.Offers, Offer{Name: binding.Name, Kind: Variable, Type: binding.Type, Near: true})
+			c.Offers = append(c.Offers, p.qualified(binding.Name, value, true)...)
 		}
 	}
-	if p.File.Template != nil {
-		c.Offers = append(c.Offers, p.templateVariables(scope)...)
-	} else {
-		c.Offers = append(c.Offers, p.declarations(nil, p.kindsFor(arg, scope))...)
-		for _, global := range slices.Sorted(maps.Keys(check.Globals)) {
-			if arg.Use != lang.Failures && (global != "tofu" || p.Module.Flavor == lang.OpenTofu) {
-				c.Offers = append(c.Offers, qualified(global, check.Globals[global], false)...)
-			}
-		}
+	if p.place.Template {
+		c.Offers = append(c.Offers, p.templateVariables()...)
 	}
-	if arg.Use != lang.Failures {
-		c.Offers = append(append(c.Offers, constants...), p.functions()...)
+	c.Offers = append(c.Offers, p.declarations(nil, kindsFor(arg))...)
+	if arg.Use == lang.Failures {
+		return c
 	}
+	for _, object := range p.place.Objects() {
+		c.Offers = append(c.Offers, p.qualified(object, p.place.Language.Roots[object].Object, false)...)
+	}
+	c.Offers = append(append(c.Offers, constants...), p.functions()...)
 	return c
 }
 
 // qualified lists the attributes of an object that cannot be used whole, such as each or path.
-func qualified(prefix string, object *types.Type, near bool) []Offer {
-	offers := fieldsOf(object, Variable)
+func (p *probe) qualified(prefix string, object *types.Type, near bool) []Offer {
+	offers := p.readable(prefix, fieldsOf(object, Variable))
 	for i := range offers {
 		offers[i].Name, offers[i].Near, offers[i].Meta = prefix+"."+offers[i].Name, near, !near
 	}
 	return offers
 }
 
+// readable drops the attributes of such an object that cannot be read here.
+func (p *probe) readable(object string, attributes []Offer) []Offer {
+	return slices.DeleteFunc(attributes, func(offer Offer) bool { return p.place.RefusesAttribute(object, offer.Name) != resolve.Allowed })
+}
+
 // afterDot lists what can follow a dot: the rest of a declaration's address, or the attributes of a value.
 func (p *probe) afterDot(access *syntax.GetAttr, arg *lang.Arg) Cursor {
-	scope := p.scope(access)
-	if words := wordsOf(
-		access.Source,
-	); p.File.Template == nil && isPrefix(words) && scope.Lookup(words[0]) == nil &&
-		check.Globals[words[0]] == nil {
-		c := p.evaluated(Value, access.Name.Span, scope)
-		c.Offers = p.declarations(words, p.kindsFor(arg, scope))
-		return c
+	if !p.isPrefix(access.Source) {
+		return p.member(access)
 	}
-	return p.member(access)
+	c := p.evaluated(Value, access.Name.Span)
+	c.Offers = p.declarations(wordsOf(access.Source), kindsFor(arg))
+	return c
 }
 
 // wordsOf returns the names in `a.b.c`, or nil for any other expression.
@@ -108,22 +97,23 @@ func wordsOf(expr syntax.Expr) []string {
 	return nil
 }
 
-// isPrefix reports whether the words are too few to name a declaration.
-func isPrefix(words []string) bool {
-	return len(words) == 1 || len(words) == 2 && check.Prefixes[words[0]].HasType()
+// isPrefix reports whether an expression is the first words of an address, too few to name a declaration.
+func (p *probe) isPrefix(expr syntax.Expr) bool {
+	r, rest := p.place.ResolveExpr(expr)
+	return r.Root != nil && r.Meaning == resolve.Incomplete && len(rest) == 0
 }
 
 var offerKinds = map[module.Kind]Kind{module.Variable: Variable, module.Local: Variable, module.Call: Module}
 
-// declarations lists whole addresses or, after the first words of one, the next word.
+// declarations lists whole addresses or, after the first words of one, the next word. Kinds may be nil for all.
 func (p *probe) declarations(words []string, kinds []module.Kind) (offers []Offer) {
 	prefix := ""
 	if len(words) > 0 {
 		prefix = strings.Join(words, ".") + "."
 	}
-	own, listed := p.decl(), map[string]bool{}
-	for _, decl := range p.Module.Decls {
-		if !slices.Contains(kinds, decl.Kind) || decl.Shadowed || !p.mayRead(own, decl) {
+	listed := map[string]bool{}
+	for _, decl := range p.place.Declarations() {
+		if kinds != nil && !slices.Contains(kinds, decl.Kind) || p.lacksConst(decl) {
 			continue
 		}
 		address := decl.String()
@@ -141,43 +131,31 @@ func (p *probe) declarations(words []string, kinds []module.Kind) (offers []Offe
 			offers = append(offers, Offer{Name: typeName, Kind: ResourceType, Detail: decl.Kind.Noun()})
 		}
 	}
-	if p.Role == source.Test && slices.Contains(kinds, module.Variable) {
+	if p.place.Test != nil && (kinds == nil || slices.Contains(kinds, module.Variable)) {
 		offers = addNew(offers, p.testVariables(prefix))
 	}
 	return offers
 }
 
+// lacksConst reports whether a variable would need const = true to be read here, and does not have it.
+func (p *probe) lacksConst(decl *module.Decl) bool {
+	return p.place.Early && p.Module.Flavor == lang.Terraform && decl.Kind == module.Variable && !p.Checker.Variable(decl).Const
+}
+
 // testVariables lists the variables that a test file declares or sets, for itself or for the run at the cursor.
 func (p *probe) testVariables(prefix string) (offers []Offer) {
-	add := func(name string, value *types.Type) {
-		if name, ok := strings.CutPrefix("var."+name, prefix); ok {
-			offers = append(offers, Offer{Name: name, Kind: Variable, Type: cmp.Or(value, types.Any)})
-		}
-	}
 	blocks := p.File.Body.Blocks
-	if top := p.topBlock(); top != nil {
-		blocks = slices.Concat(top.Body.Blocks, blocks)
+	if run := p.place.Test.Run; run != nil {
+		blocks = slices.Concat(run.Body.Blocks, blocks)
 	}
 	for _, block := range blocks {
-		switch {
-		case block.Type.Name == "variable" && len(block.Labels) == 1:
-			add(block.Label(0), nil)
-		case block.Type.Name == "variables" && !block.Covers(p.mark):
-			for _, attribute := range block.Body.Attributes {
-				add(attribute.Name.Name, p.Facts.Types[attribute.Value])
+		for _, given := range resolve.GivenBy(block) {
+			if name, ok := strings.CutPrefix("var."+given.Name.Name, prefix); ok && (given.Value == nil || !block.Covers(p.mark)) {
+				offers = append(offers, Offer{Name: name, Kind: Variable, Type: cmp.Or(p.Facts.Types[given.Value], types.Any)})
 			}
 		}
 	}
 	return offers
-}
-
-// mayRead reports whether one declaration, which may be nil, can refer to another.
-func (p *probe) mayRead(own, decl *module.Decl) bool {
-	if own != nil && (own == decl || own.Shadowed && own.Address == decl.Address && own.File.Dialect != syntax.Jinja) {
-		// A variable's validation is about the variable.
-		return decl.Kind == module.Variable
-	}
-	return decl.Within == nil || decl.Within == own
 }
 
 func (p *probe) declared(decl *module.Decl, name string) Offer {
@@ -200,10 +178,11 @@ func (p *probe) functions() (offers []Offer) {
 	add := func(f *funcs.Function) {
 		offers = append(offers, Offer{Name: f.Name, Kind: Function, Type: f.Returns, Detail: f.Signature(), Doc: f.Doc, Parameters: "()"})
 	}
-	for _, f := range funcs.All() {
-		if p.Module.Has(f.Releases) {
-			add(f)
-		}
+	for _, f := range p.place.Functions() {
+		add(f)
+	}
+	if !p.place.Language.Functions.Providers {
+		return offers
 	}
 	for _, provider := range p.providers() {
 		if provider.Choice.Provider == nil || provider.Required.Path == "" {
@@ -219,7 +198,7 @@ func (p *probe) functions() (offers []Offer) {
 }
 
 // templateVariables lists what the calls of a template file give it or, with no such call, the names that it uses.
-func (p *probe) templateVariables(scope *check.Binding) (offers []Offer) {
+func (p *probe) templateVariables() (offers []Offer) {
 	var vars *types.Type
 	for _, rendered := range p.Facts.Templates {
 		if rendered.File.Path == p.File.Path {
@@ -230,30 +209,17 @@ func (p *probe) templateVariables(scope *check.Binding) (offers []Offer) {
 		offers = fieldsOf(vars, Variable)
 	}
 	if len(offers) == 0 {
-		offers = freeNames(p.File, Variable)
+		offers = p.freeNames(p.File, Variable)
 	}
-	return slices.DeleteFunc(offers, func(offer Offer) bool { return scope.Lookup(offer.Name) != nil })
+	return slices.DeleteFunc(offers, func(offer Offer) bool { return p.place.Lookup(offer.Name) != nil })
 }
 
 // freeNames lists the names that a template file reads and no loop in it binds.
-func freeNames(file *syntax.File, kind Kind) (offers []Offer) {
-	if file.Template == nil {
-		return nil
-	}
-	seen := map[string]bool{}
-	syntax.Walk(file.Template, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.For:
-			seen[node.KeyVar.Name], seen[node.ValueVar.Name] = true, true
-		case *syntax.TemplateFor:
-			seen[node.KeyVar.Name], seen[node.ValueVar.Name] = true, true
-		case *syntax.Name:
-			if !seen[node.Name] && !strings.Contains(node.Name, placeholder) {
-				seen[node.Name] = true
-				offers = append(offers, Offer{Name: node.Name, Kind: kind, Type: types.Any, Required: kind == Argument})
-			}
+func (p *probe) freeNames(file *syntax.File, kind Kind) (offers []Offer) {
+	resolve.InFile(p.Module, file).EachReference(file.Path, file.Root(), func(r resolve.Reference, _ []syntax.Expr) {
+		if r.Meaning == resolve.TemplateVariable && !strings.Contains(r.Root.Name, placeholder) {
+			offers = append(offers, Offer{Name: r.Root.Name, Kind: kind, Type: types.Any, Required: kind == Argument})
 		}
-		return true
 	})
-	return offers
+	return addNew(nil, offers)
 }

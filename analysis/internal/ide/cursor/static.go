@@ -1,6 +1,7 @@
 package cursor
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 )
 
@@ -42,7 +44,7 @@ func (p *probe) inStatic(expr syntax.Expr, arg *lang.Arg) (c Cursor, isStatic bo
 	case lang.DependsOn:
 		c.Offers = p.unlisted(before, p.addresses(before, module.Call, module.Resource, module.Data, module.Ephemeral))
 	case lang.References:
-		if before != nil && !isPrefix(wordsOf(before)) {
+		if before != nil && !p.isPrefix(before) {
 			return c, false
 		}
 		c.Offers = p.addresses(before, p.triggerKind())
@@ -125,40 +127,37 @@ func (p *probe) targets(before syntax.Expr) []Offer {
 	if p.Role != source.Config {
 		kinds = append(kinds, module.Data)
 	}
-	var words []string
-	if before != nil {
-		root, steps := check.Chain(before, nil)
-		words = wordsOf(root)
-		for _, step := range steps {
-			if attr, ok := step.(*syntax.GetAttr); ok {
-				words = append(words, attr.Name.Name)
-			}
-		}
-	}
-	in := p
-	for ; len(words) >= 2 && words[0] == "module"; words = words[2:] {
-		child := in.child(in.Module.Lookup(module.Address{Kind: module.Call, Name: words[1]}))
+	calls, words, _ := resolve.ReadTarget(before)
+	in := p.enter(p.Checker, p.Facts)
+	for _, call := range calls {
+		child := in.enterChild(in.Module.Lookup(call.Address))
 		if child == nil {
 			return nil
 		}
-		in = p.enter(child.Module.Dir)
-		if in == nil {
-			return nil
-		}
+		in = child
 	}
 	return in.declarations(words, kinds)
 }
 
-// enter returns a probe that looks at the declarations of another folder's module, or nil.
-func (p *probe) enter(dir string) *probe {
-	checker, err := p.snapshot.Checker(p.ctx, dir)
+// enter returns a probe that sees all the declarations of a checker's module.
+func (p *probe) enter(checker *check.Checker, facts *check.Facts) *probe {
+	inner, inspection := *p, *p.Inspection
+	inspection.Module, inspection.Checker, inspection.Facts = checker.Module, checker, facts
+	inner.Inspection, inner.place.Scope = &inspection, resolve.Scope{Module: checker.Module, Language: checker.Module.Language}
+	return &inner
+}
+
+// enterChild enters the module that a call names. It returns nil if the declaration is no call, or its module is not known.
+func (p *probe) enterChild(call *module.Decl) *probe {
+	child := p.child(call)
+	if child == nil {
+		return nil
+	}
+	checker, err := p.snapshot.Checker(p.ctx, child.Module.Dir)
 	if err != nil {
 		return nil
 	}
-	inner, inspection := *p, *p.Inspection
-	inspection.Module, inspection.Checker, inspection.Facts = checker.Module, checker, check.NewFacts()
-	inner.Inspection = &inspection
-	return &inner
+	return p.enter(checker, check.NewFacts())
 }
 
 // ownAttributes lists what ignore_changes can name.
@@ -166,7 +165,7 @@ func (p *probe) ownAttributes() (offers []Offer) {
 	if _, whole := p.above(1).(*syntax.Attribute); whole {
 		return []Offer{{Name: "all", Kind: Keyword, Doc: "Ignores changes to every attribute."}}
 	}
-	decl := p.decl()
+	decl := p.place.Decl
 	if decl == nil {
 		return nil
 	}
@@ -188,11 +187,7 @@ func (p *probe) ownAttributes() (offers []Offer) {
 func (p *probe) configurations(expr syntax.Expr, words []string) (offers []Offer) {
 	in := p
 	if object, ok := p.above(1).(*syntax.Object); ok && isKeyOf(object, expr) {
-		if child := p.child(p.decl()); child != nil {
-			if inner := p.enter(child.Module.Dir); inner != nil {
-				in = inner
-			}
-		}
+		in = cmp.Or(p.enterChild(p.place.Decl), p)
 	}
 	for _, provider := range in.providers() {
 		address := provider.Request.Address

@@ -3,23 +3,21 @@ package mention
 import (
 	"slices"
 
-	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 )
 
 func (s *scanner) expr(expr syntax.Expr) {
 	syntax.Walk(expr, func(node syntax.Node) bool {
+		if loop, ok := resolve.LoopOf(node); ok {
+			s.loop(loop)
+			return false
+		}
 		switch node := node.(type) {
 		case *syntax.Name, *syntax.GetAttr, *syntax.Index, *syntax.Splat:
 			s.path(node.(syntax.Expr))
-			return false
-		case *syntax.For:
-			s.loop(node.Collection, node.KeyVar, node.ValueVar, node.Key, node.Value, node.Filter)
-			return false
-		case *syntax.TemplateFor:
-			s.loop(node.Collection, node.KeyVar, node.ValueVar, node.Body)
 			return false
 		case *syntax.Object:
 			s.keys(node)
@@ -34,15 +32,17 @@ func (s *scanner) expr(expr syntax.Expr) {
 	})
 }
 
-func (s *scanner) loop(collection syntax.Expr, key, value syntax.Ident, inside ...syntax.Expr) {
-	s.expr(collection)
-	outer := s.scope
-	s.introduce(key)
-	s.introduce(value)
-	for _, expr := range inside {
+func (s *scanner) loop(loop resolve.Loop) {
+	s.expr(loop.Collection)
+	outer := s.place.Bindings
+	for _, name := range [...]syntax.Ident{loop.Key, loop.Value} {
+		s.introduce(name)
+		s.place.Bind(s.file.Path, name, nil)
+	}
+	for _, expr := range loop.Inside {
 		s.expr(expr)
 	}
-	s.scope = outer
+	s.place.Bindings = outer
 }
 
 // constant reads a string literal or a bare key as a name.
@@ -77,9 +77,9 @@ func (s *scanner) keys(object *syntax.Object) {
 	}
 }
 
-// flatten is check.Chain through splats, each of which gives a SplatItem as a step.
+// flatten is resolve.Chain through splats, each of which gives a SplatItem as a step.
 func flatten(expr syntax.Expr) (root syntax.Expr, steps []syntax.Expr) {
-	root, steps = check.Chain(expr, nil)
+	root, steps = resolve.Chain(expr, nil)
 	splat, ok := root.(*syntax.Splat)
 	if !ok {
 		return root, steps
@@ -144,34 +144,30 @@ func (s *scanner) member(name syntax.Ident, from syntax.Expr, m Mention) {
 
 // start notes what a reference starts with, and returns the steps that read from it.
 func (s *scanner) start(root *syntax.Name, steps []syntax.Expr) (Target, []syntax.Expr) {
-	name := syntax.Ident{Span: root.Span, Name: root.Name}
-	for b := s.scope; b != nil; b = b.outer {
-		if b.Name == root.Name {
-			s.add(name, Mention{Target: b.Target, Expr: root})
-			return b.Target, steps
-		}
-	}
-	if s.file.Template != nil {
-		return s.templateVariable(root), steps
-	}
-	if check.Globals[root.Name] != nil || root.Name == "each" || root.Name == "count" {
-		return Target{}, steps
-	}
-	if s.test != nil && len(steps) > 0 {
+	r := s.place.Resolve(root, steps)
+	if s.test != nil && r.Meaning != resolve.Bound && len(steps) > 0 {
 		if target, rest, ok := s.testReference(root, steps); ok {
 			return target, rest
 		}
 	}
-	address, taken := check.AddressOf(root, steps)
-	if address.Kind == 0 {
+	switch {
+	case r.Meaning == resolve.TemplateVariable:
+		return s.templateVariable(root), steps
+	case r.Binding != nil:
+		target := s.targetOf(r.Binding)
+		s.add(syntax.Ident{Span: root.Span, Name: root.Name}, Mention{Target: target, Expr: root})
+		return target, steps
+	case r.Meaning == resolve.Object:
+		return Target{}, steps
+	case r.Meaning == resolve.Incomplete:
 		return Target{}, nil
 	}
-	target := Target{Sort: Declaration, Dir: s.dir, Address: address}
-	s.reference(root.Start, steps[taken-1].(*syntax.GetAttr), target, Reads)
-	if address.Kind == module.Call {
-		return s.output(target, steps[taken:])
+	target := Target{Sort: Declaration, Dir: s.dir, Address: r.Address}
+	s.reference(root.Start, r.Last, target, Reads)
+	if r.Address.Kind == module.Call {
+		return s.output(target, steps[r.Taken:])
 	}
-	return target, steps[taken:]
+	return target, steps[r.Taken:]
 }
 
 func (s *scanner) reference(start int, last *syntax.GetAttr, target Target, role Role) {
@@ -233,23 +229,20 @@ func (s *scanner) templateVariable(root *syntax.Name) (first Target) {
 // address scans an address such as module.a[0].aws_vpc.main, which may reach into called modules.
 // It returns the last declaration that it names.
 func (s *scanner) address(expr syntax.Expr, role Role) (target Target) {
-	start, steps := flatten(s.unquote(expr))
+	expr = s.unquote(expr)
+	_, steps := flatten(expr)
 	s.indexes(steps)
-	root, _ := start.(*syntax.Name)
-	for dir := s.dir; root != nil && dir != ""; {
-		address, taken := check.AddressOf(root, steps)
-		if address.Kind == 0 {
+	hops, _, _ := resolve.ReadTarget(expr)
+	dir := s.dir
+	for i, hop := range hops {
+		if i > 0 {
+			dir = s.project.Child(target)
+		}
+		if dir == "" {
 			break
 		}
-		target = Target{Sort: Declaration, Dir: dir, Address: address}
-		s.reference(root.Start, steps[taken-1].(*syntax.GetAttr), target, role)
-		steps = steps[taken:]
-		next := slices.IndexFunc(steps, func(step syntax.Expr) bool { _, ok := step.(*syntax.GetAttr); return ok })
-		if address.Kind != module.Call || next < 0 {
-			break
-		}
-		word := steps[next].(*syntax.GetAttr).Name
-		root, steps, dir = &syntax.Name{Span: word.Span, Name: word.Name}, steps[next+1:], s.project.Child(target)
+		target = Target{Sort: Declaration, Dir: dir, Address: hop.Address}
+		s.reference(hop.Start, hop.Step, target, role)
 	}
 	return target
 }

@@ -1,6 +1,7 @@
 package mention
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 )
 
@@ -26,14 +28,14 @@ type scanner struct {
 	wholeCalls []Target
 
 	dir   string // of the module whose declarations are in scope, or ""
-	scope *binding
+	place resolve.Place
 	owner Owner
 	test  *testFile // nil outside tests and mocks
 }
 
-type binding struct {
-	Target
-	outer *binding
+// Top returns the top of the file, for a walk against its schema. Typed is as for resolve.Top.
+func (f *File) Top(typed map[*syntax.Body]*lang.Body) resolve.Place {
+	return resolve.Top(cmp.Or(f.Module, module.Unknown("")), f.File, typed)
 }
 
 // Scan returns the mentions in a file that a test of their name and reach picks.
@@ -65,11 +67,12 @@ func (s *scanner) scan() {
 	if s.file.Module != nil {
 		s.dir = s.file.Module.Dir
 	}
+	s.place = s.file.Top(nil).WithoutSchemas()
 	switch role := s.file.Role; {
 	case s.file.Template != nil:
 		s.dir = ""
 		s.expr(s.file.Template)
-	case role == source.Config:
+	case s.place.Language.Grouping != lang.Ungrouped:
 		s.config()
 	case role == source.Test || role == source.Mock:
 		s.testFile()
@@ -96,15 +99,17 @@ func (s *scanner) add(name syntax.Ident, m Mention) {
 	}
 }
 
-func (s *scanner) bind(sort Sort, name string, at syntax.Span) Target {
-	s.scope = &binding{introduced(sort, name, s.at(at)), s.scope}
-	return s.scope.Target
+// targetOf returns what a bound name stands for.
+func (s *scanner) targetOf(binding *resolve.Binding) Target {
+	if binding.IsImplicit() {
+		return introduced(Implicit, binding.Name, s.at(binding.Cause))
+	}
+	return introduced(Loop, binding.Name, binding.At)
 }
 
+// introduce notes where a loop variable or an iterator is named.
 func (s *scanner) introduce(name syntax.Ident) {
-	if name.Name != "" {
-		s.add(name, Mention{Target: s.bind(Loop, name.Name, name.Span), Role: Declares})
-	}
+	s.add(name, Mention{Target: introduced(Loop, name.Name, s.at(name.Span)), Role: Declares})
 }
 
 // values scans a variables file, or a file of which only the syntax is known.
@@ -119,7 +124,7 @@ func (s *scanner) values() {
 		s.expr(attribute.Value)
 	}
 	for _, block := range s.file.Body.Blocks {
-		s.body(block.Body, nil)
+		s.block(block)
 	}
 }
 
@@ -147,8 +152,12 @@ func Header(block *syntax.Block) string {
 }
 
 // OwnerOf describes a top-level block. A block that declares nothing has an address without a kind.
-func OwnerOf(block *syntax.Block) (Owner, module.Address) {
-	kind := lang.Config.KindOf(block.Type.Name)
+func OwnerOf(path string, block *syntax.Block) (Owner, module.Address) {
+	language := lang.Config
+	if file := source.KindOf(filepath.Base(path)); file.Role == source.Declaring {
+		language = file.Language
+	}
+	kind := language.KindOf(block.Type.Name)
 	owner := Owner{Title: Header(block), Kind: kind, Span: block.Span, Name: block.Type.Span}
 	if n := len(block.Labels); n > 0 {
 		owner.Name = block.Labels[n-1].Span
@@ -157,7 +166,7 @@ func OwnerOf(block *syntax.Block) (Owner, module.Address) {
 		// The blocks of a JSON array share one key.
 		owner.Span.Start = min(owner.Span.Start, owner.Name.Start)
 	}
-	if !kind.IsNamed() || kind == module.Local || len(block.Labels) != len(lang.Module.Blocks[block.Type.Name].Labels) {
+	if !kind.IsNamed() || kind == module.Local || len(block.Labels) != len(language.Body.Blocks[block.Type.Name].Labels) {
 		return owner, module.Address{}
 	}
 	address := module.AddressOf(kind, block)
@@ -172,7 +181,7 @@ func OwnerOfLocal(attribute *syntax.Attribute) Owner {
 
 func (s *scanner) topLevel(block *syntax.Block) {
 	var address module.Address
-	s.owner, address = OwnerOf(block)
+	s.owner, address = OwnerOf(s.file.Path, block)
 	target := Target{Sort: Declaration, Dir: s.dir, Address: address}
 	switch {
 	case s.owner.Kind == module.Local:
@@ -181,6 +190,8 @@ func (s *scanner) topLevel(block *syntax.Block) {
 			s.add(attribute.Name, Mention{Target: declared(s.dir, module.Local, attribute.Name.Name), Role: Declares})
 			s.expr(attribute.Value)
 		}
+		s.inside(block, func() { s.blocks(block.Body) })
+		return
 	case address.Kind == module.ProviderConfig:
 		s.providerBlock(block, Declares)
 	case address.Kind != 0:
@@ -194,26 +205,7 @@ func (s *scanner) topLevel(block *syntax.Block) {
 	if address.Kind == module.Call {
 		s.inputs(target, block.Body)
 	}
-	outer := s.scope
-	s.bindImplicit(block.Body)
-	if def := lang.Module.Blocks[block.Type.Name]; def == nil {
-		s.body(block.Body, nil)
-	} else if s.owner.Kind == module.Local {
-		s.blocks(block.Body, nil)
-	} else {
-		s.body(block.Body, def.Body)
-	}
-	s.scope = outer
-}
-
-func (s *scanner) bindImplicit(body *syntax.Body) {
-	s.bind(Implicit, "self", s.owner.Name)
-	if attribute := body.Attribute("count"); attribute != nil {
-		s.bind(Implicit, "count", attribute.Name.Span)
-	}
-	if attribute := body.Attribute("for_each"); attribute != nil {
-		s.bind(Implicit, "each", attribute.Name.Span)
-	}
+	s.block(block)
 }
 
 // inputs notes the arguments of a module call that its child defines.
@@ -237,43 +229,45 @@ func (s *scanner) inputs(call Target, body *syntax.Body) {
 	}
 }
 
-// body scans a body. Contents says how Terraform reads its own arguments, and may be nil.
-func (s *scanner) body(body *syntax.Body, contents *lang.Body) {
-	for _, attribute := range body.Attributes {
-		arg, _ := contents.Arg(attribute.Name.Name)
-		if arg == nil && contents != nil {
-			arg = contents.Rest
-		}
-		if arg == nil {
-			s.expr(attribute.Value)
-		} else {
-			s.argument(attribute, arg.Use)
-		}
+// inside runs a scan at the place within a block.
+func (s *scanner) inside(block *syntax.Block, scan func()) {
+	outer := s.place
+	s.place = outer.Inside(block)
+	if s.place.Def == nil && s.place.Bindings != outer.Bindings {
+		s.introduce(resolve.Iterator(block))
 	}
-	s.blocks(body, contents)
+	scan()
+	s.place = outer
 }
 
-func (s *scanner) blocks(body *syntax.Body, contents *lang.Body) {
+func (s *scanner) block(block *syntax.Block) {
+	s.inside(block, func() {
+		for _, attribute := range block.Body.Attributes {
+			s.argument(attribute)
+		}
+		s.blocks(block.Body)
+	})
+}
+
+func (s *scanner) blocks(body *syntax.Body) {
 	for _, block := range body.Blocks {
-		switch def, _ := contents.Block(block.Type.Name); {
-		case block.Type.Name == "dynamic" && len(block.Labels) == 1:
-			s.dynamic(block)
-		case def == nil:
-			s.body(block.Body, nil)
-		case def.Provided:
+		if def, _ := s.place.Contents.Block(block.Type.Name); def != nil && def.Declares != 0 {
 			// A check's data source is a declaration of its own.
 			outer := s.owner
 			s.topLevel(block)
 			s.owner = outer
-		default:
-			s.body(block.Body, def.Body)
+		} else {
+			s.block(block)
 		}
 	}
 }
 
-func (s *scanner) argument(attribute *syntax.Attribute, use lang.Use) {
-	switch use {
-	case lang.Keyword, lang.Keywords, lang.OwnPaths, lang.ProviderMap:
+func (s *scanner) argument(attribute *syntax.Attribute) {
+	outer := s.place
+	s.place = outer.Argument(attribute)
+	defer func() { s.place = outer }()
+	switch s.place.Arg.Use {
+	case lang.Keyword, lang.Keywords, lang.OwnPaths, lang.ProviderMap, lang.Iterator:
 	case lang.DependsOn:
 		whole := s.wholeCalls
 		for _, element := range elements(attribute.Value) {
@@ -300,25 +294,4 @@ func elements(expr syntax.Expr) []syntax.Expr {
 		return list.Elements
 	}
 	return []syntax.Expr{expr}
-}
-
-func (s *scanner) dynamic(block *syntax.Block) {
-	iterator := block.Labels[0]
-	if attribute := block.Body.Attribute("iterator"); attribute != nil {
-		if name, ok := s.unquote(attribute.Value).(*syntax.Name); ok {
-			iterator = syntax.Ident{Span: name.Span, Name: name.Name}
-		}
-	}
-	if attribute := block.Body.Attribute("for_each"); attribute != nil {
-		s.expr(attribute.Value)
-	}
-	outer := s.scope
-	s.introduce(iterator)
-	for _, attribute := range block.Body.Attributes {
-		if name := attribute.Name.Name; name != "for_each" && name != "iterator" {
-			s.expr(attribute.Value)
-		}
-	}
-	s.blocks(block.Body, nil)
-	s.scope = outer
 }

@@ -5,36 +5,29 @@ import (
 
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 )
 
 // testFile is what the blocks of a test file know of each other.
 type testFile struct {
-	runs map[string]run
+	// home is the folder of the module under test.
+	home string
 	// modules are the folders that its runs test.
 	modules []string
 	// variables are those that it gives to every run, and where.
 	variables map[string]syntax.Span
-	// shared is true where `var` means the file's own variables rather than a module's.
-	shared bool
-}
-
-type run struct {
-	name syntax.Span
-	dir  string
 }
 
 func (s *scanner) testFile() {
-	s.test = &testFile{runs: map[string]run{}, variables: map[string]syntax.Span{}}
 	home := s.dir
+	s.test = &testFile{home: home, variables: map[string]syntax.Span{}}
 	for _, block := range s.file.Body.Blocks {
-		for _, name := range variablesOf(block) {
-			s.test.variables[name.Name] = name.Span
+		for _, given := range resolve.GivenBy(block) {
+			s.test.variables[given.Name.Name] = given.Name.Span
 		}
-		if block.Type.Name == "run" && len(block.Labels) == 1 {
-			dir := testedBy(block, home)
-			s.test.runs[block.Label(0)] = run{block.Labels[0].Span, dir}
-			s.test.modules = append(s.test.modules, dir)
+		if resolve.IsRun(block) {
+			s.test.modules = append(s.test.modules, testedBy(block, home))
 		}
 	}
 	slices.Sort(s.test.modules)
@@ -43,27 +36,15 @@ func (s *scanner) testFile() {
 	}
 	s.test.modules = slices.Compact(s.test.modules)
 	for _, block := range s.file.Body.Blocks {
-		s.owner, _ = OwnerOf(block)
+		s.owner, _ = OwnerOf(s.file.Path, block)
 		s.owner.Kind = 0
-		if block.Type.Name == "run" && len(block.Labels) == 1 {
+		if resolve.IsRun(block) {
 			s.dir = testedBy(block, home)
-			s.run(block)
+			s.inside(block, func() { s.run(block) })
 		} else {
 			s.fileLevel(block)
 		}
 	}
-}
-
-func variablesOf(block *syntax.Block) (names []syntax.Ident) {
-	switch block.Type.Name {
-	case "variable":
-		return block.Labels
-	case "variables":
-		for _, attribute := range block.Body.Attributes {
-			names = append(names, attribute.Name)
-		}
-	}
-	return names
 }
 
 func testedBy(run *syntax.Block, home string) string {
@@ -75,9 +56,8 @@ func testedBy(run *syntax.Block, home string) string {
 
 // fileLevel scans a block that applies to every run, and so to each module that they test.
 func (s *scanner) fileLevel(block *syntax.Block) {
-	s.test.shared = true
-	for _, name := range variablesOf(block) {
-		s.sharedVariable(name, Mention{Role: Sets})
+	for _, given := range resolve.GivenBy(block) {
+		s.sharedVariable(given.Name, Mention{Role: Sets})
 	}
 	for i, dir := range s.test.modules {
 		before := len(s.found)
@@ -122,7 +102,6 @@ func (s *scanner) run(block *syntax.Block) {
 	name := block.Labels[0]
 	s.add(name, Mention{Target: introduced(TestLocal, name.Name, s.at(name.Span)), Role: Declares})
 	for _, attribute := range block.Body.Attributes {
-		s.test.shared = false
 		if attribute.Name.Name == "providers" {
 			s.providerMap(attribute.Value, func() string { return s.dir })
 		} else {
@@ -130,15 +109,18 @@ func (s *scanner) run(block *syntax.Block) {
 		}
 	}
 	for _, nested := range block.Body.Blocks {
-		s.test.shared = nested.Type.Name == "variables"
-		for _, name := range variablesOf(nested) {
-			s.add(name, Mention{Target: declared(s.dir, module.Variable, name.Name), Role: Sets})
+		for _, given := range resolve.GivenBy(nested) {
+			s.add(given.Name, Mention{Target: declared(s.dir, module.Variable, given.Name.Name), Role: Sets})
 		}
 		s.testBlock(nested)
 	}
 }
 
 func (s *scanner) testBlock(block *syntax.Block) {
+	s.inside(block, func() { s.testBody(block) })
+}
+
+func (s *scanner) testBody(block *syntax.Block) {
 	kind := block.Type.Name
 	if (kind == "provider" || kind == "mock_provider") && len(block.Labels) == 1 {
 		s.providerBlock(block, Sets)
@@ -157,15 +139,11 @@ func (s *scanner) testBlock(block *syntax.Block) {
 		case isObject && name == "outputs" && target.Kind == module.Call:
 			s.overriddenOutputs(target, object)
 		default:
-			s.expr(attribute.Value)
+			s.argument(attribute)
 		}
 	}
 	for _, nested := range block.Body.Blocks {
-		if nested.Type.Name == "dynamic" && len(nested.Labels) == 1 {
-			s.dynamic(nested)
-		} else {
-			s.testBlock(nested)
-		}
+		s.testBlock(nested)
 	}
 }
 
@@ -189,21 +167,21 @@ func (s *scanner) testReference(root *syntax.Name, steps []syntax.Expr) (target 
 		return m.Target, steps[1:], true
 	case "var":
 		_, given := s.test.variables[name.Name]
-		if given && (s.test.shared || s.project.Lookup(declared(s.dir, module.Variable, name.Name)) == nil) {
+		if given && (!s.place.Test.InModule || s.project.Lookup(declared(s.dir, module.Variable, name.Name)) == nil) {
 			return s.sharedVariable(name, m), steps[1:], true
 		}
 	case "run":
-		earlier, found := s.test.runs[name.Name]
-		if !found {
+		earlier := s.place.Test.RunNamed(name.Name)
+		if earlier == nil {
 			return Target{}, nil, true
 		}
-		m.Target = introduced(TestLocal, name.Name, s.at(earlier.name))
+		m.Target = introduced(TestLocal, name.Name, s.at(earlier.Labels[0].Span))
 		s.add(name, m)
 		if len(steps) < 2 {
 			return m.Target, nil, true
 		}
 		output, _ := s.named(steps[1])
-		target = declared(earlier.dir, module.Output, output.Name)
+		target = declared(testedBy(earlier, s.test.home), module.Output, output.Name)
 		s.add(output, Mention{Target: target, Expr: steps[1]})
 		return target, steps[2:], true
 	}

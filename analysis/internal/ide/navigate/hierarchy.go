@@ -44,7 +44,7 @@ func symbolOfDecl(decl *module.Decl) Symbol {
 	if decl.Attribute != nil {
 		return symbolOf(decl.File.Path, mention.OwnerOfLocal(decl.Attribute))
 	}
-	owner, _ := mention.OwnerOf(decl.Block)
+	owner, _ := mention.OwnerOf(decl.File.Path, decl.Block)
 	return symbolOf(decl.File.Path, owner)
 }
 

@@ -57,7 +57,7 @@ func (l *linker) add(span syntax.Span, url, path string) {
 
 func (l *linker) block(block *syntax.Block) {
 	m := l.file.Module
-	_, address := mention.OwnerOf(block)
+	_, address := mention.OwnerOf(l.file.Path, block)
 	switch decl := m.Lookup(address); {
 	case l.file.Role == source.Test:
 		if other := block.Body.Block("module"); other != nil {

@@ -67,7 +67,7 @@ func outline(path string, body *syntax.Body, arguments SymbolKind, top bool) (sy
 		symbols = append(symbols, entry(path, attribute.Name, arguments, attribute.Value))
 	}
 	for _, block := range body.Blocks {
-		owner, _ := mention.OwnerOf(block)
+		owner, _ := mention.OwnerOf(path, block)
 		symbol, inner := Symbol{Name: mention.Header(block), Path: path, Span: owner.Span, Head: owner.Name}, ArgumentSymbol
 		if top && owner.Kind == module.Local {
 			inner = LocalSymbol
@@ -147,7 +147,7 @@ func search(ctx context.Context, snapshot *engine.Snapshot, dirs, words []string
 				continue
 			}
 			for _, block := range snapshot.Parse(path).File.Body.Blocks {
-				for _, owner := range ownersIn(block) {
+				for _, owner := range ownersIn(path, block) {
 					if matches(owner.Title + " " + block.Type.Name) {
 						found = append(found, symbolOf(path, owner))
 					}
@@ -158,8 +158,8 @@ func search(ctx context.Context, snapshot *engine.Snapshot, dirs, words []string
 	return found
 }
 
-func ownersIn(block *syntax.Block) (owners []mention.Owner) {
-	owner, _ := mention.OwnerOf(block)
+func ownersIn(path string, block *syntax.Block) (owners []mention.Owner) {
+	owner, _ := mention.OwnerOf(path, block)
 	if owner.Kind == module.Local {
 		for _, attribute := range block.Body.Attributes {
 			owners = append(owners, mention.OwnerOfLocal(attribute))

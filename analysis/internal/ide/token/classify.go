@@ -1,15 +1,14 @@
 package token
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
-	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/ide/outline"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 )
 
@@ -123,23 +122,21 @@ func (c *classifier) literal(literal *syntax.Literal) {
 	}
 }
 
-var contextual = []string{"each", "count", "self"}
-
-func (c *classifier) isLoopVariable(name *syntax.Name) bool {
-	binding := c.facts.Scopes[name].Lookup(name.Name)
-	return binding != nil && binding.At.Path != ""
-}
-
-func isBuiltIn(name string) bool {
-	return check.Globals[name] != nil || slices.Contains(contextual, name)
+// resolve says what an expression starts with. The checker has recorded the bindings around it.
+func (c *classifier) resolve(expr syntax.Expr) (resolve.Reference, []syntax.Expr) {
+	root, _ := resolve.Chain(expr, nil)
+	name, _ := root.(*syntax.Name)
+	scope := c.scope
+	scope.Bindings = c.facts.Scopes[name]
+	return scope.ResolveExpr(expr)
 }
 
 func (c *classifier) root(name *syntax.Name) {
 	ident := syntax.Ident{Span: name.Span, Name: name.Name}
-	switch {
-	case c.isLoopVariable(name):
+	switch r, _ := c.resolve(name); {
+	case r.Binding != nil && !r.Binding.IsImplicit():
 		c.name(ident, parameter, 0)
-	case c.file.Template == nil && (check.Prefixes[name.Name] != 0 || isBuiltIn(name.Name)):
+	case !c.scope.Template && c.scope.Language.Roots[name.Name] != nil:
 		c.name(ident, namespace, builtIn)
 	default:
 		c.name(ident, variable, 0)
@@ -147,40 +144,19 @@ func (c *classifier) root(name *syntax.Name) {
 }
 
 func (c *classifier) step(step *syntax.GetAttr) {
-	if address, ok := c.address(step); ok {
-		if address.Kind.HasType() {
+	if r, _ := c.resolve(step); r.Last == step && r.Address.Kind != 0 {
+		if r.Address.Kind.HasType() {
 			c.name(outline.Names(step.Source)[0], typeName, 0)
 		}
-		c.name(step.Name, variable, when(c.isDeprecated(address), deprecated))
+		isDeprecated := r.Decl != nil && r.Decl.Kind == module.Variable && r.Decl.Body.Attribute("deprecated") != nil
+		c.name(step.Name, variable, when(isDeprecated, deprecated))
 		return
 	}
 	var modifiers Modifiers
-	if source := c.facts.Types[step.Source]; source != nil {
-		if field := source.Field(step.Name.Name); field != nil && field.About != nil {
+	if holder := c.facts.Types[step.Source]; holder != nil {
+		if field := holder.Field(step.Name.Name); field != nil && field.About != nil {
 			modifiers = when(field.About.Deprecated, deprecated) | when(field.About.Computed && !field.About.Optional, readOnly)
 		}
 	}
 	c.name(step.Name, property, modifiers)
-}
-
-// address returns the declaration that a step is the name of. It reads the syntax, so it serves moved blocks too.
-func (c *classifier) address(step *syntax.GetAttr) (module.Address, bool) {
-	source, steps := step.Source, []syntax.Expr{step}
-	if inner, ok := source.(*syntax.GetAttr); ok {
-		source, steps = inner.Source, []syntax.Expr{inner, step}
-	}
-	root, ok := source.(*syntax.Name)
-	if !ok || c.file.Template != nil || c.isLoopVariable(root) || isBuiltIn(root.Name) {
-		return module.Address{}, false
-	}
-	address, taken := check.AddressOf(root, steps)
-	return address, address.Kind != 0 && taken == len(steps)
-}
-
-func (c *classifier) isDeprecated(address module.Address) bool {
-	if c.module == nil || address.Kind != module.Variable {
-		return false
-	}
-	decl := c.module.Lookup(address)
-	return decl != nil && decl.Body.Attribute("deprecated") != nil
 }

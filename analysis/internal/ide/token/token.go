@@ -9,6 +9,7 @@ import (
 	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/ide/outline"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 )
 
@@ -68,9 +69,8 @@ type Token struct {
 }
 
 // Classify returns the tokens that overlap a span, in order. None is empty, holds a line end or overlaps another.
-// The module may be nil.
 func Classify(file *syntax.File, m *module.Module, facts *check.Facts, span syntax.Span) []Token {
-	c := classifier{file: file, module: m, facts: facts, span: span}
+	c := classifier{file: file, scope: resolve.InFile(m, file), facts: facts, span: span}
 	if file.Template != nil {
 		c.expr(file.Template)
 	}
@@ -96,7 +96,7 @@ func Classify(file *syntax.File, m *module.Module, facts *check.Facts, span synt
 
 type classifier struct {
 	file   *syntax.File
-	module *module.Module
+	scope  resolve.Scope
 	facts  *check.Facts
 	span   syntax.Span
 	tokens []Token

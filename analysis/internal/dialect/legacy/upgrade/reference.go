@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/astutil"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 )
 
@@ -64,7 +64,7 @@ func (f *finder) instanceIndex(index *syntax.Index) {
 }
 
 func (f *finder) remoteStates(splat *syntax.Splat) {
-	if _, steps := check.Chain(splat.Each, nil); len(steps) > 0 && astutil.Is[*syntax.GetAttr](steps[0]) {
+	if _, steps := resolve.Chain(splat.Each, nil); len(steps) > 0 && astutil.Is[*syntax.GetAttr](steps[0]) {
 		f.remoteState(splat.Source, steps[0].(*syntax.GetAttr))
 	}
 }

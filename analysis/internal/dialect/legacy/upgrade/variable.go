@@ -5,10 +5,11 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/astutil"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 )
 
@@ -139,9 +140,9 @@ func variableName(node syntax.Node) string {
 // addressOf returns the declaration that a node names as a whole. Without one, it has no kind.
 func addressOf(node syntax.Node) module.Address {
 	if access, ok := node.(*syntax.GetAttr); ok {
-		root, steps := check.Chain(access, nil)
+		root, steps := resolve.Chain(access, nil)
 		if name, ok := root.(*syntax.Name); ok {
-			if address, taken := check.AddressOf(name, steps); taken == len(steps) {
+			if address, taken := resolve.AddressOf(lang.Config, name, steps); taken == len(steps) {
 				return address
 			}
 		}
