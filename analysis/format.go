@@ -5,21 +5,25 @@ import (
 	"slices"
 	"strings"
 
+	"tfls/analysis/diag"
 	"tfls/analysis/internal/dialect/legacy"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/parse/format"
 	"tfls/analysis/syntax"
 )
 
+// IsFormatted reports whether Format lays out files with this base name.
+func IsFormatted(name string) bool {
+	kind := source.KindOf(name)
+	return kind.Role != source.Other && kind.Role != source.Template && !kind.JSON
+}
+
 // Format returns the edits, in order, that lay a file out as `terraform fmt` does.
 // There are none for broken text, JSON, template files, and Jinja that has tags.
 func (s *Snapshot) Format(path string) []syntax.Edit {
 	kind := source.KindOf(filepath.Base(path))
-	if kind.Role == source.Other || kind.Role == source.Template || kind.JSON {
-		return nil
-	}
-	text, _ := s.Text(path)
-	if hasTags(text) && s.engine.Layout().IsTemplate(path) {
+	text, ok := s.textToFormat(path)
+	if !ok {
 		return nil
 	}
 	if (kind.Role == source.Config || kind.Role == source.Variables) && s.engine.IsLegacy(filepath.Dir(path)) {
@@ -27,6 +31,34 @@ func (s *Snapshot) Format(path string) []syntax.Edit {
 	}
 	edits, _ := format.Edits(path, text)
 	return edits
+}
+
+// FormatFault returns the first error that keeps Format from laying out a file, if there is one.
+func (s *Snapshot) FormatFault(path string) (diag.Diagnostic, bool) {
+	if _, ok := s.textToFormat(path); !ok {
+		return diag.Diagnostic{}, false
+	}
+	for _, d := range s.engine.Parse(path).Diagnostics {
+		if d.Severity != diag.Error {
+			continue
+		}
+		// Formatting reads no module, so any value may be that of a sensitive variable.
+		if source.KindOf(filepath.Base(path)).Role == source.Variables && d.Code == diag.Syntax {
+			d = diag.Syntax.At(path, d.Span, "this file has a syntax error, which tfls check describes")
+			d.Secret = true
+		}
+		return d, true
+	}
+	return diag.Diagnostic{}, false
+}
+
+// textToFormat reports false for a file that is not HCL.
+func (s *Snapshot) textToFormat(path string) (string, bool) {
+	if !IsFormatted(filepath.Base(path)) {
+		return "", false
+	}
+	text, _ := s.Text(path)
+	return text, !hasTags(text) || !s.engine.Layout().IsTemplate(path)
 }
 
 func hasTags(text string) bool {

@@ -17,6 +17,9 @@ func (s *Snapshot) ConfigDiagnostics(dir string) []diag.Diagnostic {
 	return s.engine.ConfigDiagnostics(dir)
 }
 
+// IsExcluded reports whether the configuration file that governs a file singles it out with the setting exclude.
+func (s *Snapshot) IsExcluded(path string) bool { return s.engine.IsExcluded(path) }
+
 // Project is the folders that hold something to check, and which call which.
 // It keeps no text, and is immutable. Its paths are absolute, with links resolved.
 type Project struct{ index *project.Index }

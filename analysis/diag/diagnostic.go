@@ -35,7 +35,18 @@ type Diagnostic struct {
 	Fixes    []Fix
 	// Secret means that its file may hold secrets, so a report must not quote it.
 	Secret bool
+	// Gap is set on a notice that something was not checked, so that a report can sum such notices up.
+	Gap *Gap
 }
+
+// Gap is a module or provider that tfls knows too little of.
+type Gap struct {
+	Subject string // its source or name, with no credentials
+	Command string // what a user can run to have it checked, or ""
+}
+
+// GetCommand downloads the modules and schemas that are missing, then checks.
+const GetCommand = "tfls check --get"
 
 // Related points to another place that explains a diagnostic.
 type Related struct {

@@ -84,6 +84,11 @@ func (t *Type) Pretty(limit int) string {
 	return t.print(printer{width: limit, room: limit, multiline: true})
 }
 
+// PrettyLeading is Pretty that shows first, in their order, the named attributes of an object.
+func (t *Type) PrettyLeading(limit int, names []string) string {
+	return t.print(printer{width: limit, room: limit, multiline: true, leading: names})
+}
+
 // Describe is Brief with the value of a constant that may be shown.
 func (t *Type) Describe() string {
 	if value, ok := t.ValueText(40); ok && t.kind.IsPrimitive() && !t.IsNull() {
@@ -149,7 +154,8 @@ type printer struct {
 	room      int // members shown in all
 	multiline bool
 	level     int
-	secret    bool // within a value that must not be shown
+	leading   []string // attributes that the outermost object shows first
+	secret    bool     // within a value that must not be shown
 }
 
 func (t *Type) print(p printer) string {
@@ -213,6 +219,9 @@ func (p *printer) object(t *Type) {
 	if t.kind == Dict && t.flags&listed != 0 {
 		fields = nil
 	}
+	if p.level == 0 && len(p.leading) > 0 {
+		fields = leadWith(fields, p.leading)
+	}
 	shown := max(0, min(len(fields), p.width, p.room))
 	// Room goes to an object's own attributes before it goes to theirs.
 	p.room -= shown
@@ -245,6 +254,16 @@ func (p *printer) object(t *Type) {
 		p.next(0)
 	}
 	p.out.WriteString("})")
+}
+
+func leadWith(fields []Field, names []string) []Field {
+	rank := func(field Field) int {
+		if i := slices.Index(names, field.Name); i >= 0 {
+			return i
+		}
+		return len(names)
+	}
+	return slices.SortedStableFunc(slices.Values(fields), func(a, b Field) int { return rank(a) - rank(b) })
 }
 
 func (p *printer) next(i int) {

@@ -49,7 +49,7 @@ Exit status: 0 no errors, 1 errors, 2 could not run.`,
 	flags.BoolVar(&c.strict, "strict", false, "warn where a string is given for a number or bool and may not convert")
 	flags.BoolVar(&c.hints, "hints", false, "also report what is unused or old-fashioned")
 	flags.BoolVar(&c.stats, "stats", false, "report the share of references whose type is known")
-	flags.BoolVar(&c.noFold, "no-fold", false, "print all of a folder's repeated diagnostics")
+	flags.BoolVar(&c.noFold, "no-fold", false, "print every diagnostic and notice in full, however many")
 	flags.BoolVar(&c.sync, "sync", false, "first cache the schemas of the installed providers, which runs them")
 	flags.BoolVar(&c.fix, "fix", false, "apply the safe fixes, then report what is left")
 	flags.BoolVar(&c.diff, "diff", false, "print the safe fixes as a diff, and change nothing")
@@ -167,7 +167,7 @@ func (c *checkCommand) print(w io.Writer, r *report.Report, files int) (err erro
 		return r.WriteSARIF(w, currentVersion())
 	case "github":
 		r.Name = repositoryPath()
-		err = r.WriteGitHub(w)
+		err = r.WriteGitHub(w, !c.noFold)
 	default:
 		err = r.WriteText(w, report.TextOptions{Color: usesColor(w, c.color), Fold: !c.noFold})
 	}

@@ -102,8 +102,9 @@ func (c *declChecker) child() (*Result, *types.Type) {
 			f.withdraw()
 		}
 	case errors.Is(err, ErrNotInstalled):
-		c.report(diag.ModuleNotInstalled, span, "the module %q is not installed, so its inputs and outputs are not checked", redact(source)).
-			explain("Run terraform get, or terraform init, in the root module.")
+		f := c.report(diag.ModuleNotInstalled, span, "the module %q is not installed, so its inputs and outputs are not checked", redact(source))
+		f.explain("Run terraform get, or terraform init, in the root module.")
+		f.Gap = &diag.Gap{Subject: redact(source), Command: diag.GetCommand}
 	case errors.Is(err, ErrLongChain):
 		c.report(diag.Limit, span,
 			"module calls nest deeper than the limit of %d from here, so this one is not checked", limit.ModuleDepth).Severity = diag.Notice

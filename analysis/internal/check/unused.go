@@ -45,7 +45,9 @@ func schemaNotices(m *module.Module) (notices []diag.Diagnostic) {
 		notice := code.At(use.File.Path, use.Block.Labels[0].Span, lack, address.Namespace+"/"+address.Name)
 		// No schema is trusted for a 0.11 module, so syncing one would not help.
 		notice.Detail = provider.Choice.Reason
+		notice.Gap = &diag.Gap{Subject: address.Namespace + "/" + address.Name}
 		if !m.Legacy {
+			notice.Gap.Command = diag.GetCommand
 			notice.Detail += " For the exact one, run `terraform init` and `tfls schema sync`, or pass --schema."
 		}
 		notices = append(notices, notice)

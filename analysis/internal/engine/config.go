@@ -34,6 +34,11 @@ func (s *Snapshot) ConfigDiagnostics(dir string) []diag.Diagnostic {
 	return slices.Clone(s.choicesOf(dir).config.Diagnostics)
 }
 
+// IsExcluded reports whether the configuration file that governs a file singles it out.
+func (s *Snapshot) IsExcluded(path string) bool {
+	return s.choicesOf(filepath.Dir(path)).config.Silences(path)
+}
+
 func (s *Snapshot) choicesOf(dir string) *choices {
 	get, ok := s.choices.Load(dir)
 	if !ok {

@@ -204,12 +204,18 @@ func (c *checker) noticeSchema(from *provider, need Need, at *node) {
 		return
 	}
 	from.used, c.needs = true, append(c.needs, need)
-	const advice = "Run `tfls schema sync`, or pass the package's schema with --schema."
-	if from.Package == nil || from.damaged {
-		c.report(diag.NoSchema, at.Span, "the Pulumi package %s has no schema, so its resources and functions are not checked", from.name).Detail = advice
-	} else if !from.Exact {
-		c.report(diag.InexactSchema, at.Span, "the Pulumi package %s is checked with the schema of %s, not %s", from.name, from.Version, from.wanted).Detail = advice
+	var notice *diag.Diagnostic
+	switch {
+	case from.Package == nil || from.damaged:
+		notice = c.report(diag.NoSchema, at.Span, "the Pulumi package %s has no schema, so its resources and functions are not checked", from.name)
+	case !from.Exact:
+		notice = c.report(diag.InexactSchema, at.Span, "the Pulumi package %s is checked with the schema of %s, not %s",
+			from.name, from.Version, from.wanted)
+	default:
+		return
 	}
+	notice.Detail = "Run `tfls schema sync`, or pass the package's schema with --schema."
+	notice.Gap = &diag.Gap{Subject: from.name + " (Pulumi)", Command: "tfls check --sync"}
 }
 
 // Needs lists the packages that the program uses, by name and version.

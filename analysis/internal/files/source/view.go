@@ -82,6 +82,20 @@ func (v *View) Exists(path string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
+// FindAbove returns the path of the nearest file with a name, in a folder or above it, or "".
+func (v *View) FindAbove(dir, name string) string {
+	for {
+		if path := filepath.Join(dir, name); v.Exists(path) {
+			return path
+		}
+		above := filepath.Dir(dir)
+		if above == dir {
+			return ""
+		}
+		dir = above
+	}
+}
+
 // Content is a file's text, and enough to tell later whether it has changed.
 type Content struct {
 	Text     string

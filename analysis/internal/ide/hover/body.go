@@ -40,7 +40,7 @@ func (q *query) header(block *syntax.Block) *Hover {
 	if isLabel && decl != nil && decl.Kind.HasType() && word.Name == decl.Type && block.Type.Name == decl.Block.Type.Name {
 		hover := &Hover{Signature: word.Name}
 		if provided := q.file.Module.Provided(decl); provided != nil {
-			hover = typed(word.Name, provided.Type, false)
+			hover = typed(word.Name, provided.Type, false, leadingNames(q.file.Module, decl)...)
 		} else if decl.Provider != nil {
 			hover.note(decl.Provider.Choice.Reason)
 		}

@@ -93,8 +93,8 @@ func (q *query) describe() *Hover {
 	return nil
 }
 
-// typed spells a title with a type and, unless it may be secret, any constant value.
-func typed(title string, t *types.Type, secret bool) *Hover {
+// typed spells a title with a type and, unless it may be secret, any constant value. The leading attributes come first.
+func typed(title string, t *types.Type, secret bool, leading ...string) *Hover {
 	hover := &Hover{Signature: title}
 	if t == nil {
 		return hover
@@ -102,7 +102,7 @@ func typed(title string, t *types.Type, secret bool) *Hover {
 	if secret {
 		t = t.Mark(types.Private)
 	}
-	hover.Signature += ": " + t.Pretty(attributesShown)
+	hover.Signature += ": " + t.PrettyLeading(attributesShown, leading)
 	if value, ok := t.ValueText(valueBytesShown); ok {
 		hover.Signature += " = " + value
 	}

@@ -38,7 +38,7 @@ func TestHover(t *testing.T) {
 		pet + "locals { a = random_pet.a.‸id }":                                                                     {"random_pet.a.id: string", "computed", "schema of hashicorp/random 3.", "/docs/resources/pet"},
 		pet + "locals { a = [for p in [random_pet.a] : p.‸length] }":                                                {"p.length: number", "/docs/resources/pet"},
 		`resource "random_pet" "a" { len‸gth = 1 }`:                                                                 {"length: number|optional|", "hashicorp/random 3."},
-		`resource "aws_‸instance" "a" {}`:                                                                           {"aws_instance: object({\n  ami = string", " more\n})"},
+		`resource "aws_‸instance" "a" { monitoring = true }`:                                                        {"aws_instance: object({\n  monitoring = bool", " more\n})"},
 		"resource \"aws_instance\" \"a\" {\n root_‸block_device {}\n}":                                              {"root_block_device block|at most 1", "/resources/instance"},
 		"resource \"aws_instance\" \"a\" {\n dynamic \"ebs_‸block_device\" {}\n}":                                   {"ebs_block_device block"},
 		`reso‸urce "random_pet" "a" {}`:                                                                             {"resource block||An object that a provider manages."},

@@ -67,7 +67,7 @@ func (q *query) declaration(m *mention.Mention, value *types.Type) *Hover {
 	if decl.Kind == module.Output && m.Expr != nil {
 		title = q.title(m.Expr, title)
 	}
-	hover := typed(title, cmp.Or(value, checker.TypeOf(decl)), q.isSecret())
+	hover := typed(title, cmp.Or(value, checker.TypeOf(decl)), q.isSecret(), leadingNames(checker.Module, decl)...)
 	switch {
 	case decl.Kind == module.Output:
 		hover.Doc, hover.Plain = module.StringArgument(decl.Body, "description"), true

@@ -30,3 +30,12 @@ func isHarmful(r rune) bool {
 
 // Line is Harmless for a text that must stay on one line.
 func Line(text string) string { return strings.ReplaceAll(Harmless(text), "\n", `\n`) }
+
+// Path is Line for a path at the start of a line, where a CI runner takes "::" for a command.
+func Path(path string) string {
+	name := Line(path)
+	if strings.HasPrefix(strings.TrimSpace(name), "::") {
+		return "./" + name
+	}
+	return name
+}

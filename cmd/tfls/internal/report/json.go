@@ -17,6 +17,7 @@ type jsonReport struct {
 	WarningCount  int              `json:"warning_count"`
 	Diagnostics   []jsonDiagnostic `json:"diagnostics"`
 	Notices       []jsonDiagnostic `json:"notices"`
+	BaselineCount int              `json:"baseline_count,omitempty"`
 	Failures      []string         `json:"failures,omitempty"`
 	Stats         *jsonStats       `json:"stats,omitempty"`
 }
@@ -66,6 +67,7 @@ func (r *Report) WriteJSON(w io.Writer) error {
 		WarningCount:  r.Count(diag.Warning),
 		Diagnostics:   r.jsonDiagnostics(r.Diagnostics),
 		Notices:       r.jsonDiagnostics(r.Notices),
+		BaselineCount: r.Baselined,
 		Failures:      r.Failures,
 		Stats:         r.jsonStats(),
 	}

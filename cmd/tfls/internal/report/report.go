@@ -18,6 +18,8 @@ type Report struct {
 	Diagnostics []diag.Diagnostic // in order of place
 	// Notices say what tfls could not know. They are about the run, and no fault of the files.
 	Notices []diag.Diagnostic
+	// Baselined counts the findings that are left out because a baseline holds them.
+	Baselined int
 	// Failures say why the run is incomplete.
 	Failures []string
 	Stats    *analysis.Stats // nil unless asked for

@@ -32,7 +32,7 @@ func TestUnderline(t *testing.T) {
 
 func TestGitHubEscapes(t *testing.T) {
 	var out strings.Builder
-	err := reportOn("a,b:%.tf", "x\ny", syntax.Span{End: 3}, "100%\n::stop-commands::x").WriteGitHub(&out)
+	err := reportOn("a,b:%.tf", "x\ny", syntax.Span{End: 3}, "100%\n::stop-commands::x").WriteGitHub(&out, true)
 	want := "::error file=a%2Cb%3A%25.tf,line=1,endLine=2,title=tfls syntax::100%25%0A::stop-commands::x\n"
 	if err != nil || out.String() != want {
 		t.Errorf("got %q, want %q", out.String(), want)
@@ -47,7 +47,7 @@ func TestAnySpanGivesAShortReport(t *testing.T) {
 			for _, end := range offsets[i:] {
 				var out strings.Builder
 				r := reportOn("f", text, syntax.Span{Start: start, End: end}, "s")
-				for _, err := range []error{r.WriteText(&out, TextOptions{}), r.WriteJSON(&out), r.WriteGitHub(&out), r.WriteSARIF(&out, "1")} {
+				for _, err := range []error{r.WriteText(&out, TextOptions{}), r.WriteJSON(&out), r.WriteGitHub(&out, true), r.WriteSARIF(&out, "1")} {
 					if err != nil || out.Len() > 10_000 {
 						t.Fatalf("span %d-%d: %d bytes, %v", start, end, out.Len(), err)
 					}

@@ -41,15 +41,17 @@ func (r *Report) WriteSARIF(w io.Writer, toolVersion string) error {
 }
 
 func describeRule(rule *sarif.ReportingDescriptor, code *diag.Code) {
-	explanation := sarif.NewMultiformatMessageString().WithText(code.Explanation)
-	rule.WithShortDescription(sarif.NewMultiformatMessageString().WithText(code.Title)).
+	explanation := sarif.NewMultiformatMessageString().WithText(sarifEscaper.Replace(code.Explanation))
+	rule.WithShortDescription(sarif.NewMultiformatMessageString().WithText(sarifEscaper.Replace(code.Title))).
 		WithFullDescription(explanation).WithHelp(explanation).
 		WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(level(code.Severity, "note")))
 }
 
-// sarifMessage keeps a file's text from forming a link, which SARIF allows even in plain text.
+// sarifEscaper keeps text from forming a link or a placeholder such as {0}, which SARIF allows even in plain text.
+var sarifEscaper = strings.NewReplacer("](", "] (", "{", "{{", "}", "}}")
+
 func sarifMessage(text string) *sarif.Message {
-	return sarif.NewTextMessage(strings.ReplaceAll(Harmless(text), "](", "] ("))
+	return sarif.NewTextMessage(sarifEscaper.Replace(Harmless(text)))
 }
 
 func (r *Report) sarifLocation(at syntax.Location) *sarif.Location {

@@ -19,11 +19,9 @@ import (
 // TextOptions adjusts WriteText.
 type TextOptions struct {
 	Color bool
-	// Fold shows only the first few of a folder's diagnostics with one code, if there are many.
+	// Fold makes a long report fit a screen, and gives the notices only as an account of coverage.
 	Fold bool
 }
-
-const foldAbove, shownOfFolded = 10, 3
 
 // The parameters of the terminal's graphic rendition sequence.
 const (
@@ -39,32 +37,26 @@ type printer struct {
 	color         bool
 }
 
-// repeat identifies the diagnostics that fold together.
-type repeat struct {
-	dir      string
-	code     *diag.Code
-	severity diag.Severity
-}
-
-func repeatOf(d diag.Diagnostic) repeat { return repeat{filepath.Dir(d.Path), d.Code, d.Severity} }
-
-// WriteText prints each diagnostic with its source, then the notices and statistics.
+// WriteText prints the diagnostics with their source, then what was not checked, and the statistics.
 func (r *Report) WriteText(w io.Writer, options TextOptions) error {
 	p := printer{r, bufio.NewWriter(w), options.Color}
-	total, seen := map[repeat]int{}, map[repeat]int{}
-	for _, d := range r.Diagnostics {
-		total[repeatOf(d)]++
-	}
-	for _, d := range r.Diagnostics {
-		kind := repeatOf(d)
-		seen[kind]++
-		if !options.Fold || total[kind] <= foldAbove || seen[kind] <= shownOfFolded {
+	if options.Fold && len(r.Diagnostics) > foldAbove {
+		p.digest()
+	} else {
+		for _, d := range r.Diagnostics {
 			p.diagnostic(d)
-		} else if seen[kind] == shownOfFolded+1 {
-			p.folded(kind, total[kind]-shownOfFolded)
 		}
 	}
-	p.notices(options.Fold)
+	if !options.Fold {
+		for _, notice := range r.Notices {
+			p.printf("%s\n", p.heading(notice))
+			p.detail(notice.Detail)
+			p.printf("\n")
+		}
+	}
+	if lines := p.coverage(); len(lines) > 0 {
+		p.printf("%s\n  %s\n\n", p.paint(severityColors[diag.Notice], coverageTitle), strings.Join(lines, "\n  "))
+	}
 	if r.Stats != nil {
 		p.stats()
 	}
@@ -80,14 +72,7 @@ func (p printer) paint(color, text string) string {
 	return "\x1b[" + color + "m" + text + "\x1b[0m"
 }
 
-// name returns a path that is safe at the start of a line, where a CI runner takes "::" for a command.
-func (p printer) name(path string) string {
-	name := Line(p.Name(path))
-	if strings.HasPrefix(strings.TrimSpace(name), "::") {
-		return "./" + name
-	}
-	return name
-}
+func (p printer) name(path string) string { return Path(p.Name(path)) }
 
 func (p printer) place(at syntax.Location) string {
 	start := p.file(at.Path).position(at.Span.Start)
@@ -95,9 +80,9 @@ func (p printer) place(at syntax.Location) string {
 }
 
 // heading has the form that compilers use, so editors and terminals link it.
-func (p printer) heading(d diag.Diagnostic) {
-	p.printf(
-		"%s: %s %s [%s]\n",
+func (p printer) heading(d diag.Diagnostic) string {
+	return fmt.Sprintf(
+		"%s: %s %s [%s]",
 		p.place(d.Location),
 		p.paint(severityColors[d.Severity], d.Severity.String()+":"),
 		p.paint(bold, Line(d.Summary)),
@@ -106,7 +91,7 @@ func (p printer) heading(d diag.Diagnostic) {
 }
 
 func (p printer) diagnostic(d diag.Diagnostic) {
-	p.heading(d)
+	p.printf("%s\n", p.heading(d))
 	if !d.Secret {
 		p.source(d.Location, severityColors[d.Severity], "^")
 	}
@@ -144,36 +129,45 @@ func (p printer) detail(text string) {
 	}
 }
 
-func (p printer) folded(kind repeat, hidden int) {
-	dir := p.name(kind.dir)
-	p.printf("%s: %s [%s]\n", dir, p.paint(bold, Plural(hidden, "more "+kind.severity.String())+" like these"), kind.code.Name)
-	advice := "Pass --no-fold to see them all."
-	if kind.severity == diag.Error && dir != "." && !strings.HasPrefix(dir, "..") && !filepath.IsAbs(dir) {
-		advice += fmt.Sprintf(
-			" If the folder holds fragments and no module, add exclude = [%s] to %s.",
-			strconv.Quote("/"+dir+"/"),
-			analysis.ConfigFileName,
-		)
+// digest prints many diagnostics in the room of one screen: repeats once, and with no source unless few are left.
+func (p printer) digest() {
+	shown, omitted := choose(foldFolders(foldRepeats(p.Diagnostics)), mostEntries)
+	hasRoom := len(shown) <= foldAbove
+	for _, e := range shown {
+		switch {
+		case e.isRestOfFolder:
+			p.restOfFolder(e, hasRoom)
+		case hasRoom:
+			p.diagnostic(e.headline())
+		default:
+			p.printf("%s\n", p.heading(e.headline()))
+		}
 	}
-	p.detail(advice)
+	if !hasRoom {
+		p.printf("\n")
+	}
+	for _, severity := range []diag.Severity{diag.Error, diag.Warning, diag.Hint} {
+		ofSeverity := slices.DeleteFunc(slices.Clone(omitted), func(e entry) bool { return e.first().Severity != severity })
+		if len(ofSeverity) > 0 {
+			p.printf("Other %ss: %s.\n", severity, strings.Join(countByCode(ofSeverity), ", "))
+		}
+	}
+	p.printf("To see each of the %d in full, pass --no-fold.\n", len(p.Diagnostics))
 	p.printf("\n")
 }
 
-func (p printer) notices(fold bool) {
-	seen, hidden := map[*diag.Code]int{}, 0
-	for _, notice := range p.Notices {
-		seen[notice.Code]++
-		if fold && seen[notice.Code] > foldAbove {
-			hidden++
-			continue
-		}
-		p.heading(notice)
-		p.detail(notice.Detail)
-		p.printf("\n")
+func (p printer) restOfFolder(e entry, hasRoom bool) {
+	d := e.first()
+	dir := p.name(filepath.Dir(d.Path))
+	p.printf("%s: %s [%s]\n", dir, p.paint(bold, Plural(len(e.members), "more "+d.Severity.String())+" like these"), d.Code.Name)
+	if !hasRoom {
+		return
 	}
-	if hidden > 0 {
-		p.printf("%s like these. Pass --no-fold to see them all.\n\n", Plural(hidden, "more notice"))
+	if d.Severity == diag.Error && dir != "." && !strings.HasPrefix(dir, "..") && !filepath.IsAbs(dir) {
+		pattern := strconv.Quote("/" + dir + "/")
+		p.detail(fmt.Sprintf("If the folder holds fragments and no module, add exclude = [%s] to %s.", pattern, analysis.ConfigFileName))
 	}
+	p.printf("\n")
 }
 
 func (p printer) stats() {
@@ -183,11 +177,15 @@ func (p printer) stats() {
 		p.printf(" (%.1f%%)", 100*float64(s.Typed)/float64(s.References))
 	}
 	p.printf(".\n")
-	for _, reason := range slices.SortedFunc(maps.Keys(s.Unknown), func(a, b string) int {
-		return cmp.Or(cmp.Compare(s.Unknown[b], s.Unknown[a]), cmp.Compare(a, b))
-	}) {
+	for _, reason := range mostFrequentFirst(s.Unknown) {
 		p.printf("%7d unknown: %s\n", s.Unknown[reason], reason)
 	}
+}
+
+func mostFrequentFirst(counts map[string]int) []string {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
+	})
 }
 
 // Tally counts the diagnostics in words, as in "2 errors, 1 warning".
@@ -200,6 +198,9 @@ func (r *Report) Tally() string {
 		if n := r.Count(severity); n > 0 {
 			parts = append(parts, Plural(n, severity.String()))
 		}
+	}
+	if r.Baselined > 0 {
+		parts = append(parts, "besides "+Plural(r.Baselined, "finding")+" in the baseline")
 	}
 	return strings.Join(parts, ", ")
 }
