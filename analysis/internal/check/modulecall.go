@@ -9,7 +9,7 @@ import (
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/limit"
-	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -94,7 +94,7 @@ func (c *declChecker) child() (*Result, *types.Type) {
 		return child, nil
 	case errors.Is(err, ErrNotInstalled) && literal && lacksPathPrefix(source):
 		f := c.report(diag.MissingModule, span, "%q is neither a registry address nor a local path, which starts with ./ or ../", source)
-		if at := keyIdent(attribute.Value, source).Start; c.Host.Exists(filepath.Join(c.Module.Dir, source)) && at > span.Start {
+		if at := resolve.Unquoted(attribute.Value, source).Start; c.Host.Exists(filepath.Join(c.Module.Dir, source)) && at > span.Start {
 			edit := syntax.Edit{Location: syntax.Location{Path: f.Path, Span: syntax.Span{Start: at, End: at}}, Text: "./"}
 			f.Fixes = []diag.Fix{{Title: "Start the path with ./", Edits: []syntax.Edit{edit}}}
 		}
@@ -179,7 +179,7 @@ func (c *bodyChecker) checkEarly(attribute *syntax.Attribute, arg *lang.Arg) {
 		return
 	}
 	for _, r := range c.unit.reads[mark:] {
-		if kind := r.address.Kind; kind != module.Variable && kind != module.Local {
+		if !resolve.IsEarly(r.address.Kind) {
 			c.report(
 				diag.InvalidReference,
 				attribute.Value.Range(),

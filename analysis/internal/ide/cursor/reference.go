@@ -56,7 +56,12 @@ func (p *probe) root(name *syntax.Name, arg *lang.Arg) Cursor {
 	for _, object := range p.place.Objects() {
 		c.Offers = append(c.Offers, p.qualified(object, p.place.Language.Roots[object].Object, false)...)
 	}
-	c.Offers = append(append(c.Offers, constants...), p.functions()...)
+	for _, constant := range constants {
+		if constant.Name != "null" || p.place.Language != lang.Legacy {
+			c.Offers = append(c.Offers, constant)
+		}
+	}
+	c.Offers = append(c.Offers, p.functions()...)
 	return c
 }
 
@@ -131,7 +136,7 @@ func (p *probe) declarations(words []string, kinds []module.Kind) (offers []Offe
 			offers = append(offers, Offer{Name: typeName, Kind: ResourceType, Detail: decl.Kind.Noun()})
 		}
 	}
-	if p.place.Test != nil && (kinds == nil || slices.Contains(kinds, module.Variable)) {
+	if p.place.Test != nil && kinds == nil {
 		offers = addNew(offers, p.testVariables(prefix))
 	}
 	return offers

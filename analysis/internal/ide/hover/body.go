@@ -4,28 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
-
-// contents returns what the body around the innermost node may hold, or nil.
-func (q *query) contents() *lang.Body {
-	if len(q.nodes) == 2 && q.file.Role == source.Config {
-		return lang.Module
-	}
-	body, _ := q.nodes[len(q.nodes)-2].(*syntax.Body)
-	if contents := q.facts.Bodies[body]; contents != nil || len(q.nodes) < 4 {
-		return contents
-	}
-	// An override file makes the checker see another body than the one written.
-	if decl := q.enclosing(); decl != nil && len(q.nodes) == 4 {
-		return q.facts.Bodies[decl.Body]
-	}
-	return nil
-}
 
 // header describes a block's type, or a label that is not the block's own name.
 func (q *query) header(block *syntax.Block) *Hover {
@@ -53,7 +36,7 @@ func (q *query) header(block *syntax.Block) *Hover {
 	} else if name == "dynamic" {
 		name = word.Name
 	}
-	def, definer := q.contents().Block(name)
+	def, definer := q.place.Contents.Block(name)
 	if def == nil {
 		return nil
 	}
@@ -78,7 +61,7 @@ func (q *query) argument(attribute *syntax.Attribute) *Hover {
 		return nil
 	}
 	name := attribute.Name.Name
-	arg, definer := q.contents().Arg(name)
+	arg, definer := q.place.Contents.Arg(name)
 	if arg == nil {
 		// Without a schema, all that is known is the type of what it is given.
 		if value := q.facts.Types[attribute.Value]; value != nil && value.Kind() != types.Unknown {

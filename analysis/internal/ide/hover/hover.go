@@ -11,6 +11,7 @@ import (
 	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/ide/mention"
 	"tfls/analysis/internal/parse/astutil"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -43,6 +44,7 @@ type query struct {
 	facts  *check.Facts
 	offset int
 	nodes  []syntax.Node // from the top of the file down to the cursor
+	place  resolve.Place
 }
 
 // At describes what is at an offset. It returns nil where there is nothing to say.
@@ -50,6 +52,7 @@ func At(ctx context.Context, snapshot *engine.Snapshot, path string, offset int)
 	q := &query{Project: mention.NewProject(ctx, snapshot.WithFocus(path, offset)), offset: offset}
 	q.file = q.Open(path)
 	q.facts, q.nodes = q.file.Facts(offset), syntax.PathTo(q.file.Root(), offset)
+	q.place = q.file.Top(q.facts.Bodies).At(q.nodes)
 	hover := q.describe()
 	if hover != nil {
 		hover.Flags = distinct(hover.Flags)
@@ -138,7 +141,7 @@ func (h *Hover) note(sentence string) {
 func (q *query) title(expr syntax.Expr, fallback string) string {
 	span := expr.Range()
 	text := q.file.Text[span.Start:span.End]
-	if root, _ := check.Chain(expr, nil); len(text) > titleBytesShown || strings.Contains(text, "\n") || !astutil.Is[*syntax.Name](root) {
+	if root, _ := resolve.Chain(expr, nil); len(text) > titleBytesShown || strings.Contains(text, "\n") || !astutil.Is[*syntax.Name](root) {
 		return cmp.Or(fallback, "value")
 	}
 	return text

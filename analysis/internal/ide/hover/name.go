@@ -203,16 +203,10 @@ func (q *query) citeHolder(hover *Hover, m *mention.Mention) {
 	}
 }
 
-// enclosing returns the innermost declaration whose block holds the cursor, or nil.
+// enclosing returns the innermost declaration that holds the cursor, in its header or its body, or nil.
 func (q *query) enclosing() *module.Decl {
-	for _, node := range slices.Backward(q.nodes) {
-		if block, ok := node.(*syntax.Block); ok && q.file.Module != nil {
-			for _, decl := range q.file.Module.Decls {
-				if decl.Block == block || slices.ContainsFunc(decl.Overrides, func(p module.Part) bool { return p.Block == block }) {
-					return decl
-				}
-			}
-		}
+	if block, ok := q.nodes[len(q.nodes)-1].(*syntax.Block); ok {
+		return q.place.Inside(block).Decl
 	}
-	return nil
+	return q.place.Decl
 }
