@@ -68,6 +68,10 @@ type Report struct {
 	Diagnostics []diag.Diagnostic // in order of place
 	Reads       []string          // the folders whose change can alter it
 	Stats       Stats
+	// Baselined are the findings that a baseline holds. They are not among the Diagnostics.
+	Baselined []diag.Diagnostic
+	// Conventions means that the user has switched them on, and so wants to see hints.
+	Conventions bool
 }
 
 // Stats says how much of a folder has a known type.
@@ -90,7 +94,9 @@ func (s *Snapshot) Check(ctx context.Context, dir string) (*Report, error) {
 			stats.Unknown[types.Reason(reason).String()] = int(count)
 		}
 	}
-	return &Report{Diagnostics: report.Diagnostics, Reads: report.Reads, Stats: stats}, nil
+	result := &Report{Diagnostics: report.Diagnostics, Reads: report.Reads, Stats: stats, Conventions: s.engine.Conventions(dir).Preset != ""}
+	s.applyBaseline(dir, result)
+	return result, nil
 }
 
 // Release tells a snapshot with a project that a folder, which gave this report, will not be checked again.

@@ -97,7 +97,8 @@ func (st *state) outdatesIndex(before, after *document) bool {
 
 // isRules reports whether a file says which folders are searched.
 func isRules(path string) bool {
-	return filepath.Base(path) == analysis.ConfigFileName || filepath.Base(path) == ".gitignore"
+	name := filepath.Base(path)
+	return name == analysis.ConfigFileName || name == analysis.BaselineFileName || name == ".gitignore"
 }
 
 // isUnindexed reports whether the index lacks, or is going to lack, the folder of a source file.

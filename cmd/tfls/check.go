@@ -38,6 +38,7 @@ func newCheckCommand() *cobra.Command {
 Exit status: 0 no errors, 1 errors, 2 could not run.`,
 		Example: `  tfls check
   tfls check main.tf
+  tfls check --write-baseline .tfls-baseline
   tfls check --sync --fail-on warning --format github`,
 		RunE: c.run,
 	}
@@ -45,7 +46,9 @@ Exit status: 0 no errors, 1 errors, 2 could not run.`,
 	addChoice(cmd, &c.format, "format", "the form of the report", "text", "json", "sarif", "github")
 	addChoice(cmd, &c.failOn, "fail-on", "the least severity that gives exit status 1", "error", "warning", "hint")
 	addChoice(cmd, &c.color, "color", "when to colour the text report", "auto", "always", "never")
+	addChoice(cmd, &c.conventions, "conventions", "also report breaches of these rules of tflint's Terraform ruleset", "all", "recommended")
 	flags := cmd.Flags()
+	flags.Lookup("conventions").NoOptDefVal = "all"
 	flags.BoolVar(&c.strict, "strict", false, "warn where a string is given for a number or bool and may not convert")
 	flags.BoolVar(&c.hints, "hints", false, "also report what is unused or old-fashioned")
 	flags.BoolVar(&c.stats, "stats", false, "report the share of references whose type is known")
@@ -53,6 +56,7 @@ Exit status: 0 no errors, 1 errors, 2 could not run.`,
 	flags.BoolVar(&c.sync, "sync", false, "first cache the schemas of the installed providers, which runs them")
 	flags.BoolVar(&c.fix, "fix", false, "apply the safe fixes, then report what is left")
 	flags.BoolVar(&c.diff, "diff", false, "print the safe fixes as a diff, and change nothing")
+	c.baseline.addTo(cmd)
 	return cmd
 }
 
@@ -89,6 +93,13 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 		out = cmd.ErrOrStderr()
 	}
 	failures = append(failures, result.Failures...)
+	// An incomplete run would drop the entries of what it did not check.
+	if len(failures) == 0 {
+		err = c.baseline.update(cmd, args, p, snapshot, &result)
+		if err != nil {
+			return err
+		}
+	}
 	if err := c.print(out, c.report(snapshot, result, failures), result.Stats.Files); err != nil {
 		return fmt.Errorf("cannot write the report: %w", err)
 	}
@@ -141,6 +152,7 @@ func (c *checkCommand) applyFixes(cmd *cobra.Command, p *project) error {
 
 func (c *checkCommand) report(snapshot *analysis.Snapshot, result batch.Result, failures []error) *report.Report {
 	r := &report.Report{Diagnostics: result.Diagnostics, Notices: result.Notices, Name: displayPath, Text: textOf(snapshot)}
+	r.Baselined = len(result.Baselined)
 	for _, failure := range failures {
 		r.Failures = append(r.Failures, failure.Error())
 	}

@@ -17,7 +17,11 @@ type workspaceFlags struct {
 	flavor  string
 	dialect string
 	schemas []string
-	strict  bool
+
+	// Only check has the rest.
+	strict      bool
+	conventions string
+	baseline    baselineFlags
 }
 
 var flavors = map[string]analysis.Flavor{"terraform": analysis.Terraform, "opentofu": analysis.OpenTofu}
@@ -31,11 +35,12 @@ func (f *workspaceFlags) addTo(cmd *cobra.Command) {
 
 func (f *workspaceFlags) options() (analysis.Options, error) {
 	options := analysis.Options{
-		Flavor:     flavors[f.flavor],
-		Dialect:    analysis.DialectNamed(f.dialect),
-		Strict:     f.strict,
-		CacheDir:   schema.DefaultCacheDir(),
-		PulumiHome: schema.DefaultPulumiHome(),
+		Flavor:      flavors[f.flavor],
+		Dialect:     analysis.DialectNamed(f.dialect),
+		Strict:      f.strict,
+		Conventions: f.conventions,
+		CacheDir:    schema.DefaultCacheDir(),
+		PulumiHome:  schema.DefaultPulumiHome(),
 	}
 	for _, path := range f.schemas {
 		absolute, err := filepath.Abs(path)
@@ -44,7 +49,8 @@ func (f *workspaceFlags) options() (analysis.Options, error) {
 		}
 		options.Schemas = append(options.Schemas, absolute)
 	}
-	return options, nil
+	err := f.baseline.configure(&options)
+	return options, err
 }
 
 func (f *workspaceFlags) workspace() (*analysis.Workspace, error) {

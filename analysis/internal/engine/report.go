@@ -7,6 +7,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/check"
+	"tfls/analysis/internal/convention"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
@@ -119,9 +120,8 @@ func (s *Snapshot) checkModule(ctx context.Context, dir string, report *Report) 
 		}
 		m := r.result.Module
 		report.Stats = r.result.Stats
-		report.Diagnostics = append(
-			report.Diagnostics,
-			m.Templates.Review(s.inDialect(ctx, setting, r.result, withoutEchoes(m.Diagnostics, r.result.Diagnostics, m.Files...)))...)
+		found := m.Templates.Review(s.inDialect(ctx, setting, r.result, withoutEchoes(m.Diagnostics, r.result.Diagnostics, m.Files...)))
+		report.Diagnostics = append(report.Diagnostics, convention.Check(r.result, s.Conventions(dir), found)...)
 		report.Reads = append(report.Reads, r.reads...)
 		if setting.Root != "" {
 			report.Reads = append(report.Reads, setting.Root, filepath.Dir(manifestPath(setting.Root)))

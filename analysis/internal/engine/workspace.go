@@ -21,6 +21,11 @@ type Options struct {
 	CacheDir   string
 	PulumiHome string // Pulumi's own folder, whose cached schemas are read
 	Strict     bool
+	// Conventions is "all" or "recommended". If it is empty, the configuration file decides.
+	Conventions string
+	// Baseline is the absolute path of a baseline that overrules any other. With NoBaseline, none applies.
+	Baseline   string
+	NoBaseline bool
 }
 
 // Workspace holds the caches that snapshots share. It is safe for concurrent use.
@@ -28,6 +33,7 @@ type Workspace struct {
 	Options   Options
 	catalog   lang.Catalog
 	libraries sync.Map // schema paths → *library
+	baselines sync.Map // path → parsedBaseline
 	lockFiles sync.Map // root → *lockFile
 	serial    atomic.Uint64
 

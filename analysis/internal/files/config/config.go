@@ -36,9 +36,10 @@ type Config struct {
 	Schemas []Schema
 	// Exclude matches paths relative to the file's folder. It is nil without patterns.
 	Exclude     *gitignore.Matcher
+	Baseline    string // an absolute path, or ""
+	Conventions string // "all", "recommended" or ""
+	Severities  map[*diag.Code]diag.Severity
 	Diagnostics []diag.Diagnostic
-
-	severities map[*diag.Code]diag.Severity
 }
 
 // Schema is an absolute path to provider schemas, and where it is written.
@@ -48,13 +49,15 @@ type Schema struct {
 }
 
 var settings = map[string]func(*Config, syntax.Expr){
-	"version":  func(*Config, syntax.Expr) {}, // read before the others
-	"flavor":   (*Config).readFlavor,
-	"dialect":  (*Config).readDialect,
-	"strict":   (*Config).readStrict,
-	"schemas":  (*Config).readSchemas,
-	"exclude":  (*Config).readExclude,
-	"severity": (*Config).readSeverity,
+	"version":     func(*Config, syntax.Expr) {}, // read before the others
+	"flavor":      (*Config).readFlavor,
+	"dialect":     (*Config).readDialect,
+	"strict":      (*Config).readStrict,
+	"schemas":     (*Config).readSchemas,
+	"exclude":     (*Config).readExclude,
+	"severity":    (*Config).readSeverity,
+	"baseline":    (*Config).readBaseline,
+	"conventions": (*Config).readConventions,
 }
 
 // Parse reads the file at an absolute path.
@@ -86,7 +89,7 @@ func Parse(path, text string) *Config {
 // Grade gives diagnostics their configured severities and drops those that are off, in place.
 func (c *Config) Grade(diagnostics []diag.Diagnostic) []diag.Diagnostic {
 	for i := range diagnostics {
-		if severity, set := c.severities[diagnostics[i].Code]; set {
+		if severity, set := c.Severities[diagnostics[i].Code]; set {
 			diagnostics[i].Severity = severity
 		}
 	}
@@ -157,12 +160,33 @@ func (c *Config) readStrict(expr syntax.Expr) {
 
 func (c *Config) readSchemas(expr syntax.Expr) {
 	c.eachString(expr, "schemas", func(path string, at syntax.Expr) {
-		path = filepath.FromSlash(path)
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(filepath.Dir(c.Path), path)
-		}
-		c.Schemas = append(c.Schemas, Schema{path, at.Range()})
+		c.Schemas = append(c.Schemas, Schema{c.absolute(path), at.Range()})
 	})
+}
+
+func (c *Config) absolute(path string) string {
+	path = filepath.FromSlash(path)
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(c.Path), path)
+}
+
+func (c *Config) readBaseline(expr syntax.Expr) {
+	if value, ok := constant(expr, cty.String); ok && value.AsString() != "" {
+		c.Baseline = c.absolute(value.AsString())
+	} else {
+		c.fail(expr, "the setting baseline must be the path of a file, in quotes")
+	}
+}
+
+func (c *Config) readConventions(expr syntax.Expr) {
+	value, isBool := constant(expr, cty.Bool)
+	if !isBool {
+		c.Conventions, _ = c.choice(expr, "set of conventions", []string{"all", "recommended"})
+	} else if value.True() {
+		c.Conventions = "all"
+	}
 }
 
 func (c *Config) readExclude(expr syntax.Expr) {
@@ -189,11 +213,11 @@ func (c *Config) readSeverity(expr syntax.Expr) {
 		c.fail(expr, `the setting severity must be an object such as { %s = "off" }`, diag.InvalidIgnore.Name)
 		return
 	}
-	c.severities = map[*diag.Code]diag.Severity{}
+	c.Severities = map[*diag.Code]diag.Severity{}
 	for _, item := range object.Items {
 		code := c.code(item.Key)
 		if name, ok := c.choice(item.Value, "severity", []string{"error", "warning", "hint", "off"}); ok && code != nil {
-			c.severities[code] = severities[name]
+			c.Severities[code] = severities[name]
 		}
 	}
 }

@@ -20,7 +20,7 @@ type Checker interface {
 
 // Options adjusts Check.
 type Options struct {
-	// Least is the least serious severity to keep. Notices are always kept.
+	// Least is the least serious severity to keep. Notices are always kept, and so are the hints of a folder with conventions.
 	Least diag.Severity
 	// Done, if set, counts the folders that are finished.
 	Done *atomic.Int64
@@ -32,6 +32,7 @@ type Options struct {
 type Folder struct {
 	Dir         string
 	Diagnostics []diag.Diagnostic
+	Baselined   []diag.Diagnostic
 	Stats       analysis.Stats
 	Err         error
 }
@@ -54,12 +55,12 @@ func (f *Folder) check(ctx context.Context, checker Checker, options Options) er
 	if err != nil {
 		return err
 	}
-	f.Stats = report.Stats
+	f.Stats, f.Baselined = report.Stats, report.Baselined
 	if options.Checked != nil {
 		options.Checked(f.Dir, report)
 	}
 	for _, d := range report.Diagnostics {
-		if d.Severity <= options.Least || d.Severity == diag.Notice {
+		if d.Severity <= options.Least || d.Severity == diag.Notice || report.Conventions {
 			f.Diagnostics = append(f.Diagnostics, d)
 		}
 	}
@@ -96,6 +97,7 @@ func each(n int, work func(i int)) {
 type Result struct {
 	Diagnostics []diag.Diagnostic // in order of place, each once
 	Notices     []diag.Diagnostic // each once, at the first place where it applies
+	Baselined   []diag.Diagnostic // those that a baseline holds, of any severity
 	Stats       analysis.Stats
 	Failures    []error
 }
@@ -116,6 +118,7 @@ func Merge(folders []Folder, name func(dir string) string) Result {
 				result.Notices = append(result.Notices, d)
 			}
 		}
+		result.Baselined = append(result.Baselined, f.Baselined...)
 		result.Stats.Files += f.Stats.Files
 		result.Stats.References += f.Stats.References
 		result.Stats.Typed += f.Stats.Typed
@@ -126,5 +129,6 @@ func Merge(folders []Folder, name func(dir string) string) Result {
 	// Of a diagnostic that two folders grade differently, the graver stays.
 	slices.SortStableFunc(result.Diagnostics, func(a, b diag.Diagnostic) int { return int(a.Severity) - int(b.Severity) })
 	result.Diagnostics = diag.Normalize(result.Diagnostics)
+	result.Baselined = diag.Normalize(result.Baselined)
 	return result
 }

@@ -153,6 +153,9 @@ func (p printer) digest() {
 		}
 	}
 	p.printf("To see each of the %d in full, pass --no-fold.\n", len(p.Diagnostics))
+	if p.Baselined == 0 {
+		p.printf("To accept them for now and see only new ones, run: tfls check --write-baseline %s\n", analysis.BaselineFileName)
+	}
 	p.printf("\n")
 }
 
