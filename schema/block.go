@@ -14,7 +14,8 @@ const (
 	DataSource
 	Ephemeral
 	Action
-	Identity // of a resource type, for import blocks
+	Identity     // of a resource type, for import blocks
+	ListResource // for the list blocks of queries
 )
 
 // Block says what a body may hold. Blocks are immutable, and equal ones within a

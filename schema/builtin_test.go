@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfls/schema/internal/pack"
+	"tfls/schema/internal/record"
 )
 
 func mustAddress(t testing.TB, source string) Address {
@@ -21,7 +23,7 @@ func mustAddress(t testing.TB, source string) Address {
 	return address
 }
 
-// reopen returns a built-in schema with nothing decoded yet.
+// reopen returns a schema with nothing decoded yet.
 func reopen(t testing.TB, data string) *Provider {
 	t.Helper()
 	contents, err := pack.Open(data)
@@ -29,6 +31,23 @@ func reopen(t testing.TB, data string) *Provider {
 		t.Fatal(err)
 	}
 	return &Provider{source: contents}
+}
+
+func newestBuiltIn(address Address) *Provider {
+	if address.isCore() {
+		return coreProvider()
+	}
+	return builtInAt(address).newest()
+}
+
+// reopenNewest is reopen for a built-in pack.
+func reopenNewest(t testing.TB, data string) *Provider {
+	t.Helper()
+	series, err := pack.OpenSeries(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &Provider{source: pack.Release{Series: series, Index: len(series.Versions) - 1}}
 }
 
 // walk visits each distinct block under root once.
@@ -49,48 +68,79 @@ func walk(root *Block, seen map[*Block]bool, visit func(*Block)) {
 }
 
 func TestBuiltInPacksAreSoundAndHoldNoProse(t *testing.T) {
-	for i, provider := range BuiltInProviders() {
-		if _, err := pack.OpenChecked([]byte(*builtIns[i].data)); err != nil {
-			t.Errorf("%s: %v", provider.Address, err)
+	for i := range builtIns {
+		known := builtIns[i].open()
+		if _, err := pack.OpenChecked([]byte(*known.data)); err != nil {
+			t.Errorf("%s: %v", known.name, err)
 		}
-		if provider.Address.Name != builtIns[i].name || isVersion(provider.Version) == provider.Address.isCore() {
-			t.Errorf("the %s pack is labelled %s %q", builtIns[i].name, provider.Address, provider.Version)
+		if known.newest().Address.Name != known.name {
+			t.Errorf("the %s pack is labelled %s", known.name, known.newest().Address)
 		}
-		if err := provider.decodeAll(); err != nil {
-			t.Fatal(err)
-		}
-		prose := ""
-		for kind := Config; kind <= Identity; kind++ {
-			for _, name := range provider.Names(kind) {
-				walk(provider.Block(kind, name), map[*Block]bool{}, func(block *Block) {
-					prose += block.Description
-					for _, attribute := range block.Attributes {
-						prose += attribute.Description
-					}
-				})
+		for _, version := range known.final {
+			if !slices.Contains(known.series.Versions, version) {
+				t.Errorf("%s %s is listed as final, but is not built in", known.name, version)
 			}
 		}
-		for _, name := range provider.FunctionNames() {
-			prose += provider.Function(name).Description
-		}
-		if prose != "" {
-			t.Errorf("%s holds prose: %.80s", provider.Address, prose)
+		if prose := proseOf(t, known.series); prose != "" {
+			t.Errorf("%s holds prose: %.80s", known.name, prose)
 		}
 	}
 }
 
+// proseOf decodes each distinct record of every release.
+func proseOf(t *testing.T, series *pack.Series) (prose string) {
+	t.Helper()
+	each := func(section byte, read func([]byte) error) {
+		names, _ := series.Index(section)
+		for _, name := range names {
+			variants, err := series.Variants(section, name)
+			for _, variant := range variants {
+				err = errors.Join(err, read(variant.Record))
+			}
+			if err != nil {
+				t.Fatalf("%s: %s: %v", series.Address, name, err)
+			}
+		}
+	}
+	for kind := Config; kind <= ListResource; kind++ {
+		each(byte(kind), func(data []byte) error {
+			root, err := decodeBlock(data)
+			if err != nil {
+				return err
+			}
+			walk(root, map[*Block]bool{}, func(block *Block) {
+				prose += block.Description
+				for _, attribute := range block.Attributes {
+					prose += attribute.Description
+				}
+			})
+			return nil
+		})
+		each(record.Messages+byte(kind), func(data []byte) error { return fmt.Errorf("a deprecation message: %s", data) })
+	}
+	each(record.Functions, func(data []byte) error {
+		function, err := decodeFunction(data)
+		if err == nil {
+			prose += function.Description
+		}
+		return err
+	})
+	return prose
+}
+
 func TestManualListsTheBuiltInVersions(t *testing.T) {
 	manual := string(readFile(t, "../docs/schemas.md"))
-	for _, provider := range BuiltInProviders() {
-		row := fmt.Sprintf("| `%s` | %s |", provider.Address.Name, provider.Version)
-		if !provider.Address.isCore() && !strings.Contains(manual, row) {
+	for i := range builtIns {
+		known := builtIns[i].open()
+		row := fmt.Sprintf("| `%s` | %s |", known.newest().Address.canonical(), strings.Join(known.series.Versions, ", "))
+		if !strings.Contains(manual, row) {
 			t.Errorf("docs/schemas.md lacks %s", row)
 		}
 	}
 }
 
 func TestBuiltInFacts(t *testing.T) {
-	aws, core := builtInProvider(mustAddress(t, "aws")), builtInProvider(mustAddress(t, "terraform"))
+	aws, core := newestBuiltIn(mustAddress(t, "aws")), newestBuiltIn(mustAddress(t, "terraform"))
 	arn := aws.Block(Resource, "aws_vpc").Attributes["arn"]
 	root := aws.Block(Resource, "aws_instance").Blocks["root_block_device"]
 	for fact, holds := range map[string]bool{
@@ -118,14 +168,14 @@ func TestBuiltInFacts(t *testing.T) {
 
 func TestEqualBlocksShareOnePointer(t *testing.T) {
 	distinct := map[*Block]bool{}
-	walk(reopen(t, awsPack).Block(Resource, "aws_wafv2_web_acl"), distinct, func(*Block) {})
+	walk(reopenNewest(t, awsPack).Block(Resource, "aws_wafv2_web_acl"), distinct, func(*Block) {})
 	if len(distinct) < 20 || len(distinct) > 500 {
 		t.Errorf("%d distinct blocks in a type that unfolds to many thousands", len(distinct))
 	}
 }
 
 func TestConcurrentCallersGetOnePointer(t *testing.T) {
-	aws := reopen(t, awsPack)
+	aws := reopenNewest(t, awsPack)
 	blocks := make([]*Block, 8)
 	var group sync.WaitGroup
 	for i := range blocks {
@@ -148,7 +198,7 @@ func BenchmarkOpenAndDecode30(b *testing.B) {
 	}
 	b.ReportAllocs()
 	for b.Loop() {
-		aws := reopen(b, awsPack)
+		aws := reopenNewest(b, awsPack)
 		for _, name := range names {
 			if aws.Block(Resource, name) == nil {
 				b.Fatal("no " + name)

@@ -60,6 +60,24 @@ func (c *cache) find(address Address, version string) *Provider {
 	return nil
 }
 
+// newestAllowed returns the newest cached version in a range, or "".
+func (c *cache) newestAllowed(address Address, allowed Range) (newest string) {
+	if c.dir == "" || address.validate() != nil {
+		return ""
+	}
+	for _, spelling := range address.spellings() {
+		entries, _ := os.ReadDir(filepath.Dir(c.path(spelling, ""))) // most providers have no folder
+		for _, entry := range entries {
+			version, isPack := strings.CutSuffix(entry.Name(), ".pack")
+			n, parts := parseNumber(version)
+			if isPack && parts == len(n) && allowed.Allows(version) && n.compare(numberOf(newest)) > 0 {
+				newest = version
+			}
+		}
+	}
+	return newest
+}
+
 func (c *cache) load(address Address, version string) *Provider {
 	path := c.path(address, version)
 	if provider := c.loaded[path]; provider != nil {

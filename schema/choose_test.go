@@ -33,24 +33,6 @@ func TestParseAddress(t *testing.T) {
 	}
 }
 
-func TestFit(t *testing.T) {
-	for _, test := range []struct {
-		locked, constraints string
-		want                Fit
-	}{
-		{"", "", Exact}, {"6.46.0", "~> 5.0", Exact}, {"", ">= 5.0;< 7", Exact}, {"", "~> 6", Exact}, {"", "nonsense", Exact},
-		{"6.1.0", ">= 6.0", SameMajor}, {"", "~> 6.1.0", SameMajor}, {"", ">= 6.50", SameMajor}, {"", "< 6.10", SameMajor},
-		{"", "> 6.46.0, != 6.46.1", SameMajor}, {"", "6.2.0", SameMajor}, {"", "!= 6.46.0", SameMajor},
-		{"5.46.0", "", OtherMajor}, {"60.0.0", "", OtherMajor}, {"", "~> 5.0", OtherMajor}, {"", "~> 5", OtherMajor},
-		{"", ">= 4.0;< 6.0", OtherMajor}, {"", ">= 7", OtherMajor}, {"", ">= 6.1, < 6.0", OtherMajor},
-	} {
-		got, why := fitOf("6.46.0", Request{Locked: test.locked, Constraints: strings.Split(test.constraints, ";")})
-		if got != test.want {
-			t.Errorf("%+v: got %s, %s", test, got, why)
-		}
-	}
-}
-
 func TestChoose(t *testing.T) {
 	cacheDir, dir := t.TempDir(), t.TempDir()
 	putInCache(t, cacheDir, "registry.terraform.io/hashicorp/aws", "5.0.0")
@@ -60,7 +42,7 @@ func TestChoose(t *testing.T) {
 		writeFile(t, filepath.Join(dir, strings.ReplaceAll(source, "/", "_")+".json"), schemaWith(source, ""))
 	}
 	library := mustOpen(t, Options{Paths: []string{dir}, CacheDir: cacheDir})
-	google := builtInProvider(mustAddress(t, "google")).Version
+	google := newestBuiltIn(mustAddress(t, "google")).Version
 	for _, test := range []struct {
 		source, locked string
 		origin         Origin
@@ -71,8 +53,8 @@ func TestChoose(t *testing.T) {
 		{"registry.opentofu.org/opentofu/aws", "", BuiltIn, Exact, "hashicorp/aws", "built-in"},
 		{"aws", "5.0.0", Cached, Exact, "hashicorp/aws", "5.0.0"},
 		{"registry.opentofu.org/hashicorp/aws", "5.0.0", Cached, Exact, "hashicorp/aws", "5.0.0"},
-		{"aws", "5.1.0", BuiltIn, OtherMajor, "hashicorp/aws", "5.1.0 is locked"},
-		{"aws", "../tls/1.0.0", BuiltIn, OtherMajor, "hashicorp/aws", "is locked"},
+		{"aws", "5.1.0", BuiltIn, SameMajor, "hashicorp/aws", "5.1.0 is locked"},
+		{"aws", "../tls/1.0.0", BuiltIn, OtherMajor, "hashicorp/aws", "nearest built-in"},
 		{"example.com/hashicorp/aws", "5.0.0", None, OtherMajor, "", "not synced"},
 		{"acme/aws", "", None, OtherMajor, "", "no version is locked"},
 		{"example.com:8443/acme/private", "1.0.0", Cached, Exact, "acme/private", "1.0.0"},

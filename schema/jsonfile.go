@@ -132,6 +132,8 @@ func sectionNamed(key string) (byte, bool) {
 		return record.Actions, true
 	case "resource_identity_schemas":
 		return record.Identities, true
+	case "list_resource_schemas":
+		return record.ListResources, true
 	case "functions":
 		return record.Functions, true
 	}
@@ -190,6 +192,10 @@ func (r jsonRecords) Names(section byte) []string { return slices.Sorted(maps.Ke
 
 func (r jsonRecords) Record(section byte, name string) ([]byte, error) {
 	text, ok := r[section][name]
+	if section >= record.Messages && section < record.Replacements {
+		text, ok = r[section-record.Messages][name]
+		section = record.Messages
+	}
 	if !ok {
 		return nil, nil
 	}

@@ -19,11 +19,15 @@ type Options struct {
 	CacheDir string
 	// PulumiHome is Pulumi's own folder, whose cache of schemas is read. With "" it is not.
 	PulumiHome string
+	// Releases overrules locks, constraints and given schemas. It maps a provider's name or
+	// source address to a major, minor or whole version, such as "6", "6.10" or "6.10.0".
+	Releases map[string]string
 }
 
 // Library is all the schemas that one run can use. It is safe for concurrent use.
 type Library struct {
 	given    map[Address]givenSchema // by canonical address
+	assumed  map[Address]string      // by canonical address
 	cache    cache
 	packages packages
 	fitted   fitted
@@ -38,6 +42,9 @@ type givenSchema struct {
 func Open(options Options) (*Library, error) {
 	l := &Library{given: map[Address]givenSchema{}, cache: cache{dir: options.CacheDir}}
 	l.packages.cacheDir, l.packages.home = options.CacheDir, options.PulumiHome
+	if err := l.assume(options.Releases); err != nil {
+		return nil, err
+	}
 	for _, path := range options.Paths {
 		add := l.addFile
 		if info, err := os.Stat(path); err == nil && info.IsDir() {

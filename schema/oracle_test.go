@@ -55,7 +55,7 @@ func realRoot(t *testing.T, program, mirror string, versions map[string]string) 
 func TestBuiltInPacksMatchRealProviders(t *testing.T) {
 	versions := map[string]string{}
 	for _, name := range strings.Fields("archive cloudinit external local null random time tls") {
-		versions["hashicorp/"+name] = builtInProvider(mustAddress(t, name)).Version
+		versions["hashicorp/"+name] = newestBuiltIn(mustAddress(t, name)).Version
 	}
 	root := realRoot(t, "terraform", providerMirror(t), versions)
 	schemas := parseSchemas(t, runIn(t, root, "terraform", "providers", "schema", "-json"))
@@ -63,13 +63,19 @@ func TestBuiltInPacksMatchRealProviders(t *testing.T) {
 		t.Fatalf("terraform printed %d schemas", len(schemas))
 	}
 	for source, want := range schemas {
-		t.Run(source, func(t *testing.T) { checkProvider(t, builtInProvider(mustAddress(t, source)), want, record.FactsOnly) })
+		t.Run(source, func(t *testing.T) {
+			provider := newestBuiltIn(mustAddress(t, source))
+			if provider.Address.isCore() {
+				provider = withoutProse(provider)
+			}
+			checkProvider(t, provider, want, record.FactsOnly)
+		})
 	}
 }
 
 func TestTwoRootsLockDifferentVersions(t *testing.T) {
 	random := mustAddress(t, "random")
-	newer := builtInProvider(random).Version
+	newer := newestBuiltIn(random).Version
 	library := mustOpen(t, Options{CacheDir: t.TempDir()})
 	chosen := map[string]*Provider{}
 	for _, version := range []string{olderRandom, newer} {
@@ -125,4 +131,18 @@ func TestSyncRefusesAPackageThatTheLockFileDoesNotMatch(t *testing.T) {
 	writeFile(t, filepath.Join(root, lockFileName), lockText(terraformRegistry+"/hashicorp/random", olderRandom))
 	_, err := mustOpen(t, Options{CacheDir: t.TempDir()}).Sync(t.Context(), root, SyncOptions{})
 	checkError(t, err, "init` failed", "checksums")
+}
+
+// withoutProse copies a provider that is declared in Go, whose descriptions are our own.
+func withoutProse(provider *Provider) *Provider {
+	facts := &Provider{source: provider.source}
+	for key, member := range provider.decoded.Range {
+		switch member := member.(type) {
+		case *Block:
+			facts.decoded.Store(key, merger{}.block(member, nil))
+		case *Function:
+			facts.decoded.Store(key, &Function{Parameters: member.Parameters, Returns: member.Returns})
+		}
+	}
+	return facts
 }

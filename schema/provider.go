@@ -1,10 +1,14 @@
 package schema
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"tfls/schema/internal/record"
+	"tfls/schema/rule"
 )
 
 // Provider is the schema of one provider. Each loaded schema has one pointer, which
@@ -14,7 +18,12 @@ type Provider struct {
 	Version string // "" if unknown
 
 	source  recordSource
-	decoded sync.Map // recordKey to *Block or *Function, nil for a broken record
+	decoded sync.Map // recordKey to what it decodes to, nil for a broken record
+
+	// merged is set, in place of source, on a schema that accepts whatever either of two releases does.
+	merged *neighbours
+	// lender is the built-in release whose rules fit a given schema best.
+	lender atomic.Pointer[Provider]
 
 	mu  sync.Mutex // held while decoding; guards err
 	err error      // about the first broken record
@@ -35,19 +44,49 @@ type recordKey struct {
 // Block returns the schema of one type, or nil if the provider has none of that
 // name. It decodes the type on first use, and returns the same pointer afterwards.
 func (p *Provider) Block(kind Kind, name string) *Block {
+	if p.merged != nil {
+		return p.mergedBlock(kind, name)
+	}
 	return load(p, recordKey{byte(kind), name}, decodeBlock)
 }
 
 // Names lists the types of one kind in order, without decoding any.
-func (p *Provider) Names(kind Kind) []string { return p.source.Names(byte(kind)) }
+func (p *Provider) Names(kind Kind) []string { return p.names(byte(kind)) }
 
 // Function returns the signature of a provider-defined function, or nil.
 func (p *Provider) Function(name string) *Function {
+	if p.merged != nil {
+		return cmp.Or(p.merged.later.Function(name), p.merged.earlier.Function(name))
+	}
 	return load(p, recordKey{record.Functions, name}, decodeFunction)
 }
 
 // FunctionNames lists the provider's functions in order.
-func (p *Provider) FunctionNames() []string { return p.source.Names(record.Functions) }
+func (p *Provider) FunctionNames() []string { return p.names(record.Functions) }
+
+func (p *Provider) names(section byte) []string {
+	if p.merged == nil {
+		return p.source.Names(section)
+	}
+	names := slices.Concat(p.merged.earlier.names(section), p.merged.later.names(section))
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Rules returns what the provider's own validation refuses in one type, or nil.
+// Choice.Rules gives those that apply to a module.
+func (p *Provider) Rules(kind Kind, name string) *rule.Block {
+	if p.merged != nil {
+		return nil
+	}
+	return load(p, recordKey{record.Rules + byte(kind), name}, rule.Decode)
+}
+
+// hasRules reports whether the provider's rules were learnt.
+func (p *Provider) hasRules() bool {
+	marker, _ := p.source.Record(record.Probed, "") // a damaged marker counts as none
+	return marker != nil
+}
 
 func load[T any](p *Provider, key recordKey, decode func([]byte) (*T, error)) *T {
 	if value, ok := p.decoded.Load(key); ok {
@@ -89,7 +128,7 @@ func (p *Provider) failure() error {
 
 // decodeAll decodes every record, to find a broken one early.
 func (p *Provider) decodeAll() error {
-	for kind := Config; kind <= Identity; kind++ {
+	for kind := Config; kind <= ListResource; kind++ {
 		for _, name := range p.Names(kind) {
 			p.Block(kind, name)
 		}

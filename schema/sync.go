@@ -143,11 +143,15 @@ func (l *Library) syncProvider(ctx context.Context, root string, entry lockEntry
 	)
 	defer cancel()
 	return l.cache.store(entry.address, entry.version, func() ([]byte, error) {
-		provider, err := extract.Schema(ctx, program, installed)
+		output, err := extract.Schema(ctx, program, installed)
 		if err != nil {
 			return nil, err
 		}
-		return record.Pack(installed.Address, installed.Version, provider, record.WithProse)
+		deprecations, err := record.ReadDeprecations(output.Text, installed.Address)
+		if err != nil {
+			return nil, err
+		}
+		return record.Pack(installed.Address, installed.Version, output.Schema, record.WithProse, deprecations.Entries(record.Messages)...)
 	})
 }
 

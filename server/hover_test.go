@@ -36,7 +36,7 @@ func TestHoverInPlainText(t *testing.T) {
 
 func TestHoverLinksToTheProvidersPage(t *testing.T) {
 	content, _ := hoverOf(open(t, `resource "random_‸pet" "a" {}`, capability("textDocument.hover.contentFormat", []string{"markdown"})))
-	if !strings.HasSuffix(content.Value, "/docs/resources/pet)") || !strings.Contains(content.Value, "run `tfls schema sync`") {
+	if !strings.HasSuffix(content.Value, "/docs/resources/pet)") || strings.Contains(content.Value, "`tfls schema sync`") {
 		t.Errorf("got %s", content.Value)
 	}
 }

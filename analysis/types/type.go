@@ -44,8 +44,8 @@ const (
 	Ephemeral
 	AfterApply // known only once a resource has been created
 	Loose      // Terraform may have converted it while unifying, so its exact type is open
-	Inexact    // read from a schema of another version than the module's
-	Outdated   // as Inexact, and the major version differs
+	Inexact    // read from a schema that may lack names of the module's release
+	Outdated   // as Inexact, and the major version differs, so its types may too
 	Private    // may be made from a secret, so it is never shown; unlike Sensitive, it proves no fault
 )
 
@@ -137,7 +137,8 @@ type Owner struct{ Path, Address string }
 // Label names an object type that was declared rather than inferred.
 type Label struct {
 	Name   string // shown in place of the attributes, such as `aws_vpc`; may be empty
-	Schema string // a sentence that names the schema it rests on; may be empty
+	Schema string // a sentence that names the schema it is based on; may be empty
+	Source any    // the checker's own pointer to the place in that schema; may be nil
 }
 
 // Kind returns the outermost shape.

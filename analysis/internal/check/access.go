@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/resolve"
@@ -116,7 +117,7 @@ func (c *evaluator) afterIndex(source, key *types.Type, step *syntax.Index, faul
 	switch {
 	case fault != nil && fault.Kind != types.MissingAttribute:
 		f := c.reportFault(fault, diag.InvalidIndex, syntax.Span{Start: step.Source.Range().End, End: step.End}, "%s", fault.Message)
-		f.doubt(source.Marks()|key.Marks(), source.Kind().IsPrimitive())
+		f.basedOnValue(source.Marks()|key.Marks(), claimOfType(source.Kind().IsPrimitive()))
 		c.pointToOrigin(f, step.Source)
 	case named && source.Kind().IsMapping() || fault != nil:
 		if _, literal := step.Key.(*syntax.Literal); literal && span.End-span.Start == len(name)+2 && key.Kind() == types.String {
@@ -144,7 +145,8 @@ func (c *evaluator) afterRead(source *types.Type, name syntax.Ident, from syntax
 	}
 	if field != nil && field.About != nil && field.About.Deprecated {
 		risks := c.risks
-		c.reportIfReached(diag.Deprecated, name.Span, "the attribute %q is deprecated", name.Name).doubtName(source.Marks(), "")
+		c.reportIfReached(diag.Deprecated, name.Span, "the attribute %q is deprecated", name.Name).
+			basedOnValue(source.Marks(), deprecation).basedOnDeprecation(lang.SourceOfType(source).Member(name.Name))
 		c.risks = risks
 	}
 }
@@ -168,16 +170,17 @@ func (c *evaluator) reportBadRead(source *types.Type, name syntax.Ident, from sy
 		}
 		// One of several shapes may be declared, and the name a slip for one of its attributes.
 		f.declared = f.declared || near != "" && have.Field(near).About != nil
-		if label := have.Label(); label != nil {
-			f.explain(label.Schema)
+		if holder := lang.SourceOfType(have); holder != nil {
+			f.basedOnAbsence(holder.Member(name.Name), name.Name, near)
+		} else {
+			f.basedOnValue(have.Marks(), claimOfValue(name.Name, near))
 		}
-		f.doubtName(have.Marks(), near)
 	case have.Kind().IsSequence():
 		f.explain("Pick one element first, or read it from all of them with [*].")
-		f.doubt(have.Marks(), false)
+		f.basedOnValue(have.Marks(), constraint)
 	default:
 		f.explain(whyString(have))
-		f.doubt(have.Marks(), true)
+		f.basedOnValue(have.Marks(), wrongKind)
 	}
 	c.pointToOrigin(f, from)
 }

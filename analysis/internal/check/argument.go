@@ -45,7 +45,7 @@ func (c *bodyChecker) value(attribute *syntax.Attribute, arg *lang.Arg, source *
 	switch {
 	case value.IsNull() && arg.Required && !arg.Nullable:
 		f := c.reportIfInstantiated(diag.NullValue, expr.Range(), "%s is required, so it cannot be null", what)
-		restOn(f, source)
+		f.basedOn(source, constraint)
 		c.pointToOrigin(f, expr)
 		return
 	case value.IsNull():
@@ -55,14 +55,18 @@ func (c *bodyChecker) value(attribute *syntax.Attribute, arg *lang.Arg, source *
 		if !value.IsNotNull() && value.Marks()&types.AfterApply == 0 && !c.isRequiredInput(expr) {
 			f.explain("This works only while the value is null.").demote()
 		}
-		restOn(f, source)
+		f.basedOn(source, constraint)
 		return
 	case value.DeepMarks()&types.Ephemeral != 0 && !arg.TakesEphemeral && !c.unstored:
 		f := c.reportIfReached(diag.ExposedSecret, expr.Range(), "%s would be stored, so it cannot take an ephemeral value", what)
-		restOn(f, source)
+		f.basedOn(source, constraint)
 		c.pointToOrigin(f, expr)
 	case arg.Deprecated != "":
-		c.reportIfReached(diag.Deprecated, attribute.Name.Span, "%s is deprecated", what).explain(arg.Deprecated).doubtName(source.Marks(), "")
+		f := c.reportIfReached(diag.Deprecated, attribute.Name.Span, "%s is deprecated", what)
+		if source == nil {
+			f.explain(arg.Deprecated)
+		}
+		f.basedOnDeprecation(source.Member(attribute.Name.Name))
 	}
 	if arg.Sensitive || arg.TakesEphemeral && arg.Type != types.Any {
 		value = value.Mark(types.Private)

@@ -75,20 +75,17 @@ func (c *evaluator) mismatch(expr syntax.Expr, fault *types.Fault, code *diag.Co
 	if f.withdrawn {
 		return f
 	}
-	marks := source.Marks()
+	var marks types.Marks
 	ofKind := false
 	if have := fault.Have; have != nil {
-		marks |= have.Marks()
+		marks = have.Marks()
 		ofKind = fault.Want != nil && have.Kind().IsPrimitive() != fault.Want.Kind().IsPrimitive()
 		f.explain(whyString(have))
 		if template, ok := culprit.(*syntax.Template); ok && template.Lone {
 			f.explain("A template that is exactly one interpolation has that expression's type, here " + have.Brief() + ".")
 		}
 	}
-	if source != nil {
-		f.explain(source.Note)
-	}
-	f.doubt(marks, ofKind)
+	f.basedOn(source, claimOfType(ofKind)).basedOnValue(marks, claimOfType(ofKind))
 	c.pointToOrigin(f, culprit)
 	return f
 }
@@ -121,7 +118,7 @@ func narrow(expr syntax.Expr, path []types.Step) syntax.Expr {
 func (c *evaluator) assign(expr syntax.Expr, value, want *types.Type, what subject, source *lang.Source) *types.Type {
 	mark := len(c.unit.findings)
 	converted := c.convert(expr, value, want, what, source)
-	if !c.hasFindingsSince(mark) && !c.isInstance() && !want.Kind().IsPrimitive() && source.Marks() == 0 {
+	if !c.hasFindingsSince(mark) && !c.isInstance() && !want.Kind().IsPrimitive() && source.ListsKeys() {
 		c.droppedLiteralKeys(expr, want)
 		if !c.hasFindingsSince(mark) {
 			c.droppedSlips(expr, value, want, 0)

@@ -135,22 +135,26 @@ func (c *bodyChecker) unknownArgument(name syntax.Ident, contents *lang.Body, is
 		}
 		near = f.Suggest(name, candidates)
 	}
-	c.doubtUnknown(f, contents, near)
+	c.weighUnknown(f, contents, name.Name, near)
 }
 
-// doubtUnknown tempers a name that another version of the provider or of Terraform may know.
-func (c *bodyChecker) doubtUnknown(f *finding, contents *lang.Body, near string) {
-	// Between major versions, providers turn blocks into arguments and back.
+// weighUnknown allows for a name that another release of the provider or of Terraform may know.
+// Near is the name itself if it is a block written as an argument, or the reverse.
+func (c *bodyChecker) weighUnknown(f *finding, contents *lang.Body, written, near string) {
 	f.meant = near
-	if contents.Source.Marks()&types.Outdated != 0 && len(f.Fixes) == 0 {
-		near = ""
-	}
-	if contents.Source != nil {
-		f.explain(contents.Source.Note).doubtName(contents.Source.Marks(), near)
+	switch {
+	case contents.Source == nil:
+	case near == written:
+		f.basedOn(contents.Source, constraint)
+	default:
+		f.basedOnAbsence(contents.Source.Member(written), written, near)
 	}
 	// A provider's nested blocks and a module's inputs do not change with Terraform's version.
 	if c.Module.Newer && (contents.Source == nil || contents.Base != nil) {
-		f.doubtName(types.Inexact, near)
+		f.demote()
+		if near == "" {
+			f.withdraw()
+		}
 	}
 }
 
@@ -183,7 +187,7 @@ func (c *bodyChecker) blockType(name syntax.Ident, contents *lang.Body) *lang.Bl
 	case def != nil && c.Module.Lacks(def.Releases):
 		c.report(diag.UnknownBlock, name.Span, "%s", c.Module.Unavailable("the "+name.Name+" block here", def.Releases))
 	case def != nil && def.Deprecated:
-		c.reportIfReached(diag.Deprecated, name.Span, "the block %q is deprecated", name.Name).doubtName(contents.Source.Marks(), "")
+		c.reportIfReached(diag.Deprecated, name.Span, "the block %q is deprecated", name.Name).basedOnDeprecation(contents.Source.Member(name.Name))
 	case def == nil && !contents.Open:
 		f := c.report(diag.UnknownBlock, name.Span, "a block of type %q is not expected here", name.Name)
 		near := name.Name
@@ -192,7 +196,7 @@ func (c *bodyChecker) blockType(name syntax.Ident, contents *lang.Body) *lang.Bl
 		} else {
 			near = f.Suggest(name, contents.BlockNames())
 		}
-		c.doubtUnknown(f, contents, near)
+		c.weighUnknown(f, contents, name.Name, near)
 	}
 	return def
 }
@@ -279,12 +283,12 @@ func (c *bodyChecker) checkPresence(body *syntax.Body, contents *lang.Body, head
 		if part.Base != nil {
 			source = nil
 		}
-		if len(missing) > 0 && source.Marks()&types.Inexact != 0 && hasUnknownName(body, contents) {
+		if len(missing) > 0 && source.Marks()&types.Inexact != 0 && hasUnknownName(body, contents) && !anyError(earlier) {
 			// The block is written for another version, in which an argument had another name.
 			missing = nil
 		}
 		for _, name := range missing {
-			restOn(c.report(diag.MissingArgument, header, "the argument %q is required", name), source)
+			c.report(diag.MissingArgument, header, "the argument %q is required", name).basedOn(source, constraint)
 		}
 		for _, name := range part.Limited() {
 			if !named(name) {
@@ -294,17 +298,15 @@ func (c *bodyChecker) checkPresence(body *syntax.Body, contents *lang.Body, head
 	}
 }
 
+func anyError(findings []finding) bool {
+	return slices.ContainsFunc(findings, func(f finding) bool { return f.isError() })
+}
+
 func hasUnknownName(body *syntax.Body, contents *lang.Body) bool {
 	return slices.ContainsFunc(body.Attributes, func(attribute *syntax.Attribute) bool {
 		arg, _ := contents.Arg(attribute.Name.Name)
 		return arg == nil
 	})
-}
-
-func restOn(f *finding, source *lang.Source) {
-	if source != nil {
-		f.explain(source.Note).doubt(source.Marks(), false)
-	}
 }
 
 func hasBlock(body *syntax.Body, name string) bool {
@@ -325,13 +327,13 @@ func (c *bodyChecker) checkCount(body *syntax.Body, name string, def *lang.Block
 		if count == def.Max+1 && def.Max > 0 {
 			file := c.file
 			c.file = c.fileOf(block, file)
-			restOn(c.report(diag.BlockCount, headerOf(block), "too many %q blocks: at most %d allowed", name, def.Max), source)
+			c.report(diag.BlockCount, headerOf(block), "too many %q blocks: at most %d allowed", name, def.Max).basedOn(source, constraint)
 			c.file = file
 		}
 	}
 	// A caller, or the provider's defaults, may stand in for a provider block that is left empty.
 	isProxy := c.decl != nil && c.decl.Kind == module.ProviderConfig && !c.Module.Root
 	if count < def.Min && !isProxy && !slices.ContainsFunc(body.Blocks, func(b *syntax.Block) bool { return isDynamic(b, name) }) {
-		restOn(c.report(diag.BlockCount, header, "too few %q blocks: at least %d required", name, def.Min), source)
+		c.report(diag.BlockCount, header, "too few %q blocks: at least %d required", name, def.Min).basedOn(source, constraint)
 	}
 }

@@ -127,9 +127,9 @@ func (c *evaluator) providerFunction(name syntax.Ident, qualified string) (*func
 
 func (c *evaluator) unknownProviderFunction(name syntax.Ident, short string, provider *module.Provider) {
 	source := lang.SourceOf(provider.Choice)
-	f := c.reportIfReached(diag.UnknownFunction, name.Span, "the provider %q has no function %q", provider.Name, short).explain(source.Note)
+	f := c.reportIfReached(diag.UnknownFunction, name.Span, "the provider %q has no function %q", provider.Name, short)
 	written := syntax.Ident{Span: syntax.Span{Start: name.End - len(short), End: name.End}, Name: short}
-	f.doubtName(source.Marks(), f.Suggest(written, provider.Choice.Provider.FunctionNames()))
+	f.basedOn(source, claimOfValue(short, f.Suggest(written, provider.Choice.Provider.FunctionNames())))
 	// Under OpenTofu a configured provider may add functions that its schema lacks.
 	if c.Module.Flavor == lang.OpenTofu {
 		f.demote()
@@ -161,7 +161,7 @@ func (c *evaluator) arguments(expr *syntax.Call, function *funcs.Function) (args
 		return args, unknown.Mark(last.Marks()), true
 	case !kind.IsSequence():
 		c.reportIfReached(diag.InvalidCall, at,
-			"only a list, set or tuple can be expanded into arguments, not %s", last.Brief()).doubt(last.Marks(), true)
+			"only a list, set or tuple can be expanded into arguments, not %s", last.Brief()).basedOnValue(last.Marks(), wrongKind)
 		return nil, nil, false
 	case !listed:
 		return args, last.Elem().Mark(last.Marks()), true
@@ -178,7 +178,7 @@ func (c *evaluator) reportBadCall(expr *syntax.Call, function *funcs.Function, f
 		if fault.Arity {
 			f.explain("Its signature is " + function.Signature() + ".")
 		} else if fault.Have != nil {
-			f.doubt(fault.Have.DeepMarks(), false)
+			f.basedOnValue(fault.Have.DeepMarks(), constraint)
 		}
 		return
 	}

@@ -176,7 +176,7 @@ func (c *evaluator) conditional(expr *syntax.Conditional) *types.Type {
 	if !ok {
 		c.reportIfReached(diag.InconsistentConditional, syntax.Span{Start: expr.Then.Range().Start, End: expr.End},
 			"the results of the conditional have no type in common: %s", types.Contrast(then, otherwise)).
-			doubt(then.DeepMarks()|otherwise.DeepMarks(), false)
+			basedOnValue(then.DeepMarks()|otherwise.DeepMarks(), constraint)
 		return failed
 	}
 	return result.Mark(condition.Marks() & carried)

@@ -106,24 +106,6 @@ func (f *finding) demote() {
 	}
 }
 
-// doubtName tempers an unknown name that rests on a schema of another version.
-func (f *finding) doubtName(marks types.Marks, near string) {
-	if marks&types.Inexact == 0 {
-		return
-	}
-	f.demote()
-	if near == "" {
-		f.withdraw()
-	}
-}
-
-// doubt tempers any other finding that does. Kinds hardly change within a major version.
-func (f *finding) doubt(marks types.Marks, ofKind bool) {
-	if marks&types.Outdated != 0 || marks&types.Inexact != 0 && !ofKind {
-		f.demote()
-	}
-}
-
 func (f *finding) isCertainAt(level int) bool { return f.isError() && f.level <= level }
 
 func appendFindings(diagnostics []diag.Diagnostic, findings []finding) []diag.Diagnostic {

@@ -83,7 +83,7 @@ func legacyKindOf(byDefault, otherwise *types.Type) *types.Type {
 
 func (c *evaluator) legacyScalar(expr syntax.Expr, place string) *types.Type {
 	value := c.eval(expr)
-	if kind := value.Kind(); (kind.IsSequence() || kind.IsMapping()) && value.Label() == nil && value.DeepMarks()&types.Inexact == 0 {
+	if kind := value.Kind(); (kind.IsSequence() || kind.IsMapping()) && value.Label() == nil && value.DeepMarks()&types.Outdated == 0 {
 		c.report(diag.NotInLegacy, expr.Range(), "in Terraform 0.11, %s cannot be a list or a map, and this is %s", place, value.Brief())
 		return failed
 	}

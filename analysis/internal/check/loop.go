@@ -109,7 +109,7 @@ func (c *evaluator) collection(expr syntax.Expr) *types.Type {
 	value := c.eval(expr)
 	if _, fault := types.AnyEntry(value); fault != nil {
 		f := c.reportFault(fault, diag.NotIterable, expr.Range(), "%s", fault.Message).explain(whyString(value))
-		f.doubt(value.Marks(), true)
+		f.basedOnValue(value.Marks(), wrongKind)
 		c.pointToOrigin(f, expr)
 		return failed
 	}

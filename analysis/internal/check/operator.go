@@ -135,7 +135,7 @@ func (c *evaluator) equality(expr *syntax.Binary) *types.Type {
 		f := c.reportIfReached(diag.ConstantComparison, expr.Span,
 			"%s never equals %s, so this is always %t", left.Brief(), right.Brief(), expr.Op == "!=")
 		f.explain("Equality does not convert its operands.")
-		if deep&types.Inexact != 0 {
+		if deep&types.Outdated != 0 {
 			f.withdraw()
 		} else {
 			known = true

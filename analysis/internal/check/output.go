@@ -27,7 +27,7 @@ func (c *declChecker) outputHead() {
 		f := c.reportIfReached(diag.ExposedSecret, attribute.Value.Range(),
 			"the output %q holds a sensitive value, but is not marked sensitive", c.decl.Name).
 			explain("A root module must say so with sensitive = true.")
-		f.doubt(marks, false)
+		f.basedOnValue(marks, constraint)
 		c.pointToOrigin(f, attribute.Value)
 	}
 	if ephemeral && isRoot {

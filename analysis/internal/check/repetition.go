@@ -87,7 +87,7 @@ func (c *declChecker) forEach(expr syntax.Expr) *types.Type {
 		if kind := value.Kind(); kind.IsSequence() && kind != types.Set {
 			f.explain("Use toset() for strings, or a for expression that gives each element a key.")
 		}
-		f.doubt(value.Marks(), value.Kind().IsPrimitive())
+		f.basedOnValue(value.Marks(), claimOfType(value.Kind().IsPrimitive()))
 		c.pointToOrigin(f, expr)
 		return failed
 	case value.Kind() == types.Set && holdsNull(value) && c.decl.Kind != module.Import:
@@ -95,7 +95,7 @@ func (c *declChecker) forEach(expr syntax.Expr) *types.Type {
 	case value.Marks()&types.Sensitive != 0:
 		f := c.reportIfReached(diag.InvalidRepetition, expr.Range(),
 			"for_each cannot take a sensitive value, because its keys show in addresses")
-		f.doubt(value.Marks(), false)
+		f.basedOnValue(value.Marks(), constraint)
 		c.pointToOrigin(f, expr)
 	}
 	c.checkPlannable(expr, value, "for_each")

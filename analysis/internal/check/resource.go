@@ -60,12 +60,12 @@ func (c *declChecker) checkType(def *lang.Block) {
 	if choice.Provider == nil {
 		return
 	}
-	label, source := c.decl.Block.Labels[0], lang.SourceOf
+	label := c.decl.Block.Labels[0]
 	provided := c.Module.Provided(c.decl)
 	if provided != nil {
 		if provided.Deprecated {
 			c.report(diag.Deprecated, label.Span, "the %s type %q is deprecated", c.decl.Kind.Noun(), label.Name).
-				doubtName(source(choice).Marks(), "")
+				basedOnDeprecation(provided.Body.Source)
 		}
 		return
 	}
@@ -79,8 +79,9 @@ func (c *declChecker) checkType(def *lang.Block) {
 	}
 	if near == "" {
 		near = f.Suggest(label, choice.Provider.Names(def.Section))
-	} else if source(choice).Marks() != 0 {
+	} else {
+		// Providers often add a data source for a resource that they have, so this is no slip.
 		near = ""
 	}
-	f.explain(source(choice).Note).doubtName(source(choice).Marks(), near)
+	f.basedOnAbsence(lang.SourceOf(choice).OfType(def.Section, label.Name), label.Name, near)
 }

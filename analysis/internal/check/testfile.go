@@ -265,7 +265,7 @@ func (c *bodyChecker) standIn(values *syntax.Attribute, provided *lang.Provided)
 		return
 	}
 	c.expect(values.Value, provided.Type)
-	if provided.Body.Source.Marks() == 0 {
+	if provided.Body.Source.ListsKeys() {
 		c.droppedLiteralKeys(values.Value, provided.Type)
 		c.standInValues(values.Value, provided.Body)
 	}

@@ -121,30 +121,13 @@ type Body struct {
 	Dynamic bool
 	// Lenient means that required arguments may be supplied from elsewhere.
 	Lenient bool
-	// Source is the provider schema that it rests on, or nil.
+	// Source is the provider schema that it is based on, or nil.
 	Source *Source
 	// Base holds the part that a provider, a label or a called module defines.
 	Base *Body
 
 	summary  atomic.Pointer[summary]
 	argNames atomic.Pointer[[]string]
-}
-
-// Source is the provider schema behind a body.
-type Source struct {
-	Fit  schema.Fit
-	Note string // one sentence that names it
-}
-
-// Marks returns the marks that values read through this schema carry.
-func (s *Source) Marks() types.Marks {
-	switch {
-	case s == nil || s.Fit == schema.Exact:
-		return 0
-	case s.Fit == schema.SameMajor:
-		return types.Inexact
-	}
-	return types.Inexact | types.Outdated
 }
 
 // With returns the body extended by a base.

@@ -14,6 +14,7 @@ import (
 // doubtSchemas marks every schema as another major version's, since none is of a provider that 0.11 ran.
 func (m *Module) doubtSchemas(choice schema.Choice) schema.Choice {
 	if m.Legacy && choice.Provider != nil {
+		choice.Standing, choice.RuleStanding = schema.Far, schema.Far
 		choice.Fit, choice.Reason = schema.OtherMajor, "The module is for Terraform 0.11, whose providers are older than this schema."
 	}
 	return choice

@@ -64,19 +64,21 @@ MODULE@VERSION" fetches the source of each.
 ` + rule + `Built-in schemas
 
 They hold names, types, nesting and flags from "terraform providers schema -json",
-and none of the providers' code or prose. The providers are by HashiCorp and their
-contributors, under the Mozilla Public License 2.0, whose text is below:
+and none of the providers' code or prose. The providers are by the owners of these
+repositories and their contributors. conda-forge, whose builds were read, gives each
+one's licence as the Mozilla Public License 2.0, whose text is below:
 
 `)
 	for _, provider := range schema.BuiltInProviders() {
-		if name := provider.Address.Name; name != "terraform" {
-			fmt.Fprintf(&text, "github.com/hashicorp/terraform-provider-%s %s\n", name, provider.Version)
+		address := provider.Address
+		if releases := schema.BuiltInReleases(address); len(releases) > 0 {
+			versions := provider.Version
+			if len(releases) > 1 {
+				versions = releases[0].Version + " to " + versions
+			}
+			fmt.Fprintf(&text, "github.com/%s/terraform-provider-%s %s\n", address.Namespace, address.Name, versions)
 		}
 	}
-	text.WriteString(`
-The schema of the "terraform" provider is the output of Terraform itself
-(github.com/hashicorp/terraform, Business Source License 1.1).
-`)
 	return text.String()
 }
 

@@ -4,9 +4,11 @@
 package extract
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -16,9 +18,6 @@ import (
 	"github.com/hashicorp/terraform-exec/tfexec"
 	tfjson "github.com/hashicorp/terraform-json"
 )
-
-// Core is the address of the provider inside Terraform, which needs no package.
-const Core = "terraform.io/builtin/terraform"
 
 // Provider is one installed provider.
 type Provider struct {
@@ -33,9 +32,15 @@ func (p Provider) Dir() string {
 	return filepath.Join(p.Mirror, filepath.FromSlash(p.Address), p.Version)
 }
 
+// Output is what `providers schema -json` printed for a provider.
+type Output struct {
+	Schema *tfjson.ProviderSchema
+	Text   []byte // has what terraform-json drops, such as deprecation messages
+}
+
 // Schema runs program, which is an absolute path, and with it the provider. If the
 // context ends first, the error is the context's cause.
-func Schema(ctx context.Context, program string, provider Provider) (*tfjson.ProviderSchema, error) {
+func Schema(ctx context.Context, program string, provider Provider) (*Output, error) {
 	dir, err := os.MkdirTemp("", "tfls-sync-")
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a temporary folder: %w", err)
@@ -47,7 +52,8 @@ func Schema(ctx context.Context, program string, provider Provider) (*tfjson.Pro
 	}
 	// terraform-exec ends only the program itself, and a hung provider would outlive it.
 	defer killProcessesIn(work.dir)
-	schemas, err := work.run(ctx, program)
+	var text bytes.Buffer
+	schemas, err := work.run(ctx, program, &text)
 	if err != nil {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
@@ -58,10 +64,10 @@ func Schema(ctx context.Context, program string, provider Provider) (*tfjson.Pro
 	if schema == nil {
 		return nil, fmt.Errorf("%s printed no schema for this provider", filepath.Base(program))
 	}
-	return schema, nil
+	return &Output{schema, text.Bytes()}, nil
 }
 
-func (w workspace) run(ctx context.Context, program string) (*tfjson.ProviderSchemas, error) {
+func (w workspace) run(ctx context.Context, program string, text io.Writer) (*tfjson.ProviderSchemas, error) {
 	name := filepath.Base(program)
 	tf, err := tfexec.NewTerraform(w.dir, program)
 	if err != nil {
@@ -82,6 +88,7 @@ func (w workspace) run(ctx context.Context, program string) (*tfjson.ProviderSch
 	if err := tf.Init(ctx, tfexec.Backend(false), tfexec.Get(false), tfexec.PluginDir(w.mirror)); err != nil {
 		return nil, failed(name+" init", err)
 	}
+	tf.SetStdout(text)
 	schemas, err := tf.ProvidersSchema(ctx)
 	if err != nil {
 		return nil, failed(name+" providers schema", err)

@@ -27,9 +27,6 @@ func prepare(dir string, provider Provider) (workspace, error) {
 	if err := errors.Join(os.Mkdir(w.mirror, 0o700), write(cliConfigName, nil)); err != nil {
 		return workspace{}, err
 	}
-	if provider.Address == Core {
-		return w, write("main.tf", []byte(`resource "terraform_data" "this" {}`+"\n"))
-	}
 	if link(provider, w.mirror) != nil {
 		// Windows allows symlinks only to some users, and theirs are plain folders.
 		w.mirror, err = filepath.Abs(provider.Mirror)

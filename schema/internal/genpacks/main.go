@@ -1,35 +1,34 @@
 // Command genpacks makes the built-in packs, which hold facts and none of the
-// providers' prose. From the repository's root:
+// providers' prose. From the repository's root, with terraform and micromamba on PATH:
 //
-//	go run ./schema/internal/genpacks -mirror DIR [NAME...]
-//	go run ./schema/internal/genpacks -json FILE NAME=VERSION...
+//	go run ./schema/internal/genpacks                       remake every release of every pack
+//	go run ./schema/internal/genpacks aws tls               remake those packs
+//	go run ./schema/internal/genpacks aws=6.50.0            add or remake one release, and keep the rest
+//	go run ./schema/internal/genpacks acme/widget=1.0.0     start a pack
+//	go run ./schema/internal/genpacks -drop aws=6.46.0      remove a release
 //
-// DIR is an unpacked provider mirror, such as a .terraform/providers folder. The newest
-// version of each named hashicorp provider in it is run through terraform. With no
-// name, every pack in the output folder is remade. FILE is the output of `terraform
-// providers schema -json`, which does not state versions. The name "terraform" means
-// the provider inside Terraform and takes no version.
-//
-// The same schemas and Go release give the same bytes.
+// It fetches each release from conda-forge, runs it and deletes it, unless -mirror names a
+// folder that has it. What a release told is kept in the folder that -cache names, and a
+// release that is there is not fetched again. The same releases and Go release give the same bytes.
 package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
-	"os/exec"
 	"os/signal"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/go-version"
-	tfjson "github.com/hashicorp/terraform-json"
 
-	"tfls/schema/internal/extract"
-	"tfls/schema/internal/record"
+	"tfls/schema/internal/pack"
 )
 
 func main() {
@@ -42,40 +41,37 @@ func main() {
 	}
 }
 
-// source returns a provider's schema, and fills in its version if it can.
-type source func(*extract.Provider) (*tfjson.ProviderSchema, error)
+type generator struct {
+	out, cache, mirror string
+	drop               bool
+}
 
 func run(ctx context.Context, args []string) error {
+	var g generator
+	userCache, _ := os.UserCacheDir() // without one, the cache is in the working folder
 	flags := flag.NewFlagSet("genpacks", flag.ExitOnError)
-	mirror := flags.String("mirror", "", "run the providers in this unpacked `folder`")
-	jsonPath := flags.String("json", "", "read the schemas from this `file`")
-	out := flags.String("out", filepath.Join("schema", "packs"), "write the packs in this `folder`")
+	flags.StringVar(&g.out, "out", filepath.Join("schema", "packs"), "keep the packs in this `folder`")
+	flags.StringVar(&g.cache, "cache", filepath.Join(userCache, "tfls-genpacks"), "keep what each release told in this `folder`")
+	flags.StringVar(&g.mirror, "mirror", "", "run the providers in this unpacked `folder`, such as .terraform/providers")
+	flags.BoolVar(&g.drop, "drop", false, "remove the named releases")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
-	var read source
-	var err error
-	switch {
-	case (*mirror == "") == (*jsonPath == ""):
-		err = errors.New("give either -mirror or -json")
-	case *mirror != "":
-		read, err = fromMirror(ctx, *mirror)
-	default:
-		read, err = fromJSON(*jsonPath)
+	arguments := flags.Args()
+	if len(arguments) == 0 {
+		arguments = existingPacks(g.out)
 	}
-	if err != nil {
-		return err
+	if len(arguments) == 0 {
+		return fmt.Errorf("%s holds no pack to remake; name the releases", g.out)
 	}
-	names := flags.Args()
-	if len(names) == 0 {
-		names = existingPacks(*out)
-		if len(names) == 0 {
-			return fmt.Errorf("%s holds no pack to remake; name the providers", *out)
-		}
+	versions := map[string][]string{}
+	for _, argument := range arguments {
+		source, wanted, _ := strings.Cut(argument, "=")
+		versions[source] = append(versions[source], strings.Fields(wanted)...)
 	}
-	for _, name := range names {
-		if err := generate(name, read, *out); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+	for _, source := range slices.Sorted(maps.Keys(versions)) {
+		if err := g.update(ctx, source, versions[source]); err != nil {
+			return fmt.Errorf("%s: %w", source, err)
 		}
 	}
 	return nil
@@ -92,79 +88,69 @@ func existingPacks(dir string) []string {
 	return names
 }
 
-func generate(argument string, read source, out string) error {
-	name, wanted, _ := strings.Cut(argument, "=")
-	provider := extract.Provider{Address: "registry.terraform.io/hashicorp/" + name, Version: wanted}
-	if name == "terraform" {
-		provider = extract.Provider{Address: extract.Core}
-	}
-	schema, err := read(&provider)
+// update remakes or drops some versions in a provider's pack. With none, it remakes them all.
+func (g generator) update(ctx context.Context, source string, versions []string) error {
+	file := filepath.Join(g.out, path.Base(source)+".pack")
+	address, entries, err := readPack(file, source)
 	if err != nil {
 		return err
 	}
-	if _, err := version.NewSemver(provider.Version); err != nil && provider.Address != extract.Core {
-		return fmt.Errorf("give its version, as in %s=1.2.3", name)
+	if len(versions) == 0 {
+		versions = slices.Sorted(maps.Keys(entries))
 	}
-	data, err := record.Pack(provider.Address, provider.Version, schema, record.FactsOnly)
+	if len(versions) == 0 {
+		return fmt.Errorf("it has no pack yet, so give a version, as in %s=1.2.3", source)
+	}
+	for _, wanted := range versions {
+		if _, err := version.NewSemver(wanted); err != nil {
+			return err
+		}
+		delete(entries, wanted)
+		if g.drop {
+			continue
+		}
+		entries[wanted], err = g.learn(ctx, address, wanted)
+		if err != nil {
+			return fmt.Errorf("%s: %w", wanted, err)
+		}
+	}
+	return writePack(file, address, entries)
+}
+
+// readPack returns a pack's full address and the entries of each version. A new pack has none.
+func readPack(file, source string) (address string, entries map[string][]pack.Entry, err error) {
+	data, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		if !strings.Contains(source, "/") {
+			source = "hashicorp/" + source
+		}
+		return "registry.terraform.io/" + source, map[string][]pack.Entry{}, nil
+	}
+	if err != nil {
+		return "", nil, err
+	}
+	series, err := pack.OpenSeries(string(data))
+	if err != nil {
+		return "", nil, err
+	}
+	if !strings.HasSuffix(series.Address, "/"+source) {
+		return "", nil, fmt.Errorf("%s is the pack of %s", file, series.Address)
+	}
+	entries, err = series.Entries()
+	return series.Address, entries, err
+}
+
+func writePack(file, address string, entries map[string][]pack.Entry) error {
+	versions := slices.SortedFunc(maps.Keys(entries), func(a, b string) int {
+		return version.Must(version.NewSemver(a)).Compare(version.Must(version.NewSemver(b)))
+	})
+	data, err := pack.WriteSeries(address, versions, entries)
 	if err != nil {
 		return err
 	}
-	path := filepath.Join(out, name+".pack")
-	if err := os.WriteFile(path+".new", data, 0o644); err != nil {
+	if err := os.WriteFile(file+".new", data, 0o644); err != nil {
 		return err
 	}
-	fmt.Printf("%-12s %-8s %7d bytes\n", name, provider.Version, len(data))
-	return os.Rename(path+".new", path)
-}
-
-func fromJSON(path string) (source, error) {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	var schemas tfjson.ProviderSchemas
-	if err := json.Unmarshal(text, &schemas); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return func(provider *extract.Provider) (*tfjson.ProviderSchema, error) {
-		if schema := schemas.Schemas[provider.Address]; schema != nil {
-			return schema, nil
-		}
-		return nil, fmt.Errorf("%s has no schema for %s", path, provider.Address)
-	}, nil
-}
-
-func fromMirror(ctx context.Context, mirror string) (source, error) {
-	program, err := exec.LookPath("terraform")
-	if err != nil {
-		return nil, err
-	}
-	return func(provider *extract.Provider) (*tfjson.ProviderSchema, error) {
-		provider.Mirror = mirror
-		if provider.Version == "" && provider.Address != extract.Core {
-			newest, err := newestIn(provider.Dir())
-			if err != nil {
-				return nil, err
-			}
-			provider.Version = newest
-		}
-		return extract.Schema(ctx, program, *provider)
-	}, nil
-}
-
-func newestIn(dir string) (string, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return "", err
-	}
-	var newest *version.Version
-	for _, entry := range entries {
-		if v, err := version.NewSemver(entry.Name()); err == nil && (newest == nil || v.GreaterThan(newest)) {
-			newest = v
-		}
-	}
-	if newest == nil {
-		return "", fmt.Errorf("%s holds no unpacked version", dir)
-	}
-	return newest.Original(), nil
+	fmt.Printf("%-12s %8d bytes  %s\n", path.Base(address), len(data), strings.Join(versions, " "))
+	return os.Rename(file+".new", file)
 }

@@ -2,8 +2,10 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,44 +13,58 @@ import (
 	"tfls/schema/internal/record"
 )
 
-func TestFromJSON(t *testing.T) {
-	dir := t.TempDir()
-	input := filepath.Join(dir, "schema.json")
-	text := `{"format_version":"1.0","provider_schemas":{"registry.terraform.io/hashicorp/x":{"resource_schemas":{
-		"x_y":{"block":{"description":"prose","attributes":{"fact":{"type":"string","description":"prose"}}}}}}}}`
-	if err := os.WriteFile(input, []byte(text), 0o600); err != nil {
+func TestMakeExtendAndDrop(t *testing.T) {
+	out, cache := t.TempDir(), t.TempDir()
+	if err := os.Mkdir(filepath.Join(cache, "x"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	for name, want := range map[string]string{"x": "give its version", "z=1.0.0": "has no schema"} {
-		if err := run(t.Context(), []string{"-json", input, "-out", dir, name}); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v", name, err)
-		}
-	}
-	if err := run(t.Context(), []string{"-json", input, "-out", dir, "x=1.2.3"}); err != nil {
-		t.Fatal(err)
-	}
-	data, err := os.ReadFile(filepath.Join(dir, "x.pack"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	contents, err := pack.OpenChecked(data)
-	if err != nil {
-		t.Fatal(err)
-	}
-	got, err := contents.Record(record.Resources, "x_y")
-	if err != nil || contents.Version != "1.2.3" || !bytes.Contains(got, []byte("fact")) || bytes.Contains(got, []byte("prose")) {
-		t.Errorf("version %q, record %q, error %v", contents.Version, got, err)
-	}
-}
-
-func TestNewestIn(t *testing.T) {
-	dir := t.TempDir()
-	for _, name := range []string{"3.9.0", "3.10.0", "notes"} {
-		if err := os.Mkdir(filepath.Join(dir, name), 0o700); err != nil {
+	for version, name := range map[string]string{"1.9.0": "fact", "1.10.0": "fact", "2.0.0": "later"} {
+		text := fmt.Sprintf(`{"format_version":"1.0","provider_schemas":{"registry.terraform.io/acme/x":{"resource_schemas":{
+			"x_y":{"block":{"description":"prose","attributes":{%q:{"type":"string","description":"prose"},
+			"old":{"type":"string","deprecated":true,"deprecation_message":"This prose says to use fact instead."}}}}}}}}`, name)
+		if err := os.WriteFile(filepath.Join(cache, "x", version+".json"), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if got, err := newestIn(dir); got != "3.10.0" {
-		t.Errorf("got %q, %v", got, err)
+	generate := func(args ...string) error {
+		return run(t.Context(), append([]string{"-out", out, "-cache", cache}, args...))
+	}
+	mustGenerate := func(want string, args ...string) (*pack.Series, []byte) {
+		t.Helper()
+		if err := generate(args...); err != nil {
+			t.Fatal(err)
+		}
+		data, err := os.ReadFile(filepath.Join(out, "x.pack"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		series, err := pack.OpenSeries(string(data))
+		if err != nil || !slices.Equal(series.Versions, strings.Fields(want)) {
+			t.Fatalf("%v: got %+v, %v", args, series, err)
+		}
+		return series, data
+	}
+	mustGenerate("1.10.0", "acme/x=1.10.0")
+	series, extended := mustGenerate("1.9.0 1.10.0 2.0.0", "x=2.0.0", "x=1.9.0")
+	variants, err := series.Variants(record.Resources, "x_y")
+	if err != nil || len(variants) != 2 || variants[1].Releases != 0b011 {
+		t.Fatalf("equal records do not stand once: %v, %v", variants, err)
+	}
+	if got := variants[1].Record; !bytes.Contains(got, []byte("fact")) || bytes.Contains(got, []byte("prose")) {
+		t.Errorf("record %q", got)
+	}
+	// The newest release lacks the name that its message recommends.
+	replacements, _ := series.Variants(record.Replacements+record.Resources, "x_y")
+	if len(replacements) != 1 || replacements[0].Releases != 0b011 || string(replacements[0].Record) != `{"old":"fact"}` {
+		t.Errorf("replacements %v", replacements)
+	}
+	if _, remade := mustGenerate("1.9.0 1.10.0 2.0.0"); !bytes.Equal(remade, extended) {
+		t.Error("remaking a pack gave other bytes than extending it")
+	}
+	mustGenerate("1.9.0 2.0.0", "-drop", "x=1.10.0")
+	for argument, want := range map[string]string{"z": "give a version", "x=new": "new", "other/x=1.9.0": "is the pack of"} {
+		if err := generate(argument); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", argument, err)
+		}
 	}
 }

@@ -10,8 +10,17 @@ import (
 	"tfls/schema/internal/pack"
 )
 
-// Pack encodes a provider's whole schema as a pack.
-func Pack(address, version string, provider *tfjson.ProviderSchema, prose Prose) ([]byte, error) {
+// Pack encodes a provider's whole schema as a pack, with any entries of side sections.
+func Pack(address, version string, provider *tfjson.ProviderSchema, prose Prose, side ...pack.Entry) ([]byte, error) {
+	entries, err := Entries(provider, prose)
+	if err != nil {
+		return nil, err
+	}
+	return pack.Write(address, version, append(entries, side...))
+}
+
+// Entries encodes each type and function of a provider.
+func Entries(provider *tfjson.ProviderSchema, prose Prose) ([]pack.Entry, error) {
 	provider = orZero(provider)
 	var entries []pack.Entry
 	err := errors.Join(
@@ -21,12 +30,10 @@ func Pack(address, version string, provider *tfjson.ProviderSchema, prose Prose)
 		collect(&entries, Ephemerals, provider.EphemeralResourceSchemas, body, prose),
 		collect(&entries, Actions, provider.ActionSchemas, action, prose),
 		collect(&entries, Identities, provider.ResourceIdentitySchemas, Identity, prose),
+		collect(&entries, ListResources, provider.ListResourceSchemas, body, prose),
 		collect(&entries, Functions, provider.Functions, Function, prose),
 	)
-	if err != nil {
-		return nil, err
-	}
-	return pack.Write(address, version, entries)
+	return entries, err
 }
 
 // FromJSON encodes one member of a section of `terraform providers schema -json`.
@@ -42,6 +49,8 @@ func FromJSON(section byte, text []byte) (record []byte, err error) {
 		return convert(text, Identity)
 	case Functions:
 		return convert(text, Function)
+	case Messages:
+		return convert(text, func(part *deprecatedPart, _ Prose) ([]byte, error) { return json.Marshal(part.collect("", Notes{})) })
 	}
 	return convert(text, body)
 }

@@ -24,8 +24,19 @@ const (
 	Ephemerals
 	Actions
 	Identities
+	ListResources
 
 	Functions byte = 0x40
+	// Probed holds one record, named "", in each release whose rules were learnt.
+	Probed byte = 0x41
+)
+
+// The side sections, which say more about a type. Add one to the type's own section.
+// A reader passes over those that it does not know, so a new one needs no new pack.Format.
+const (
+	Messages     byte = 0x10 // Notes: why a part is deprecated, in the provider's words
+	Replacements byte = 0x18 // Notes: the name that replaces a deprecated part
+	Rules        byte = 0x20 // as package rule encodes them
 )
 
 // The rows with which every type table implicitly starts.

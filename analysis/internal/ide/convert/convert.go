@@ -84,7 +84,7 @@ func (c *converter) finish(result *parse.Result) (string, []Remark, error) {
 
 // doubtSchema notes a body whose blocks may be arguments in the provider version that is really used.
 func (c *converter) doubtSchema(in scope, at syntax.Span) {
-	if source := in.body.Source; source != nil && source.Fit == schema.OtherMajor {
+	if source := in.body.Source; source.Standing() == schema.Far {
 		c.note(at, "the module asks for another major version of this provider, in which blocks and arguments may differ. %s", source.Note)
 	}
 }

@@ -44,14 +44,14 @@ func (q *query) header(block *syntax.Block) *Hover {
 	hover.flag(def.Min > 0, "required")
 	hover.flag(def.Max > 0, fmt.Sprintf("at most %d", def.Max))
 	hover.flag(def.Deprecated, "deprecated")
-	q.citeBody(hover, definer, decl)
+	q.citeMember(hover, definer, name, decl)
 	return hover
 }
 
-// citeBody adds the schema and page of a body, if a provider defines it.
-func (q *query) citeBody(hover *Hover, definer *lang.Body, decl *module.Decl) {
+// citeMember adds the releases and page of an argument or block, if a provider defines it.
+func (q *query) citeMember(hover *Hover, definer *lang.Body, name string, decl *module.Decl) {
 	if definer != nil && definer.Source != nil && definer.Base == nil {
-		hover.note(definer.Source.Note)
+		hover.noteReleases(definer.Source.Member(name))
 		hover.cite(q.file.Module, decl)
 	}
 }
@@ -85,6 +85,6 @@ func (q *query) argument(attribute *syntax.Attribute) *Hover {
 	hover.flag(arg.Sensitive, "sensitive")
 	hover.flag(arg.TakesEphemeral && definer.Source != nil && definer.Base == nil, "write-only")
 	hover.deprecate(arg.Deprecated)
-	q.citeBody(hover, definer, q.enclosing())
+	q.citeMember(hover, definer, name, q.enclosing())
 	return hover
 }

@@ -26,7 +26,7 @@ type Hover struct {
 	// Doc is Markdown from a provider or from tfls, or the user's own text if Plain is set.
 	Doc   string
 	Plain bool
-	// Notes are plain sentences: the interpolation rule, the schema used.
+	// Notes are plain sentences: the interpolation rule, the releases that have it.
 	Notes []string
 	// URL is the page that documents it, or "".
 	URL string

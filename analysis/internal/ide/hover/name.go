@@ -126,17 +126,27 @@ func (h *Hover) describeProvided(m *module.Module, decl *module.Decl) {
 	if provided := m.Provided(decl); provided != nil {
 		h.Doc = provided.Doc
 		h.flag(provided.Deprecated, "deprecated")
+		h.noteReleases(provided.Body.Source)
 	}
 	h.cite(m, decl)
 }
 
-// cite adds the schema that a declaration rests on, and its page.
+// noteReleases says when a provider's name came or went, and what replaces it. It follows the flags.
+func (h *Hover) noteReleases(source *lang.Source) {
+	if source == nil {
+		return
+	}
+	if slices.Contains(h.Flags, "deprecated") {
+		h.note(source.Advice())
+	}
+	h.note(source.Changes())
+	h.note(source.Note)
+}
+
+// cite adds the page of a declaration's type.
 func (h *Hover) cite(m *module.Module, decl *module.Decl) {
 	if decl == nil || decl.Provider == nil {
 		return
-	}
-	if choice := decl.Provider.Choice; choice.Provider != nil {
-		h.note(lang.SourceOf(choice).Note)
 	}
 	h.URL = docurl.Provided(decl.Provider, m.Flavor, decl.Kind, decl.Type)
 }
@@ -179,12 +189,10 @@ func (h *Hover) describeField(about *types.About) {
 	h.flag(about.Deprecated, "deprecated")
 }
 
-// citeHolder adds the schema and page of the resource that an attribute is read from or set in.
+// citeHolder adds the releases and page of the resource that an attribute is read from or set in.
 func (q *query) citeHolder(hover *Hover, m *mention.Mention) {
 	label := m.Holder.Label()
-	if label != nil {
-		hover.note(label.Schema)
-	}
+	hover.noteReleases(lang.SourceOfType(m.Holder).Member(m.Target.Name))
 	if q.file.Module == nil {
 		return
 	}
