@@ -16,7 +16,7 @@ type format struct {
 }
 
 const (
-	clockPattern   = `([01]?\d|2[0-3]):[0-5]?\d`
+	clockPattern   = `([01]\d|2[0-3]):[0-5]\d`
 	weekdayPattern = `(mon|tue|wed|thu|fri|sat|sun):`
 )
 
@@ -31,20 +31,22 @@ var formats = map[string]format{
 		"a range of days and times, such as mon:03:00-mon:04:30",
 		matching(`(?i)^` + weekdayPattern + clockPattern + `-` + weekdayPattern + clockPattern + `$`),
 	},
-	"iam-member":   {"an IAM member, such as user:name@example.com", matching(`(?i):|^all|^project`)},
-	"ipv4":         {"an IPv4 address", func(s string) bool { return net.ParseIP(s).To4() != nil }},
-	"ip":           {"an IP address", isIP},
-	"ipv4-network": {"an IPv4 CIDR block with no host bits set, such as 10.0.0.0/16", isIPv4Network},
-	"network":      {"a CIDR block with no host bits set, such as 10.0.0.0/16", isNetwork},
-	"cidr":         {"a CIDR block, such as 10.0.0.0/16", isCIDR},
-	"ip-or-cidr":   {"an IP address or a CIDR block", func(s string) bool { return isIP(s) || isCIDR(s) }},
-	"json":         {"valid JSON", func(s string) bool { return strings.TrimSpace(s) == "" || json.Valid([]byte(s)) }},
-	"uuid":         {"a UUID", matching(`(?i)^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)},
-	"url":          {"a URL with a host", matching(`//[^/]`)},
-	"base64":       {"Base64 text", parsedBy(base64.StdEncoding.DecodeString)},
-	"number":       {"a number", isNumber},
-	"duration":     {"a duration, such as 90s or 1h30m", parsedBy(time.ParseDuration)},
-	"iso-duration": {"an ISO 8601 duration, such as PT5M or P1D", matching(`^[-+]?P([-\d.,]+[YMWD])*(T([-\d.,]+[HMS])*)?$`)},
+	"iam-member":       {"an IAM member, such as user:name@example.com", matching(`:|^all|^project[A-Z][a-z]+$`)},
+	"ipv4":             {"an IPv4 address", func(s string) bool { return net.ParseIP(s).To4() != nil }},
+	"ip":               {"an IP address", isIP},
+	"ipv4-network":     {"an IPv4 CIDR block with no host bits set, such as 10.0.0.0/16", isIPv4Network},
+	"network":          {"a CIDR block with no host bits set, such as 10.0.0.0/16", isNetwork},
+	"cidr":             {"a CIDR block, such as 10.0.0.0/16", isCIDR},
+	"ip-or-cidr":       {"an IP address or a CIDR block", func(s string) bool { return isIP(s) || isCIDR(s) }},
+	"ip-cidr-or-range": {"an IP address, a CIDR block or a range of addresses", isIPCIDROrRange},
+	"dotted-quad":      {"an IPv4 address or CIDR block", matching(`^(\d{1,3}\.){3}\d{1,3}(/\d{1,2})?$`)},
+	"json":             {"valid JSON", func(s string) bool { return strings.TrimSpace(s) == "" || json.Valid([]byte(s)) }},
+	"uuid":             {"a UUID", matching(`(?i)^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)},
+	"url":              {"a URL with a host", matching(`//[^/]`)},
+	"base64":           {"Base64 text", parsedBy(base64.StdEncoding.DecodeString)},
+	"number":           {"a number", isNumber},
+	"duration":         {"a duration, such as 90s or 1h30m", parsedBy(time.ParseDuration)},
+	"iso-duration":     {"an ISO 8601 duration, such as PT5M or P1D", matching(`^[-+]?P([-\d.,]+[YMWD])*(T([-\d.,]+[HMS])*)?$`)},
 	"time": {
 		"an RFC 3339 time, such as 2030-01-02T15:04:05Z",
 		parsedBy(func(s string) (time.Time, error) { return time.Parse(time.RFC3339, s) }),
@@ -84,6 +86,11 @@ func isIP(value string) bool { return net.ParseIP(value) != nil }
 func isCIDR(value string) bool {
 	_, _, err := net.ParseCIDR(value)
 	return err == nil
+}
+
+func isIPCIDROrRange(value string) bool {
+	first, last, _ := strings.Cut(value, "-")
+	return isIP(value) || isCIDR(value) || isIP(first) && isIP(last)
 }
 
 func isNetwork(value string) bool {

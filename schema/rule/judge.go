@@ -79,11 +79,13 @@ func (t Test) Offender(value string) string {
 	return ""
 }
 
-// isReference reports whether a value is the full id of something. An argument that limits a name
-// often takes such an id too, in a form that no probe can guess.
+// isReference reports whether a value is the full id of something, or a reserved name such as $web.
+// An argument that limits a name often takes those too, in a form that no probe can guess.
 func isReference(value string) bool {
-	return strings.HasPrefix(value, "arn:") || strings.HasPrefix(value, "projects/") || strings.HasPrefix(value, "/subscriptions/")
+	return slices.ContainsFunc(referencePrefixes, func(prefix string) bool { return strings.HasPrefix(value, prefix) })
 }
+
+var referencePrefixes = []string{"arn:", "projects/", "/subscriptions/", "$", "@"}
 
 func (t Test) equal(a, b string) bool { return a == b || t.IgnoreCase && strings.EqualFold(a, b) }
 

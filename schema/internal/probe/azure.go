@@ -15,6 +15,12 @@ var (
 	azureMissing = regexp.MustCompile("ID was missing the [`'](\\w+)[`'] element")
 )
 
+// azureIDs are what an argument may take besides the kind of id that its message names.
+var azureIDs = []string{
+	"/subscriptions/" + sampleUUID, sampleResourceGroup, sampleResourceGroup + "/providers/Microsoft.Name/things/name",
+	"/providers/Microsoft.Management/managementGroups/name", "name", sampleUUID,
+}
+
 // confirmAzureID finds an id that the provider accepts, and which of its segments are fixed.
 func (l *learner) confirmAzureID(text string) rule.Test {
 	kinds := azureKind.FindAllStringSubmatch(text, -1)
@@ -45,7 +51,7 @@ func (l *learner) confirmAzureID(text string) rule.Test {
 	// An id that may stand under any scope, or be of any kind, has no one shape.
 	otherScope := "/providers/Microsoft.Management/managementGroups/name/" + strings.Join(segments[min(5, len(segments)):], "/")
 	test.Text = strings.Join(shape, "/")
-	for _, other := range append([]string{example + "/things/name", otherScope}, structured...) {
+	for _, other := range append([]string{example + "/things/name", otherScope}, azureIDs...) {
 		if l.explore(other) && !test.Passes(other) {
 			return rule.Test{Kind: rule.AzureID, Name: test.Name}
 		}

@@ -40,11 +40,19 @@ type lesson struct {
 // orEmpty is the message of an alternative that accepts only "", which is always tried anyway.
 var orEmpty = regexp.MustCompile(`to be an empty string|one of:? \[""\]`)
 
+func quotesPattern(m message) bool { return strings.Contains(m.summary, " did not match regex ") }
+
 func (l *learner) record(value any, messages []message) {
 	slices.SortFunc(messages, func(a, b message) int { return strings.Compare(a.text(), b.text()) })
 	messages = slices.Compact(messages)
 	if len(messages) > 1 {
 		messages = slices.DeleteFunc(messages, func(m message) bool { return orEmpty.MatchString(m.text()) })
+	}
+	// One of azurerm's helpers gives the regular expression, and its caller then says the same in prose.
+	if i := slices.IndexFunc(messages, quotesPattern); i >= 0 && len(messages) == 2 && !quotesPattern(messages[1-i]) {
+		if prose := messages[1-i].summary; strings.Contains(prose, "letters") || strings.Contains(prose, "characters") {
+			messages = messages[i : i+1]
+		}
 	}
 	l.answers[value] = messages
 	l.asked = append(l.asked, value)
@@ -70,10 +78,10 @@ func (l *learner) accepts(value any) bool {
 }
 
 // learnValue surveys an argument with a few values. Most refuse none, and most others answer as one that is already known.
-func (p *Prober) learnValue(l *learner) *rule.Value {
-	survey, learn := []any{garbage, overlong, ""}, (*learner).learnString
+func (p *Prober) learnValue(l *learner, last *memory) *rule.Value {
+	survey := []any{garbage, overlong, ""}
 	if l.node.isNumber() {
-		survey, learn = []any{veryLow, veryHigh, 0.0}, (*learner).learnNumber
+		survey = []any{veryLow, veryHigh, 0.0}
 	}
 	fingerprint, refuses := fmt.Sprint(l.node.isNumber()), false
 	for _, value := range survey {
@@ -85,12 +93,31 @@ func (p *Prober) learnValue(l *learner) *rule.Value {
 	if !refuses || l.stopped {
 		return nil
 	}
+	if earlier := last.values[l.node.path]; earlier.fingerprint == fingerprint {
+		return earlier.rule
+	}
+	value := p.study(l, fingerprint)
+	if l.stopped {
+		return nil
+	}
+	last.values[l.node.path] = surveyed{fingerprint, value}
+	return value
+}
+
+// study learns a rule, unless the argument gives the verdicts of a known validator. The result means nothing if the learner stopped.
+func (p *Prober) study(l *learner, fingerprint string) *rule.Value {
 	for _, known := range p.known[fingerprint] {
 		if slices.EqualFunc(known.witnesses, known.verdicts, func(value any, verdict bool) bool { return l.explore(value) == verdict }) {
-			return unless(l.stopped, known.rule)
+			return known.rule
 		}
 	}
-	learnt := lesson{rule: learn(l), witnesses: l.witnesses}
+	var learnt lesson
+	if l.node.isNumber() {
+		learnt.rule = l.learnNumber()
+	} else {
+		learnt.rule = l.learnString()
+	}
+	learnt.witnesses = l.witnesses
 	if l.stopped {
 		return nil
 	}
@@ -102,13 +129,6 @@ func (p *Prober) learnValue(l *learner) *rule.Value {
 	}
 	p.known[fingerprint] = append(p.known[fingerprint], learnt)
 	return learnt.rule
-}
-
-func unless(stopped bool, value *rule.Value) *rule.Value {
-	if stopped {
-		return nil
-	}
-	return value
 }
 
 // general is a message without the value, and without the first mention of the argument.

@@ -74,6 +74,9 @@ func (l *learner) studyCharacters(prefix, seed string) []rule.Test {
 		}
 		if !ask(inside(mark)) {
 			elsewhere := []string{first(mark), last(mark), last(mark + "1"), prefix + strings.Repeat(mark, len(seed))}
+			if !isCommon {
+				elsewhere = elsewhere[:2]
+			}
 			if !slices.ContainsFunc(elsewhere, func(value string) bool { return l.explore(value) }) {
 				without.Values = append(without.Values, members...)
 			}
@@ -108,6 +111,10 @@ func (l *learner) studyCharacters(prefix, seed string) []rule.Test {
 func (l *learner) shortest(prefix, seed string) *float64 {
 	least := sort.Search(len(seed), func(length int) bool { return l.explore(prefix + seed[:length]) })
 	if least == 0 || !l.accepts(prefix+seed[:least]) || l.accepts(prefix+seed[:least-1]) {
+		return nil
+	}
+	// The shorter value may be refused as a reserved word.
+	if l.explore(prefix + strings.Repeat("q", least-1)) {
 		return nil
 	}
 	return new(float64(len(prefix) + least))

@@ -102,7 +102,8 @@ func (l *learner) bound(points []float64, i, direction int, named map[float64]bo
 		return nil
 	}
 	// "Greater than 0" allows 0.5, if the argument takes fractions.
-	if !named[points[i]] && l.explore((points[i]+points[next])/2) {
+	isStated := named[points[i]] && !named[points[next]] && points[i] == math.Trunc(points[i])
+	if !isStated && l.explore((points[i]+points[next])/2) {
 		return &points[next]
 	}
 	return &points[i]

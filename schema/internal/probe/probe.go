@@ -11,9 +11,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"tfls/schema/internal/plugin"
+	"tfls/schema/internal/record"
 	"tfls/schema/rule"
 )
 
@@ -34,7 +36,13 @@ type validator interface {
 // Prober learns rules. It remembers the validators that it has met, so one Prober is quicker over
 // several releases of a provider. The zero value is ready to use, by one goroutine at a time.
 type Prober struct {
-	known map[string][]lesson // by the answers to the survey
+	// Line, if set, names the provider and major of the next release. Within a line, an argument that answers
+	// the survey as it did in the last release keeps its rule, which saves nine requests in ten.
+	// Go from the newest release to the oldest: validators mostly loosen, so a stale rule then refuses too little.
+	Line string
+
+	known    map[string][]lesson // by the answers to the survey
+	memories map[typeKey]*memory
 }
 
 // Learn runs the provider at an absolute path.
@@ -135,12 +143,20 @@ func (p *Prober) learnType(ctx context.Context, provider validator, of plugin.Ty
 			s.err = nil
 		}
 	}
-	s.findClaims()
+	last := p.recall(of)
+	if !s.inheritClaims(last) {
+		s.findClaims()
+	}
 	extend(typeBudget / 2)
-	values := p.learnValues(s)
+	values := p.learnValues(s, last)
 	extend(typeBudget / 6)
 	claims := s.confirmClaims()
 	extend(0)
+	if of.Section == record.Config {
+		// The environment may supply what a provider block lacks.
+		claims = slices.DeleteFunc(claims, func(c *claim) bool { return c.kind == atLeastOne })
+	}
+	last.remember(s.nodes, claims)
 	return assemble(s.nodes, values, claims), s.err
 }
 

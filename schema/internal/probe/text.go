@@ -21,14 +21,13 @@ const (
 )
 
 // exceptions are values that a validator may let through before it looks further.
-var exceptions = []string{"", "*", "default", "auto", "none", "all", "-", "-1", "0"}
+var exceptions = []string{"", "*", "default", "auto", "none", "all", "-1", "0"}
 
 // structured are the kinds of value that a validator may accept as an alternative, without saying so.
 var structured = []string{
 	"name", "1", "123456789012", sampleUUID, sampleARN, "alias/name", "https://example.com/name", "192.0.2.0/24", "192.0.2.1",
 	"name@example.com", "*.example.com", "projects/name/locations/name/things/name", "name-1.example.com:name-1",
-	sampleResourceGroup + "/providers/Microsoft.Name/things/name", "/providers/Microsoft.Management/managementGroups/name",
-	"/subscriptions/" + sampleUUID, "${name}", "{{name}}",
+	"/providers/Microsoft.Management/managementGroups/name", "${name}", "{{name}}",
 }
 
 var quoted = regexp.MustCompile("\"([^\"\\s]{1,40})\"|'([^'\\s]{1,40})'|`([^`\\s]{1,40})`")
@@ -48,7 +47,7 @@ func (l *learner) learnString() *rule.Value {
 	for _, m := range l.messages(garbage) {
 		test := l.follow(m, garbage)
 		alternatives = append(alternatives, test)
-		isStock = isStock && (stockList.MatchString(m.text()) || stockLength.MatchString(m.text()))
+		isStock = isStock && (test.Kind == rule.AzureID || stockList.MatchString(m.text()) || stockLength.MatchString(m.text()))
 	}
 	special := []string{""}
 	if !isStock {
@@ -80,7 +79,10 @@ func (l *learner) laterLeads() []rule.Test {
 	var followed []string
 	for _, value := range slices.Clone(l.asked) {
 		for _, m := range l.answers[value] {
-			lead := stockLength.FindString(m.text()) + urlSchemes.FindString(m.text())
+			lead := urlSchemes.FindString(m.text())
+			if text := m.text(); strings.Contains(text, "length of") || strings.Contains(text, "must be") {
+				lead += stockLength.FindString(text[:min(len(text), 400)])
+			}
 			if lead != "" && !slices.Contains(followed, lead) {
 				followed = append(followed, lead)
 				tests = append(tests, l.follow(m, value))

@@ -19,7 +19,7 @@ type student struct {
 }
 
 // learnValues runs the learners of a type's strings and numbers side by side.
-func (p *Prober) learnValues(s *session) map[*node]*rule.Value {
+func (p *Prober) learnValues(s *session, last *memory) map[*node]*rule.Value {
 	rules := map[*node]*rule.Value{}
 	var waiting []*student
 	for _, n := range s.nodes {
@@ -29,7 +29,7 @@ func (p *Prober) learnValues(s *session) map[*node]*rule.Value {
 		l := &learner{node: n, answers: map[any][]message{}}
 		next, stop := iter.Pull(func(yield func(any) bool) {
 			l.yield = yield
-			rules[n] = p.learnValue(l)
+			rules[n] = p.learnValue(l, last)
 		})
 		defer stop()
 		question, _ := next()
