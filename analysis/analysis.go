@@ -63,6 +63,9 @@ func (s *Snapshot) Text(path string) (string, bool) {
 	return text, err == nil
 }
 
+// Exists reports whether there may be a file or folder at a path.
+func (s *Snapshot) Exists(path string) bool { return s.engine.View.Exists(path) }
+
 // Report is the outcome of checking one folder.
 type Report struct {
 	Diagnostics []diag.Diagnostic // in order of place
@@ -101,7 +104,12 @@ func (s *Snapshot) Check(ctx context.Context, dir string) (*Report, error) {
 
 // Release tells a snapshot with a project that a folder, which gave this report, will not be checked again.
 // It may then free memory early. No answer changes.
-func (s *Snapshot) Release(dir string, report *Report) { s.engine.Release(dir, report.Reads) }
+func (s *Snapshot) Release(dir string, report *Report) {
+	for _, d := range report.Diagnostics {
+		s.engine.View.Keep(d.Path) // its text is still needed, to turn the span into a line and column
+	}
+	s.engine.Release(dir, report.Reads)
+}
 
 // expressionPath is the path of diagnostics in an expression given to TypeOf.
 const expressionPath = "<expression>"

@@ -5,15 +5,35 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/dialect/jinja"
 	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/files/project"
 	"tfls/analysis/internal/files/source"
+	"tfls/schema"
 )
 
-// SameCalls reports whether two texts of a file call the same local modules, so that a Project holds for both.
+// Outdated reports whether the project must be found again once the text of a file has changed. The project may be nil.
+func (p *Project) Outdated(path, before, after string) bool {
+	mayCompute := p != nil && p.index.ComputesSources(filepath.Dir(path))
+	return IsSearchRules(path) || !project.SameCalls(before, after) || mayCompute && before != after
+}
+
+// IsSearchRules reports whether a file says which folders FindProject searches, or which findings are reported in them.
+func IsSearchRules(path string) bool {
+	return project.IsRules(filepath.Base(path)) || filepath.Base(path) == BaselineFileName
+}
+
+// MarksRoot reports whether a file or folder with this base name can make a module the root of others.
+func MarksRoot(name string) bool {
+	return slices.Contains([]string{schema.LockFileName, source.ManifestName, filepath.Base(schema.DataDir("")), jinja.RootMarker}, name)
+}
+
+// SameCalls reports whether two texts of a file give their module calls the same sources.
+//
+// Deprecated: a source can be computed from other files. Use Project.Outdated.
 func SameCalls(before, after string) bool { return project.SameCalls(before, after) }
 
-// SchemaPaths lists the schema files and folders that the workspace has read. It never reads one again.
+// SchemaPaths lists the schema files and folders that the workspace has read. A new snapshot reads one again once it has changed.
 func (w *Workspace) SchemaPaths() []string { return w.engine.SchemaPaths() }
 
 // Sources lists the paths of the files directly in a folder that tfls reads.

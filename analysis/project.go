@@ -27,12 +27,12 @@ type Project struct{ index *project.Index }
 // FindProject searches each folder among the absolute paths, leaving out what .gitignore
 // and .tfls.hcl exclude. Of a file it takes the folder, without a search.
 func (s *Snapshot) FindProject(ctx context.Context, paths []string) (*Project, error) {
-	return projectOf(project.Build(ctx, s.engine.View, paths))
+	return projectOf(project.Build(ctx, s.engine.View, s.engine.ComputedCalls, paths))
 }
 
 // FindProjectInBackground is FindProject that leaves one core to an editor's requests.
 func (s *Snapshot) FindProjectInBackground(ctx context.Context, paths []string) (*Project, error) {
-	return projectOf(project.BuildInBackground(ctx, s.engine.View, paths))
+	return projectOf(project.BuildInBackground(ctx, s.engine.View, s.engine.ComputedCalls, paths))
 }
 
 func projectOf(index *project.Index, err error) (*Project, error) {

@@ -1,14 +1,18 @@
 package schema
 
 import (
+	"cmp"
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 )
 
-const lockFileName = ".terraform.lock.hcl"
+// LockFileName is the name of the file in which a root module records the versions of its providers.
+const LockFileName = ".terraform.lock.hcl"
 
 // lockEntry is one provider block of a lock file.
 type lockEntry struct {
@@ -20,7 +24,7 @@ type lockEntry struct {
 // ParseLock returns the version of each provider in the text of a .terraform.lock.hcl.
 // Every address has a host; LockedVersion looks up one that may not.
 func ParseLock(text string) (map[Address]string, error) {
-	entries, err := parseLock([]byte(text), lockFileName)
+	entries, err := parseLock([]byte(text), LockFileName)
 	if err != nil {
 		return nil, err
 	}
@@ -121,4 +125,14 @@ func stringLiteral(expr hcl.Expression) string {
 		}
 	}
 	return ""
+}
+
+// DataDir returns the folder in which init installs a root module's providers and modules.
+// A relative TF_DATA_DIR starts at the root, where Terraform would run, so with no root the result may be relative.
+func DataDir(root string) string {
+	dir := cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform")
+	if filepath.IsAbs(dir) {
+		return filepath.Clean(dir)
+	}
+	return filepath.Join(root, dir)
 }

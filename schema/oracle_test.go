@@ -87,7 +87,7 @@ func TestTwoRootsLockDifferentVersions(t *testing.T) {
 		if listing(t, root) != before {
 			t.Error("sync wrote in the project")
 		}
-		lock, err := ParseLock(string(readFile(t, filepath.Join(root, lockFileName))))
+		lock, err := ParseLock(string(readFile(t, filepath.Join(root, LockFileName))))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -128,7 +128,7 @@ func TestEitherProgramSyncsEitherRegistry(t *testing.T) {
 
 func TestSyncRefusesAPackageThatTheLockFileDoesNotMatch(t *testing.T) {
 	root := realRoot(t, "terraform", providerMirror(t), map[string]string{"hashicorp/random": olderRandom})
-	writeFile(t, filepath.Join(root, lockFileName), lockText(terraformRegistry+"/hashicorp/random", olderRandom))
+	writeFile(t, filepath.Join(root, LockFileName), lockText(terraformRegistry+"/hashicorp/random", olderRandom))
 	_, err := mustOpen(t, Options{CacheDir: t.TempDir()}).Sync(t.Context(), root, SyncOptions{})
 	checkError(t, err, "init` failed", "checksums")
 }

@@ -55,11 +55,11 @@ func standIn(name, bin string, args []string) error {
 }
 
 func printSchema(bin string) error {
-	lock, err := os.ReadFile(lockFileName)
+	lock, err := os.ReadFile(LockFileName)
 	if err != nil {
 		return err
 	}
-	entries, err := parseLock(lock, lockFileName)
+	entries, err := parseLock(lock, LockFileName)
 	if err != nil {
 		return err
 	}
@@ -117,6 +117,6 @@ func initializedRoot(t *testing.T, sources ...string) string {
 		lock += lockText(source, "1.0.0")
 		writeFile(t, filepath.Join(root, ".terraform/providers", source, "1.0.0/os_arch/terraform-provider"), "")
 	}
-	writeFile(t, filepath.Join(root, lockFileName), lock)
+	writeFile(t, filepath.Join(root, LockFileName), lock)
 	return root
 }

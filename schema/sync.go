@@ -92,7 +92,7 @@ func (l *Library) CanSync(root string) bool {
 		installed := extract.Provider{
 			Address: entry.address.String(),
 			Version: entry.version,
-			Mirror:  filepath.Join(dataDir(root), "providers"),
+			Mirror:  filepath.Join(DataDir(root), "providers"),
 		}
 		return holdsPackage(installed.Dir()) && l.cache.find(entry.address, entry.version) == nil
 	})
@@ -102,7 +102,7 @@ func readLock(root string) ([]lockEntry, error) {
 	if _, err := os.Stat(root); err != nil {
 		return nil, fmt.Errorf("cannot read the root module: %w", err)
 	}
-	path := filepath.Join(root, lockFileName)
+	path := filepath.Join(root, LockFileName)
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // reading a pipe would block
 		return nil, fmt.Errorf("cannot read the lock file: %s is not a regular file", path)
 	}
@@ -126,7 +126,7 @@ func (l *Library) syncProvider(ctx context.Context, root string, entry lockEntry
 		Address: entry.address.String(),
 		Version: entry.version,
 		Hashes:  entry.hashes,
-		Mirror:  filepath.Join(dataDir(root), "providers"),
+		Mirror:  filepath.Join(DataDir(root), "providers"),
 	}
 	if !holdsPackage(installed.Dir()) {
 		return fmt.Errorf("it is not installed in %s: %w", installed.Mirror, ErrNotInstalled)
@@ -153,15 +153,6 @@ func (l *Library) syncProvider(ctx context.Context, root string, entry lockEntry
 		}
 		return record.Pack(installed.Address, installed.Version, output.Schema, record.WithProse, deprecations.Entries(record.Messages)...)
 	})
-}
-
-// dataDir reads a relative TF_DATA_DIR from the root, where Terraform would run.
-func dataDir(root string) string {
-	dir := cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform")
-	if filepath.IsAbs(dir) {
-		return dir
-	}
-	return filepath.Join(root, dir)
 }
 
 // holdsPackage is false also for links into a plugin cache that has been emptied.

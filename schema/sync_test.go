@@ -166,13 +166,13 @@ func TestOneFailureSparesTheRest(t *testing.T) {
 func TestSyncThatCannotStart(t *testing.T) {
 	log := standIns(t, "terraform")
 	root, cacheDir := initializedRoot(t, widgetSource), t.TempDir()
-	brokenRoot := filepath.Dir(writeFile(t, filepath.Join(t.TempDir(), lockFileName), "{"))
+	brokenRoot := filepath.Dir(writeFile(t, filepath.Join(t.TempDir(), LockFileName), "{"))
 	for _, test := range []struct{ cacheDir, root, program, want string }{
 		{"", root, "", "TFLS_CACHE_DIR"},
-		{filepath.Join(root, lockFileName), root, "", "cannot write to the schema cache"},
+		{filepath.Join(root, LockFileName), root, "", "cannot write to the schema cache"},
 		{cacheDir, t.TempDir(), "", "terraform init"},
 		{cacheDir, filepath.Join(root, "absent"), "", "cannot read the root module"},
-		{cacheDir, brokenRoot, "", lockFileName + ":1"},
+		{cacheDir, brokenRoot, "", LockFileName + ":1"},
 		{cacheDir, root, "absent-program", "absent-program"},
 	} {
 		_, err := mustOpen(t, Options{CacheDir: test.cacheDir}).Sync(t.Context(), test.root, SyncOptions{Program: test.program})

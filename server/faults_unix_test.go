@@ -18,7 +18,7 @@ import (
 func TestOddFilesDoNotHang(t *testing.T) {
 	e := connect(t, twoFiles)
 	e.must(os.Mkdir(e.path("odd"), 0o755))
-	for _, name := range []string{"pipe.tf", lockFileName, ".gitignore", ".tfls.hcl"} {
+	for _, name := range []string{"pipe.tf", schema.LockFileName, ".gitignore", ".tfls.hcl"} {
 		e.must(syscall.Mkfifo(e.path("odd/"+name), 0o644))
 	}
 	e.must(os.Symlink("loop.tf", e.path("odd/loop.tf")))

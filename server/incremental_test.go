@@ -13,6 +13,7 @@ import (
 	"tfls/analysis"
 	"tfls/analysis/diag"
 	"tfls/analysis/syntax"
+	"tfls/schema"
 	"tfls/server/internal/position"
 )
 
@@ -96,7 +97,7 @@ func (e *editor) randomStep(random *rand.Rand) string {
 		_ = os.Remove(e.path(name))
 		e.report(name)
 	case step < 14:
-		lock := dir + "/" + lockFileName
+		lock := dir + "/" + schema.LockFileName
 		if os.Remove(e.path(lock)) != nil {
 			e.write(lock, `provider "registry.terraform.io/hashicorp/random" { version = "2.0.0" }`)
 		}

@@ -82,7 +82,7 @@ func isIndexable(path string) bool {
 // outdatesIndex reports whether a document's opening, change or closing can alter the index.
 func (st *state) outdatesIndex(before, after *document) bool {
 	if before != nil && after != nil {
-		return !analysis.SameCalls(before.text, after.text) || isRules(after.path)
+		return st.project.Outdated(after.path, before.text, after.text)
 	}
 	d := before
 	if d == nil {
@@ -92,13 +92,7 @@ func (st *state) outdatesIndex(before, after *document) bool {
 		return false
 	}
 	onDisk, _ := st.workspace.Snapshot(nil).Text(d.path)
-	return !analysis.SameCalls(onDisk, d.text) || isRules(d.path) || after != nil && st.isUnindexed(d.path)
-}
-
-// isRules reports whether a file says which folders are searched.
-func isRules(path string) bool {
-	name := filepath.Base(path)
-	return name == analysis.ConfigFileName || name == analysis.BaselineFileName || name == ".gitignore"
+	return st.project.Outdated(d.path, onDisk, d.text) || after != nil && st.isUnindexed(d.path)
 }
 
 // isUnindexed reports whether the index lacks, or is going to lack, the folder of a source file.
@@ -132,6 +126,19 @@ func (r *request) indexed(ctx context.Context) (*analysis.Snapshot, error) {
 		return r.snapshot, nil
 	}
 	return r.snapshot.WithProject(r.index.project), nil
+}
+
+// indexedAnew is indexed with a new look at the disk, for a request that edits closed files.
+// Its edits would damage a file whose change no watcher has reported yet.
+func (r *request) indexedAnew(ctx context.Context) (*analysis.Snapshot, error) {
+	if _, err := r.indexed(ctx); err != nil {
+		return nil, err
+	}
+	now := *r.state
+	now.project = r.index.project
+	now.takeSnapshot()
+	r.state, r.mappers = &now, nil
+	return now.snapshot, nil
 }
 
 const (

@@ -31,7 +31,7 @@ func prepareRename(ctx context.Context, r *request, params *protocol.PrepareRena
 }
 
 func rename(ctx context.Context, r *request, params *protocol.RenameParams) (*protocol.WorkspaceEdit, error) {
-	snapshot, err := r.indexed(ctx)
+	snapshot, err := r.indexedAnew(ctx)
 	if err != nil {
 		return nil, err
 	}

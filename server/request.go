@@ -2,7 +2,6 @@ package server
 
 import (
 	"maps"
-	"os"
 	"slices"
 
 	"go.lsp.dev/protocol"
@@ -109,7 +108,7 @@ func (r *request) workspaceEdit(edits []syntax.Edit) *protocol.WorkspaceEdit {
 		change.TextDocument.URI = r.uri(path)
 		if d := r.byPath[path]; d != nil {
 			change.TextDocument.Version = new(d.version)
-		} else if _, err := os.Lstat(path); err != nil && r.canCreateFiles() {
+		} else if !r.snapshot.Exists(path) && r.canCreateFiles() {
 			result.DocumentChanges = append(result.DocumentChanges, &protocol.CreateFile{
 				Kind: "create", URI: r.uri(path), Options: &protocol.CreateFileOptions{IgnoreIfExists: new(true)},
 			})

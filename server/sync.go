@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -19,10 +18,7 @@ import (
 	"tfls/schema"
 )
 
-const (
-	commandSyncSchemas = "tfls.syncSchemas"
-	lockFileName       = ".terraform.lock.hcl"
-)
+const commandSyncSchemas = "tfls.syncSchemas"
 
 func init() {
 	register(feature{
@@ -79,7 +75,7 @@ func executeCommand(ctx context.Context, r *request, params *protocol.ExecuteCom
 				packages[dir] = append(packages[dir], used.Need)
 			}
 		}
-		if _, err := os.Stat(filepath.Join(dir, lockFileName)); err == nil {
+		if r.snapshot.Exists(filepath.Join(dir, schema.LockFileName)) {
 			roots = append(roots, dir)
 		} else {
 			roots = append(roots, r.index.project.Roots(dir)...)
@@ -87,7 +83,7 @@ func executeCommand(ctx context.Context, r *request, params *protocol.ExecuteCom
 	}
 	slices.Sort(roots)
 	if len(roots)+len(packages) == 0 {
-		return nil, fmt.Errorf("there is no %s to sync from: %w", lockFileName, schema.ErrNotInstalled)
+		return nil, fmt.Errorf("there is no %s to sync from: %w", schema.LockFileName, schema.ErrNotInstalled)
 	}
 	r.server.background(commandSyncSchemas, func() { r.server.sync(slices.Compact(roots), packages, true) })
 	return nil, nil
@@ -100,7 +96,7 @@ func (s *server) offerSync(st *state, dir string) {
 		return
 	}
 	for _, root := range st.project.Roots(dir) {
-		lock, _ := st.snapshot.Text(filepath.Join(root, lockFileName))
+		lock, _ := st.snapshot.Text(filepath.Join(root, schema.LockFileName))
 		this := offer{root, policy, sha256.Sum256([]byte(lock))}
 		if s.syncer.offered[this] || !s.canSync(root) {
 			continue

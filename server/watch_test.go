@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"tfls/schema"
+
 	"go.lsp.dev/protocol"
 )
 
@@ -45,7 +47,7 @@ func TestInitIsNoticed(t *testing.T) {
 	e.write(".terraform/modules/m/main.tf", `output "name" { value = 1 }`)
 	e.write(".terraform/modules/modules.json", `{"Modules":[{"Key":"m","Source":"acme/m/aws","Dir":".terraform/modules/m"}]}`)
 	e.awaitCodes("main.tf unknown-attribute")
-	e.write(lockFileName, `provider "registry.terraform.io/hashicorp/random" { version = "2.0.0" }`)
+	e.write(schema.LockFileName, `provider "registry.terraform.io/hashicorp/random" { version = "2.0.0" }`)
 	e.awaitCodes("main.tf inexact-schema", "main.tf unknown-attribute")
 }
 

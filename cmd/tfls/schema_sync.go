@@ -19,7 +19,7 @@ import (
 
 var (
 	errInterrupted = errors.New("interrupted")
-	errNoLockFile  = fmt.Errorf("no Pulumi package needs a schema, and no module here has a .terraform.lock.hcl: %w", schema.ErrNotInstalled)
+	errNoLockFile  = fmt.Errorf("no Pulumi package needs a schema, and no module here has a %s: %w", schema.LockFileName, schema.ErrNotInstalled)
 )
 
 func newSchemaSyncCommand() *cobra.Command {
@@ -89,7 +89,7 @@ func lockedRoots(p *project) (roots []string) {
 	}
 	slices.Sort(roots)
 	return slices.DeleteFunc(slices.Compact(roots), func(root string) bool {
-		_, err := os.Lstat(filepath.Join(root, ".terraform.lock.hcl"))
+		_, err := os.Lstat(filepath.Join(root, schema.LockFileName))
 		return err != nil
 	})
 }

@@ -14,12 +14,6 @@ import (
 	"tfls/analysis/types"
 )
 
-// IsLocalSource reports whether a module's source is a folder relative to its caller.
-func IsLocalSource(source string) bool {
-	source = strings.ReplaceAll(source, `\`, "/")
-	return strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") || source == "." || source == ".."
-}
-
 func (c *declChecker) callHead() {
 	c.unit.volatile = true
 	repeat := c.repetition()

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/resolve"
@@ -79,8 +80,12 @@ func (c *declChecker) checkConstraint(name string) {
 
 func (c *declChecker) checkSource() {
 	c.checkConstraint("version")
-	source := c.textArgument("source")
-	if attribute := c.enter("version"); attribute != nil && IsLocalSource(source) && c.textArgument("version") != "" {
+	address := c.textArgument("source")
+	if (address == "." || address == "..") && c.file.Dialect != syntax.Legacy {
+		value := c.enter("source").Value
+		c.report(diag.MissingModule, value.Range(), "a local path starts with ./ or ../, so write %q", address+"/")
+	}
+	if attribute := c.enter("version"); attribute != nil && source.IsLocal(address) && c.textArgument("version") != "" {
 		c.report(diag.InvalidArgument, attribute.Name.Span, "a local module has no versions: version is for a module from a registry")
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/resolve"
@@ -97,13 +98,13 @@ func (c *bodyChecker) subjectOf(run *syntax.Block, open Opener) *Checker {
 	}
 	if call != nil && call.Body.Attribute("source") != nil {
 		value := call.Body.Attribute("source").Value
-		if source, _ := syntax.StringOf(value); IsLocalSource(source) {
-			subject, err := open(source)
+		if address, _ := syntax.StringOf(value); source.IsLocal(address) {
+			subject, err := open(address)
 			if err == nil {
 				return subject
 			}
 			if errors.Is(err, fs.ErrNotExist) && !c.Module.Partial {
-				c.report(diag.MissingModule, value.Range(), "there is no folder %q", source).
+				c.report(diag.MissingModule, value.Range(), "there is no folder %q", address).
 					explain("The path starts at the module under test, not at the test file.")
 			}
 		}

@@ -156,7 +156,7 @@ func (s *Snapshot) checkTest(ctx context.Context, file *syntax.File, facts *chec
 				return nil, check.ErrNotInstalled
 			}
 			if opened[from] == nil {
-				opened[from], err = s.open(ctx, s.localDir(dir, from), c)
+				opened[from], err = s.open(ctx, s.View.LocalDir(dir, from), c)
 			}
 			return opened[from], err
 		}

@@ -106,7 +106,7 @@ func (s *Snapshot) readBaseline(filename string) *baseline.Baseline {
 	last, _ := cached.(parsedBaseline)
 	content, err := s.View.Refresh(filename, last.content)
 	if err != nil {
-		fault := unreadable(filename, err).Diagnostics[0]
+		fault := s.unreadable(filename, err).Diagnostics[0]
 		fault.Code, fault.Severity = diag.Config, diag.Error
 		fault.Detail = "To record a baseline there, run tfls check --write-baseline with its path."
 		return &baseline.Baseline{Fault: &fault}

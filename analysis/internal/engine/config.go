@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -58,7 +57,7 @@ func (s *Snapshot) choicesOf(dir string) *choices {
 func (s *Snapshot) readConfig(path string) *config.Config {
 	text, err := s.View.Read(path)
 	if err != nil {
-		fault := unreadable(path, err).Diagnostics[0]
+		fault := s.unreadable(path, err).Diagnostics[0]
 		fault.Code = diag.Config
 		return &config.Config{Path: path, Diagnostics: []diag.Diagnostic{fault}}
 	}
@@ -93,7 +92,7 @@ func (s *Snapshot) libraryOf(file *config.Config) (*schema.Library, error) {
 		})
 		return s.Workspace.Library(append(paths, s.Workspace.Options.Schemas...))
 	}
-	if library, err := open(refuseSpecial); err == nil {
+	if library, err := open(s.refuseSpecial); err == nil {
 		return library, nil
 	}
 	return open(func(path string) error {
@@ -103,8 +102,8 @@ func (s *Snapshot) libraryOf(file *config.Config) (*schema.Library, error) {
 }
 
 // refuseSpecial keeps a file in a repository from naming a pipe or device, whose reading might never end.
-func refuseSpecial(path string) error {
-	if info, err := os.Stat(path); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+func (s *Snapshot) refuseSpecial(path string) error {
+	if mode, err := s.View.Mode(path); err == nil && !mode.IsDir() && !mode.IsRegular() {
 		return source.ErrNotRegular
 	}
 	return nil

@@ -9,7 +9,7 @@ func (s *Snapshot) callDepth(dir string, setting *Setting) (depth int) {
 	}
 	if _, m, err := s.load(dir, setting); err == nil {
 		for _, source := range localSources(m) {
-			depth = max(depth, 1+s.callDepth(s.localDir(dir, source), setting))
+			depth = max(depth, 1+s.callDepth(s.View.LocalDir(dir, source), setting))
 		}
 	}
 	s.acyclic.Store(dir, depth)

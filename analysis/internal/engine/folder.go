@@ -4,9 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
-	"slices"
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -15,6 +14,7 @@ import (
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parallel"
 	"tfls/analysis/internal/parse"
 	"tfls/analysis/syntax"
 )
@@ -68,7 +68,7 @@ func (s *Snapshot) parseAll(f *folder, names []string) []*parse.Result {
 			stale = append(stale, work)
 		}
 	}
-	inParallel(stale)
+	parallel.Each(len(stale), runtime.GOMAXPROCS(0), func(i int) { stale[i]() })
 	results := make([]*parse.Result, len(names))
 	for i, name := range names {
 		results[i] = f.files[name].result
@@ -98,7 +98,7 @@ func (s *Snapshot) refresh(file *parsedFile, path string) func() {
 	}
 	return func() {
 		if err != nil {
-			file.result = unreadable(path, err)
+			file.result = s.unreadable(path, err)
 		} else if file.result == nil || content.Text != "" || file.result.File.Partial || file.content.Text != "" {
 			file.result = parseByKind(path, content.Text, file.result)
 		}
@@ -106,32 +106,12 @@ func (s *Snapshot) refresh(file *parsedFile, path string) func() {
 	}
 }
 
-// inParallel runs the jobs, and passes a panic in any of them on to its caller.
-func inParallel(jobs []func()) {
-	if len(jobs) == 1 {
-		jobs[0]()
-		return
-	}
-	var group sync.WaitGroup
-	panics := make([]any, len(jobs))
-	for i, job := range jobs {
-		group.Go(func() {
-			defer func() { panics[i] = recover() }()
-			job()
-		})
-	}
-	group.Wait()
-	if i := slices.IndexFunc(panics, func(p any) bool { return p != nil }); i >= 0 {
-		panic(panics[i])
-	}
-}
-
-func unreadable(path string, err error) *parse.Result {
+func (s *Snapshot) unreadable(path string, err error) *parse.Result {
 	var pathError *fs.PathError
 	if errors.As(err, &pathError) {
 		err = pathError.Err
 	}
-	if target, notLink := os.Readlink(path); notLink == nil && errors.Is(err, fs.ErrNotExist) {
+	if target := s.View.LinkTarget(path); target != "" && errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("it links to %s, which does not exist", target)
 	}
 	code := diag.UnreadableFile

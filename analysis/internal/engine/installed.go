@@ -2,39 +2,26 @@ package engine
 
 import (
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/hashicorp/go-version"
 
-	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/files/source"
 )
 
 // installedModule is an entry of the manifest that terraform get writes.
 type installedModule struct{ Key, Source, Version, Dir string }
 
-func manifestPath(root string) string {
-	data := os.Getenv("TF_DATA_DIR")
-	if data == "" {
-		data = ".terraform"
-	}
-	if !filepath.IsAbs(data) {
-		data = filepath.Join(root, data)
-	}
-	return filepath.Join(data, "modules", "modules.json")
-}
-
 // readManifest returns a root's installed remote modules. A damaged manifest lists none.
 func (s *Snapshot) readManifest(root string) (installed []installedModule) {
 	var manifest struct{ Modules []installedModule }
-	text, err := s.View.Read(manifestPath(root))
+	text, err := s.View.Read(source.ManifestPath(root))
 	if err != nil || json.Unmarshal([]byte(text), &manifest) != nil {
 		return nil
 	}
 	for _, entry := range manifest.Modules {
-		if entry.Key == "" || check.IsLocalSource(entry.Source) {
+		if entry.Key == "" || source.IsLocal(entry.Source) {
 			continue
 		}
 		entry.Dir = filepath.FromSlash(entry.Dir)
@@ -46,9 +33,9 @@ func (s *Snapshot) readManifest(root string) (installed []installedModule) {
 	return installed
 }
 
-// installedDir returns where a remote module is installed. One that was installed from
+// installedDir returns where a remote module is installed, or "". One that was installed from
 // another source or version than the call now names would give false errors, so it does not count.
-func (setting *Setting) installedDir(call, from, constraint string) (dir string, ok bool) {
+func (setting *Setting) installedDir(call, from, constraint string) (dir string) {
 	for _, entry := range setting.installed {
 		if canonicalSource(entry.Source) != canonicalSource(from) || !allows(constraint, entry.Version) {
 			continue
@@ -60,10 +47,7 @@ func (setting *Setting) installedDir(call, from, constraint string) (dir string,
 			}
 		}
 	}
-	if dir == "" {
-		return "", false
-	}
-	return source.Resolve(dir), true
+	return dir
 }
 
 func allows(constraint, installed string) bool {

@@ -10,6 +10,7 @@ import (
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse"
+	"tfls/schema"
 )
 
 // loaded is a folder's module under one setting, and the results of checking it. The folder's lock guards it.
@@ -87,7 +88,7 @@ func signsOf(names []string, flavor lang.Flavor) signs {
 	}) {
 		flavor = lang.OpenTofu
 	}
-	return signs{flavor: flavor, lockFile: has(lockFileName), generated: slices.ContainsFunc(project.TerragruntFiles[:], has)}
+	return signs{flavor: flavor, lockFile: has(schema.LockFileName), generated: slices.ContainsFunc(project.TerragruntFiles[:], has)}
 }
 
 // Active returns the names with a role that the flavor reads. With no flavor, a twin stands aside.

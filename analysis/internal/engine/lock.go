@@ -7,8 +7,6 @@ import (
 	"tfls/schema"
 )
 
-const lockFileName = ".terraform.lock.hcl"
-
 // lockFile is a parsed one. It is immutable.
 type lockFile struct {
 	content  source.Content
@@ -23,7 +21,7 @@ func (s *Snapshot) readLock(root string) (*lockFile, error) {
 	if isKnown {
 		lock = *known.(*lockFile)
 	}
-	content, err := s.View.Refresh(filepath.Join(root, lockFileName), lock.content)
+	content, err := s.View.Refresh(filepath.Join(root, schema.LockFileName), lock.content)
 	if err != nil {
 		s.Workspace.lockFiles.Delete(root)
 		return nil, err

@@ -74,7 +74,7 @@ func (s *Snapshot) loadPulumi(dir string, names []string) (found pulumiFolder) {
 			err,
 			fs.ErrNotExist,
 		) {
-			found.unreadable = append(found.unreadable, unreadable(path, err).Diagnostics...)
+			found.unreadable = append(found.unreadable, s.unreadable(path, err).Diagnostics...)
 		}
 	}
 	f := s.folder(dir)

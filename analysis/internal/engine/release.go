@@ -26,6 +26,7 @@ func (s *Snapshot) Release(dir string, reads []string) {
 		for _, read := range reads {
 			if forgotten, checked := p.checked[read]; checked && !forgotten && p.hasForgotten(s.Index.DirectCallers(read)) {
 				s.Workspace.forget(read)
+				s.View.Forget(read)
 				p.checked[read], forgot = true, true
 			}
 		}

@@ -24,7 +24,7 @@ func TestReleaseKeepsWhatACallerStillNeeds(t *testing.T) {
 		}
 	}
 	s := workspace.Snapshot(nil)
-	s.Index, err = project.Build(t.Context(), s.View, []string{top})
+	s.Index, err = project.Build(t.Context(), s.View, s.ComputedCalls, []string{top})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -124,7 +124,7 @@ func (s *Snapshot) checkModule(ctx context.Context, dir string, report *Report) 
 		report.Diagnostics = append(report.Diagnostics, convention.Check(r.result, s.Conventions(dir), found)...)
 		report.Reads = append(report.Reads, r.reads...)
 		if setting.Root != "" {
-			report.Reads = append(report.Reads, setting.Root, filepath.Dir(manifestPath(setting.Root)))
+			report.Reads = append(report.Reads, setting.Root, filepath.Dir(source.ManifestPath(setting.Root)))
 		}
 	}
 	return nil

@@ -5,7 +5,6 @@ import (
 	"hash/maphash"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"tfls/analysis/internal/check"
@@ -13,7 +12,6 @@ import (
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse"
-	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
 
@@ -169,14 +167,13 @@ func (h *host) Child(call, from, constraint string) (*check.Result, error) {
 }
 
 func (h *host) child(call, from, constraint string) (dir string, r *run, err error) {
-	var installed bool
-	if check.IsLocalSource(from) {
-		dir = h.snapshot.localDir(h.dir, from)
-		if h.snapshot.leadsTo(dir, h.dir, h.setting) {
-			return dir, nil, check.ErrRecursive
-		}
-	} else if dir, installed = h.setting.installedDir(call, from, constraint); !installed {
+	folder := h.snapshot.ResolveSource(SourceRequest{Caller: h.dir, Name: call, Source: from, Version: constraint}, h.setting)
+	dir = folder.Dir
+	if dir == "" {
 		return "", nil, check.ErrNotInstalled
+	}
+	if folder.Local && h.snapshot.leadsTo(dir, h.dir, h.setting) {
+		return dir, nil, check.ErrRecursive
 	}
 	if h.snapshot.callDepth(dir, h.setting) >= limit.ModuleDepth {
 		return dir, nil, check.ErrLongChain
@@ -187,22 +184,10 @@ func (h *host) child(call, from, constraint string) (dir string, r *run, err err
 		}
 	}
 	r, err = h.below(dir).general()
-	if err != nil && !check.IsLocalSource(from) {
+	if err != nil && !folder.Local {
 		err = check.ErrNotInstalled
 	}
 	return dir, r, err
-}
-
-// LocalDir returns the folder that a local module source names.
-func LocalDir(caller, from string) string { return source.Resolve(joinSource(caller, from)) }
-
-// localDir is LocalDir for the checker, which asks again for each instance of the caller.
-func (s *Snapshot) localDir(caller, from string) string {
-	return s.View.Resolve(joinSource(caller, from))
-}
-
-func joinSource(caller, from string) string {
-	return filepath.Join(caller, filepath.FromSlash(strings.ReplaceAll(from, `\`, "/")))
 }
 
 // Instance implements check.Host.
@@ -266,7 +251,7 @@ func (s *Snapshot) leadsTo(from, to string, setting *Setting) bool {
 		clean := true
 		if _, m, err := s.load(dir, setting); err == nil {
 			for _, source := range localSources(m) {
-				clean = visit(s.localDir(dir, source)) && clean
+				clean = visit(s.View.LocalDir(dir, source)) && clean
 			}
 		}
 		if clean {
@@ -278,15 +263,11 @@ func (s *Snapshot) leadsTo(from, to string, setting *Setting) bool {
 	return reached
 }
 
+// localSources returns the sources of a module's calls that are plain local paths.
 func localSources(m *module.Module) (sources []string) {
 	for _, decl := range m.Decls {
-		if decl.Kind != module.Call {
-			continue
-		}
-		if attribute := decl.Body.Attribute("source"); attribute != nil {
-			if text, _ := syntax.StringOf(attribute.Value); check.IsLocalSource(text) {
-				sources = append(sources, text)
-			}
+		if text := literalSource(decl); source.IsLocal(text) {
+			sources = append(sources, text)
 		}
 	}
 	return sources

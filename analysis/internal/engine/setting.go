@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"tfls/analysis/internal/files/project"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/limit"
@@ -61,14 +60,10 @@ func (s *Snapshot) Settings(dir string) ([]*Setting, error) {
 
 // rootsOf returns the roots that a folder runs under: itself, those that call it, or else "".
 func (s *Snapshot) rootsOf(dir string) []string {
-	if s.View.Has(dir, lockFileName) || s.View.Exists(manifestPath(dir)) {
+	if s.View.Has(dir, schema.LockFileName) || s.View.Exists(source.ManifestPath(dir)) {
 		return []string{dir}
 	}
-	index := s.Index
-	if index == nil {
-		index = project.Around(s.View, dir)
-	}
-	if roots := index.Roots(dir); len(roots) > 0 {
+	if roots := s.IndexFor(dir).Roots(dir); len(roots) > 0 {
 		return roots[:min(len(roots), limit.Roots)]
 	}
 	return []string{""}

@@ -41,5 +41,10 @@ func (s *Snapshot) WithIndex(index *project.Index) *Snapshot {
 
 // WithText returns a snapshot in which one file has another text.
 func (s *Snapshot) WithText(path, text string) *Snapshot {
-	return &Snapshot{Workspace: s.Workspace, View: s.View.With(path, text), Index: s.Index, focus: s.focus, id: s.Workspace.serial.Add(1)}
+	return s.WithTexts(map[string]string{path: text})
+}
+
+// WithTexts returns a snapshot in which some files have other texts.
+func (s *Snapshot) WithTexts(texts map[string]string) *Snapshot {
+	return &Snapshot{Workspace: s.Workspace, View: s.View.With(texts), Index: s.Index, focus: s.focus, id: s.Workspace.serial.Add(1)}
 }

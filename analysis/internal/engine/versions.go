@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/files/project"
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/parse"
 	"tfls/analysis/syntax"
@@ -23,11 +22,7 @@ func (s *Snapshot) withNeighbours(dir string, setting *Setting, r *run, report *
 	if !faulted || len(setting.locks) > 0 {
 		return nil
 	}
-	index := s.Index
-	if index == nil {
-		index = project.Around(s.View, dir)
-	}
-	callers := index.Callers(dir)
+	callers := s.IndexFor(dir).Callers(dir)
 	neighbours := slices.Concat(r.reads, callers)
 	neighbours = neighbours[:min(len(neighbours), limit.Neighbours)]
 	report.Reads = append(report.Reads, neighbours...)
@@ -54,13 +49,13 @@ func (s *Snapshot) withNeighbours(dir string, setting *Setting, r *run, report *
 }
 
 func (s *Snapshot) checkLockFile(dir string) []diag.Diagnostic {
-	if !s.View.Has(dir, lockFileName) {
+	if !s.View.Has(dir, schema.LockFileName) {
 		return nil
 	}
-	path := filepath.Join(dir, lockFileName)
+	path := filepath.Join(dir, schema.LockFileName)
 	lock, err := s.readLock(dir)
 	if err != nil {
-		return unreadable(path, err).Diagnostics
+		return s.unreadable(path, err).Diagnostics
 	}
 	if err = lock.fault; err == nil {
 		return nil

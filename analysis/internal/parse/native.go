@@ -4,10 +4,9 @@ import (
 	"hash/maphash"
 	"runtime"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/parallel"
 	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/internal/parse/split"
 	"tfls/analysis/internal/parse/tolerant"
@@ -107,31 +106,11 @@ func parseChunks(path, text string, chunks []chunk) {
 			size += c.span.End - c.span.Start
 		}
 	}
-	var next atomic.Int64
-	work := func() {
-		for i := int(next.Add(1)) - 1; i < len(chunks); i = int(next.Add(1)) - 1 {
-			if chunks[i].body == nil {
-				chunks[i].parse(path, text)
-			}
+	parallel.Each(len(chunks), min(runtime.GOMAXPROCS(0), size/bytesPerWorker), func(i int) {
+		if chunks[i].body == nil {
+			chunks[i].parse(path, text)
 		}
-	}
-	var helpers sync.WaitGroup
-	var panicked atomic.Pointer[any]
-	for range min(runtime.GOMAXPROCS(0), size/bytesPerWorker) - 1 {
-		helpers.Go(func() {
-			defer func() {
-				if cause := recover(); cause != nil {
-					panicked.Store(&cause)
-				}
-			}()
-			work()
-		})
-	}
-	work()
-	helpers.Wait()
-	if cause := panicked.Load(); cause != nil {
-		panic(*cause) // on the caller's goroutine, where it can be contained
-	}
+	})
 }
 
 func (c *chunk) parse(path, text string) {

@@ -1,7 +1,6 @@
 package jinja
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -21,12 +20,12 @@ func additions(view *source.View, folders []string) map[string]bool {
 	for _, folder := range folders {
 		for _, kind := range [...]string{"context", "filters", "tests"} {
 			dir := filepath.Join(folder, ".jinja", kind)
-			entries, _ := os.ReadDir(dir)
+			entries, _ := view.Entries(dir)
 			for _, entry := range entries {
-				if entry.Name() == "__pycache__" || strings.HasPrefix(entry.Name(), ".") {
+				if entry.Name == "__pycache__" || strings.HasPrefix(entry.Name, ".") {
 					continue
 				}
-				text, err := view.Read(filepath.Join(dir, entry.Name()))
+				text, err := view.Read(filepath.Join(dir, entry.Name))
 				exports := plainExports().FindStringSubmatch(text)
 				if err != nil || strings.TrimSpace(text) != "" && (exports == nil || strings.Count(text, "__all__") > 1) {
 					return nil

@@ -1,8 +1,6 @@
 package jinja
 
 import (
-	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -13,10 +11,10 @@ import (
 	"tfls/analysis/internal/files/source"
 )
 
-const (
-	rootMarker = ".jinjaformrc"
-	valuesFile = "terraform.tfvars"
-)
+// RootMarker is the name of the file that marks the top of a Jinjaform project.
+const RootMarker = ".jinjaformrc"
+
+const valuesFile = "terraform.tfvars"
 
 // Layout tells which folders belong to Jinjaform projects. It reads each project
 // once, so take a new one with a new view. It is safe for concurrent use.
@@ -35,7 +33,7 @@ func (l *Layout) root(dir string) string {
 		return root.(string)
 	}
 	root := ""
-	if _, err := os.Lstat(filepath.Join(dir, rootMarker)); err == nil {
+	if _, err := l.view.Mode(filepath.Join(dir, RootMarker)); err == nil {
 		root = dir
 	} else if above := filepath.Dir(dir); above != dir {
 		root = l.root(above)
@@ -91,19 +89,19 @@ type folderFacts struct {
 func (l *Layout) findLeaves(root string) []string {
 	var folders, sources []string
 	facts := map[string]folderFacts{}
-	_ = filepath.WalkDir(root, func(dir string, entry fs.DirEntry, _ error) error {
-		if entry == nil || !entry.IsDir() {
-			return nil
-		}
-		if dir != root && (strings.HasPrefix(entry.Name(), ".") || l.root(dir) != root) {
-			return fs.SkipDir
-		}
+	var walk func(dir string)
+	walk = func(dir string) {
 		facts[dir] = l.readFolder(dir)
 		if facts[dir].hasConfig {
 			folders, sources = append(folders, dir), append(sources, facts[dir].sources...)
 		}
-		return nil
-	})
+		for _, name := range l.view.Subfolders(dir) {
+			if below := filepath.Join(dir, name); l.root(below) == root {
+				walk(below)
+			}
+		}
+	}
+	walk(root)
 	folders = slices.DeleteFunc(folders, func(dir string) bool {
 		return !facts[dir].rendered && isCalled(filepath.ToSlash(strings.TrimPrefix(dir, root)), sources)
 	})

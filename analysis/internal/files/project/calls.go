@@ -1,73 +1,133 @@
 package project
 
 import (
-	"iter"
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/parse/lexical"
+	"tfls/analysis/internal/parse/split"
+	"tfls/analysis/syntax"
 )
 
-// callScanner finds local calls without parsing. It may see a call where there is
-// none, as in a heredoc, which costs no more than a folder checked again.
-type callScanner struct{ view *source.View }
+// Evaluator lists the local modules that a folder calls, as the checker finds them. That means parsing the folder,
+// so it is asked only about one with a source that is no plain string.
+type Evaluator func(ctx context.Context, dir string) []string
 
-// callees lists the folders that a folder's module and tests name as a source.
-func (s *callScanner) callees(dir string) []string {
+// callScanner finds local calls, mostly without parsing. It may see a call where there is
+// none, as in a heredoc, which costs no more than a folder checked again.
+type callScanner struct {
+	ctx      context.Context
+	view     *source.View
+	evaluate Evaluator
+}
+
+// callees are the folders that a folder's module and tests name as a source.
+type callees struct {
+	dirs     []string
+	computed bool
+}
+
+func (s callScanner) scan(dir string) (found callees) {
 	names, _ := s.view.List(dir) // checking the folder reports what cannot be read
-	var callees []string
 	for _, name := range names {
 		if role := source.KindOf(name).Role; role != source.Config && role != source.Test {
 			continue
 		}
 		text, _ := s.view.Read(filepath.Join(dir, name))
-		for path := range localSources(text) {
-			callees = append(callees, s.view.Resolve(filepath.Join(dir, strings.ReplaceAll(path, `\`, "/"))))
+		local, computed := sourcesIn(text)
+		for _, address := range local {
+			found.dirs = append(found.dirs, s.view.LocalDir(dir, address))
+		}
+		found.computed = found.computed || computed
+	}
+	if found.computed {
+		found.dirs = append(found.dirs, s.evaluate(s.ctx, dir)...)
+	}
+	slices.Sort(found.dirs)
+	found.dirs = slices.Compact(found.dirs)
+	return found
+}
+
+// sourcesIn returns the local paths among a text's source arguments, and whether a module's source needs evaluating.
+func sourcesIn(text string) (local []string, computed bool) {
+	var expressions []int
+	for at := 0; ; {
+		n := strings.Index(text[at:], sourceKey)
+		if n < 0 {
+			break
+		}
+		value, isArgument := valueAfter(text, at+n)
+		at += n + len(sourceKey)
+		if !isArgument {
+			continue
+		}
+		address, rest, isString := cutString(text[value:])
+		if isString && source.IsLocal(address) {
+			local = append(local, address)
+		}
+		if !isString || strings.ContainsAny(address, `{\`) || strings.HasPrefix(strings.TrimLeft(rest, " \t"), "=") {
+			expressions = append(expressions, value)
 		}
 	}
-	slices.Sort(callees)
-	return slices.Compact(callees)
+	return local, len(expressions) > 0 && inModuleBlock(text, expressions)
 }
 
-// localSources yields the value of each `source = "./…"`, or its like in JSON.
-func localSources(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		// A quote before a dot is far rarer than the word, which is in every "resource".
-		for at := 0; ; {
-			n := strings.Index(text[at:], `".`)
-			if n < 0 {
-				return
-			}
-			before, value := text[:at+n], text[at+n+1:]
-			at += n + 1
-			end := strings.IndexAny(value, "\"\n")
-			if end >= 0 && isLocal(value[:end]) && endsInSourceKey(before) && !yield(value[:end]) {
-				return
-			}
-		}
+const sourceKey = "source"
+
+// valueAfter returns where the value starts, if the word at an offset is the name of an argument, in HCL or JSON.
+func valueAfter(text string, key int) (value int, isArgument bool) {
+	before, end, operator := text[:key], key+len(sourceKey), "="
+	if strings.HasSuffix(before, `"`) && strings.HasPrefix(text[end:], `"`) {
+		end, operator = end+1, ":"
+	} else if !startsArgument(before) {
+		return 0, false
 	}
-}
-
-func isLocal(path string) bool {
-	rest := strings.TrimPrefix(path[1:], ".")
-	return strings.HasPrefix(rest, "/") || strings.HasPrefix(rest, `\`)
-}
-
-func endsInSourceKey(text string) bool {
-	const space = " \t\r\n"
-	text = strings.TrimRight(text, space)
-	if key, isJSON := strings.CutSuffix(text, ":"); isJSON {
-		return strings.HasSuffix(strings.TrimRight(key, space), `"source"`)
+	end = lexical.SkipTrivia(text, end)
+	if !strings.HasPrefix(text[end:], operator) {
+		return 0, false
 	}
-	key, assigned := strings.CutSuffix(text, "=")
-	lead, named := strings.CutSuffix(strings.TrimRight(key, space), "source")
-	// An argument starts its line or its block, which rules out other names and line comments.
-	lead = strings.TrimRight(lead, " \t")
-	return assigned && named && (strings.HasSuffix(lead, "\n") || strings.HasSuffix(lead, "{") || strings.HasSuffix(lead, "*/"))
+	return lexical.SkipTrivia(text, end+1), true
 }
 
-// SameCalls reports whether two texts name the same local sources.
+// startsArgument reports whether a text ends at the start of a line or block, which rules out longer names and line comments.
+func startsArgument(before string) bool {
+	before = strings.TrimRight(before, " \t")
+	return strings.HasSuffix(before, "\n") || strings.HasSuffix(before, "{") || strings.HasSuffix(before, "*/")
+}
+
+// cutString splits off the quoted string that a text starts with.
+func cutString(text string) (content, rest string, found bool) {
+	if !strings.HasPrefix(text, `"`) {
+		return "", text, false
+	}
+	end := 1 + strings.IndexAny(text[1:], "\"\n")
+	if end == 0 || text[end] != '"' {
+		return "", text, false
+	}
+	return text[1:end], text[end+1:], true
+}
+
+// inModuleBlock reports whether any of the offsets may be in a module block, as resources have arguments named source too.
+func inModuleBlock(text string, offsets []int) bool {
+	if !strings.Contains(text, "module") {
+		return false
+	}
+	start := lexical.LineStart(text, 0)
+	// JSON, and Jinja with its tags, cannot be split into blocks.
+	if strings.HasPrefix(text[lexical.SkipTrivia(text, start):], "{") || strings.Contains(text, "{%") {
+		return true
+	}
+	return slices.ContainsFunc(split.Items(text, start), func(item syntax.Span) bool {
+		return strings.HasPrefix(text[lexical.SkipSpaces(text, item.Start):], "module") && slices.ContainsFunc(offsets, item.Touches)
+	})
+}
+
+// SameCalls reports whether two texts name the same local sources, and both or neither compute one.
 func SameCalls(a, b string) bool {
-	return slices.Equal(slices.Collect(localSources(a)), slices.Collect(localSources(b)))
+	localA, computedA := sourcesIn(a)
+	localB, computedB := sourcesIn(b)
+	return slices.Equal(localA, localB) && computedA == computedB
 }

@@ -2,18 +2,17 @@
 package project
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"maps"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/parallel"
+	"tfls/schema"
 )
 
 // Index is the folders of a project and the local calls between them. It keeps no
@@ -23,6 +22,7 @@ type Index struct {
 	Unreadable []error  // folders that could not be searched
 
 	callers    map[string][]string // direct ones
+	computed   map[string]bool     // the folders with a source that is no plain string
 	roots      map[string]bool
 	terragrunt map[string]bool
 	cores      int      // that building it may use
@@ -30,20 +30,20 @@ type Index struct {
 }
 
 // Build searches each folder among the paths, and takes the folder of each file without a search.
-func Build(ctx context.Context, view *source.View, paths []string) (*Index, error) {
-	return build(ctx, view, paths, runtime.GOMAXPROCS(0))
+func Build(ctx context.Context, view *source.View, evaluate Evaluator, paths []string) (*Index, error) {
+	return build(ctx, view, evaluate, paths, runtime.GOMAXPROCS(0))
 }
 
 // BuildInBackground is Build on all cores but one, which is left for more urgent work.
-func BuildInBackground(ctx context.Context, view *source.View, paths []string) (*Index, error) {
-	return build(ctx, view, paths, max(runtime.GOMAXPROCS(0)-1, 1))
+func BuildInBackground(ctx context.Context, view *source.View, evaluate Evaluator, paths []string) (*Index, error) {
+	return build(ctx, view, evaluate, paths, max(runtime.GOMAXPROCS(0)-1, 1))
 }
 
-func build(ctx context.Context, view *source.View, paths []string, cores int) (*Index, error) {
+func build(ctx context.Context, view *source.View, evaluate Evaluator, paths []string, cores int) (*Index, error) {
 	var folders []string
 	found := map[string]bool{}
 	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		if mode, err := view.Mode(path); err == nil && !mode.IsDir() {
 			found[source.Resolve(filepath.Dir(path))] = true
 		} else {
 			folders = append(folders, source.Resolve(path))
@@ -52,23 +52,23 @@ func build(ctx context.Context, view *source.View, paths []string, cores int) (*
 	index := &Index{terragrunt: map[string]bool{}, cores: cores}
 	index.search(ctx, view, folders, found)
 	index.Dirs = slices.Sorted(maps.Keys(found))
-	index.link(ctx, view, len(folders) > 0)
+	index.link(ctx, view, evaluate, len(folders) > 0)
 	return index, ctx.Err()
 }
 
 // Around is the index of one folder: it knows of the roots above it.
-func Around(view *source.View, dir string) *Index {
+func Around(view *source.View, evaluate Evaluator, dir string) *Index {
 	index := &Index{Dirs: []string{dir}, cores: runtime.GOMAXPROCS(0)}
-	index.link(context.Background(), view, false)
+	index.link(context.Background(), view, evaluate, false)
 	return index
 }
 
 // link finds the roots among the folders and above them, and follows their calls.
 // With all, it also follows the calls of the folders that are no roots.
-func (i *Index) link(ctx context.Context, view *source.View, all bool) {
+func (i *Index) link(ctx context.Context, view *source.View, evaluate Evaluator, all bool) {
 	i.callers, i.roots = map[string][]string{}, map[string]bool{}
 	for _, dir := range i.Dirs {
-		i.roots[dir] = isRoot(dir)
+		i.roots[dir] = isRoot(view, dir)
 	}
 	if !all && !slices.ContainsFunc(i.Dirs, func(dir string) bool { return !i.roots[dir] }) {
 		return // a root needs no caller
@@ -76,7 +76,7 @@ func (i *Index) link(ctx context.Context, view *source.View, all bool) {
 	for _, dir := range i.Dirs {
 		for above := range ancestors(dir) {
 			if _, known := i.roots[above]; !known {
-				i.roots[above] = isRoot(above)
+				i.roots[above] = isRoot(view, above)
 			}
 		}
 	}
@@ -87,16 +87,19 @@ func (i *Index) link(ctx context.Context, view *source.View, all bool) {
 			starts[dir] = true
 		}
 	}
-	i.follow(ctx, view, starts)
+	i.follow(ctx, callScanner{ctx, view, evaluate}, starts)
 }
 
 // follow records the calls of the folders and of all that they reach, even where the search did not go.
-func (i *Index) follow(ctx context.Context, view *source.View, reached map[string]bool) {
-	scanner := callScanner{view: view}
+func (i *Index) follow(ctx context.Context, scanner callScanner, reached map[string]bool) {
+	i.computed = map[string]bool{}
 	for wave := slices.Sorted(maps.Keys(reached)); len(wave) > 0; {
 		var next []string
-		for n, callees := range inParallel(ctx, i.cores, wave, scanner.callees) {
-			for _, callee := range callees {
+		for n, found := range inParallel(ctx, i.cores, wave, scanner.scan) {
+			if found.computed {
+				i.computed[wave[n]] = true
+			}
+			for _, callee := range found.dirs {
 				i.callers[callee] = append(i.callers[callee], wave[n])
 				if !reached[callee] {
 					reached[callee] = true
@@ -127,6 +130,9 @@ func (i *Index) Callers(dir string) []string {
 // DirectCallers lists the folders that call dir themselves. The caller must not change the list.
 func (i *Index) DirectCallers(dir string) []string { return i.callers[dir] }
 
+// ComputesSources reports whether a folder has a call with a computed source, which an edit anywhere in it may change.
+func (i *Index) ComputesSources(dir string) bool { return i.computed[dir] }
+
 // IsRoot reports whether an indexed folder has a lock file or installed modules.
 func (i *Index) IsRoot(dir string) bool { return i.roots[dir] }
 
@@ -143,12 +149,10 @@ func (i *Index) Roots(dir string) []string {
 	return roots.([]string)
 }
 
-func isRoot(dir string) bool {
+func isRoot(view *source.View, dir string) bool {
 	// An absolute TF_DATA_DIR is the same for every folder, so it marks none.
-	return exists(dir, ".terraform.lock.hcl") || !filepath.IsAbs(dataDir()) && exists(dir, dataDir(), "modules", "modules.json")
+	return exists(view, dir, schema.LockFileName) || !filepath.IsAbs(schema.DataDir("")) && exists(view, source.ManifestPath(dir))
 }
-
-func dataDir() string { return filepath.Clean(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform")) }
 
 // ancestors yields the folders above dir, nearest first.
 func ancestors(dir string) iter.Seq[string] {
@@ -162,17 +166,10 @@ func ancestors(dir string) iter.Seq[string] {
 // inParallel maps items on several cores. Once ctx ends, the rest keep the zero result.
 func inParallel[Item, Result any](ctx context.Context, cores int, items []Item, work func(Item) Result) []Result {
 	results := make([]Result, len(items))
-	var taken atomic.Int64
-	take := func() {
-		for n := int(taken.Add(1)); n <= len(items) && ctx.Err() == nil; n = int(taken.Add(1)) {
-			results[n-1] = work(items[n-1])
+	parallel.Each(len(items), cores, func(i int) {
+		if ctx.Err() == nil {
+			results[i] = work(items[i])
 		}
-	}
-	var helpers sync.WaitGroup
-	for range min(len(items), cores) - 1 {
-		helpers.Go(take)
-	}
-	take()
-	helpers.Wait()
+	})
 	return results
 }

@@ -43,7 +43,7 @@ func (top tree) index(t testing.TB, names ...string) *Index {
 	for _, name := range names {
 		paths = append(paths, top.path(name))
 	}
-	index, err := Build(t.Context(), source.NewView(nil), paths)
+	index, err := Build(t.Context(), source.NewView(nil), noneComputed, paths)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -108,7 +108,7 @@ func TestCallersAndRoots(t *testing.T) {
 	top.expect(t, index.Roots(leaf), ". prod")
 	top.expect(t, index.Roots(top.path("alone")), "")
 	top.expect(t, top.index(t, "modules/leaf/main.tf").Roots(leaf), ".")
-	top.expect(t, Around(source.NewView(nil), leaf).Roots(leaf), ".")
+	top.expect(t, Around(source.NewView(nil), noneComputed, leaf).Roots(leaf), ".")
 }
 
 func TestLocalSources(t *testing.T) {
@@ -119,18 +119,40 @@ module "b" {
   data_source = "./other"
   source = "registry/x/y"
   source = ".hidden"
+  source = ".."
+  source /* a */ = /* b */ "./commented"
 }
 {"source" :
   "../json", "resource": "./no"} source = "./open`
-	if got, want := slices.Collect(localSources(text)), []string{"./a", `..\\b`, "../json"}; !slices.Equal(got, want) {
+	got, _ := sourcesIn(text)
+	if want := []string{"./a", `..\\b`, "..", "./commented", "../json"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func noneComputed(context.Context, string) []string { return nil }
+
+func TestOnlyAModulesComputedSourceNeedsEvaluating(t *testing.T) {
+	for text, want := range map[string]bool{
+		`module "m" { source = local.src }`:                       true,
+		"\ufeff" + `module "m" { source = "${local.base}/m" }`:    true,
+		`module "m" { source = ("./m") }`:                         true,
+		`module "m" { source = "a" == var.x ? "./a" : "./b" }`:    true,
+		`{"module": {"m": {"source": "${local.src}"}}}`:           true,
+		`{"module": {"m": {"source": ".\/m"}}}`:                   true,
+		`module "m" { source = "./m" }`:                           false,
+		`resource "a" "b" { source = "${path.module}/file.txt" }`: false,
+	} {
+		if _, got := sourcesIn(text); got != want {
+			t.Errorf("%s: computed is %t", text, got)
+		}
 	}
 }
 
 func TestBuildStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Build(ctx, source.NewView(nil), []string{t.TempDir()}); !errors.Is(err, context.Canceled) {
+	if _, err := Build(ctx, source.NewView(nil), noneComputed, []string{t.TempDir()}); !errors.Is(err, context.Canceled) {
 		t.Errorf("error = %v", err)
 	}
 }

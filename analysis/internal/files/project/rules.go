@@ -1,7 +1,6 @@
 package project
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +10,11 @@ import (
 	"tfls/analysis/internal/files/config"
 	"tfls/analysis/internal/files/source"
 )
+
+const gitIgnoreName = ".gitignore"
+
+// IsRules reports whether files with this base name say what the search leaves out.
+func IsRules(name string) bool { return name == gitIgnoreName || name == config.FileName }
 
 // rules say what the search leaves out of a folder.
 type rules struct {
@@ -55,8 +59,8 @@ func (r rules) enter(view *source.View, dir string, has func(name string) bool) 
 	if has(".git") {
 		r.git = []patterns{readPatterns(view, dir, filepath.Join(".git", "info", "exclude"))}
 	}
-	if has(".gitignore") {
-		r.git = append(r.git, readPatterns(view, dir, ".gitignore"))
+	if has(gitIgnoreName) {
+		r.git = append(r.git, readPatterns(view, dir, gitIgnoreName))
 	}
 	if has(config.FileName) {
 		r.exclude = readExcludes(view, filepath.Join(dir, config.FileName))
@@ -69,9 +73,9 @@ func (r rules) enter(view *source.View, dir string, has func(name string) bool) 
 func rulesAbove(view *source.View, dir string) rules {
 	var r rules
 	above := slices.Collect(ancestors(dir))
-	top := slices.IndexFunc(above, func(folder string) bool { return exists(folder, ".git") })
+	top := slices.IndexFunc(above, func(folder string) bool { return exists(view, folder, ".git") })
 	for _, folder := range slices.Backward(above[:top+1]) {
-		r = r.enter(view, folder, func(name string) bool { return name != config.FileName && exists(folder, name) })
+		r = r.enter(view, folder, func(name string) bool { return name != config.FileName && exists(view, folder, name) })
 	}
 	if path := config.Find(view, dir); path != "" {
 		r.exclude = readExcludes(view, path)
@@ -102,7 +106,7 @@ func readExcludes(view *source.View, path string) patterns {
 	return patterns{filepath.Dir(path), config.Parse(path, text).Exclude}
 }
 
-func exists(elements ...string) bool {
-	_, err := os.Stat(filepath.Join(elements...))
+func exists(view *source.View, elements ...string) bool {
+	_, err := view.Mode(filepath.Join(elements...))
 	return err == nil
 }

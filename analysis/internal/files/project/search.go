@@ -9,10 +9,11 @@ import (
 	"strings"
 
 	"tfls/analysis/internal/files/source"
+	"tfls/schema"
 )
 
 // neverSearched holds the names of folders with copies and generated files.
-var neverSearched = [...]string{".git", ".terraform", ".terragrunt-cache", ".jinjaform"}
+var neverSearched = append([]string{".git", ".jinjaform"}, source.DownloadFolders...)
 
 // folder is one that waits to be searched, with the rules of the folders above it.
 type folder struct {
@@ -68,10 +69,10 @@ func (i *Index) search(ctx context.Context, view *source.View, tops []string, fo
 }
 
 func (f folder) visit(view *source.View) visit {
-	entries, err := os.ReadDir(f.path)
+	entries, err := view.Entries(f.path)
 	v := visit{err: err}
 	has := func(name string) bool {
-		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+		_, found := slices.BinarySearchFunc(entries, name, func(e source.Entry, name string) int { return strings.Compare(e.Name, name) })
 		return found
 	}
 	rules := f.rules.enter(view, f.path, has)
@@ -79,21 +80,21 @@ func (f folder) visit(view *source.View) visit {
 		v.terragrunt = terragruntSources(view, f.path)
 	}
 	for _, entry := range entries {
-		mode, isLink := entry.Type(), entry.Type()&fs.ModeSymlink != 0
-		if mode.IsRegular() && (v.hasSource || !source.IsRead(entry.Name())) {
+		mode, isLink := entry.Type, entry.Type&fs.ModeSymlink != 0
+		if mode.IsRegular() && (v.hasSource || !source.IsRead(entry.Name)) {
 			continue
 		}
-		path := filepath.Join(f.path, entry.Name())
+		path := filepath.Join(f.path, entry.Name)
 		if isLink {
-			info, err := os.Stat(path)
+			target, err := view.Mode(path)
 			if err != nil {
 				continue // a loop, or an editor's lock
 			}
-			mode = info.Mode()
+			mode = target
 		}
 		switch {
 		case mode.IsRegular():
-			v.hasSource = v.hasSource || source.IsRead(entry.Name()) && !rules.leaveOut(path, false)
+			v.hasSource = v.hasSource || source.IsRead(entry.Name) && !rules.leaveOut(path, false)
 		case !mode.IsDir() || isNeverSearched(path) || rules.leaveOut(path, true):
 		case isLink:
 			v.links = append(v.links, source.Resolve(path))
@@ -105,8 +106,8 @@ func (f folder) visit(view *source.View) visit {
 }
 
 func isNeverSearched(path string) bool {
-	data := dataDir()
-	return slices.Contains(neverSearched[:], filepath.Base(path)) || path == data || strings.HasSuffix(path, string(filepath.Separator)+data)
+	data := schema.DataDir("")
+	return slices.Contains(neverSearched, filepath.Base(path)) || path == data || strings.HasSuffix(path, string(filepath.Separator)+data)
 }
 
 // holds reports whether path is the folder or lies under it.

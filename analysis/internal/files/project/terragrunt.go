@@ -29,7 +29,7 @@ func terragruntSources(view *source.View, dir string) (folders []string) {
 				bases = slices.AppendSeq(bases, ancestors(dir))
 			}
 			for _, base := range bases {
-				if path := filepath.Join(base, match[1]+match[2]); exists(path) {
+				if path := filepath.Join(base, match[1]+match[2]); exists(view, path) {
 					folders = append(folders, source.Resolve(path))
 					break
 				}

@@ -2,8 +2,6 @@ package source
 
 import (
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -12,52 +10,125 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
-
-	"tfls/analysis/internal/limit"
 )
 
-// View reads files by absolute path. It lists each folder once, so take a new
-// view to see changes. It is safe for concurrent use.
+// View reads files by absolute path. It reads each file and lists each folder once, so its
+// answers agree with each other; take a new view to see changes. It is safe for concurrent use.
 type View struct {
+	*disk
 	open      map[string]string
-	openOnce  sync.Once
-	openNames map[string][]string // by folder
-	listings  sync.Map            // folder → func() ([]string, error)
-	resolved  sync.Map            // path → path with links followed
+	openNames func() map[string][]string // by folder
+	names     memo[listing]              // by folder, with the open files
+}
+
+// disk is what a view, and those made from it, have seen of the disk. Its keys are paths.
+type disk struct {
+	files    memo[file]
+	folders  memo[folder]
+	modes    memo[mode]
+	kept     sync.Map // the files that Forget spares
+	resolved sync.Map // the path with links followed, or "" if nothing is there
+}
+
+type (
+	file struct {
+		content Content
+		err     error
+	}
+	folder struct {
+		entries []Entry
+		err     error
+	}
+	listing struct {
+		names []string
+		err   error
+	}
+	mode struct {
+		mode fs.FileMode
+		err  error
+	}
+)
+
+// memo holds one answer for each path.
+type memo[T any] struct{ answers sync.Map }
+
+// get returns the answer that was stored first. Callers that race may each compute one, but all get the same.
+func (m *memo[T]) get(path string, compute func() T) T {
+	answer, known := m.answers.Load(path)
+	if !known {
+		answer, _ = m.answers.LoadOrStore(path, compute())
+	}
+	return answer.(T)
 }
 
 // NewView lays unsaved texts, which must not change afterwards, over the disk.
-func NewView(open map[string]string) *View { return &View{open: open} }
+func NewView(open map[string]string) *View { return newView(&disk{}, open) }
+
+func newView(d *disk, open map[string]string) *View {
+	return &View{disk: d, open: open, openNames: sync.OnceValue(func() map[string][]string {
+		names := map[string][]string{}
+		for path := range open {
+			names[filepath.Dir(path)] = append(names[filepath.Dir(path)], filepath.Base(path))
+		}
+		return names
+	})}
+}
+
+// With returns a view of the same disk in which some files have the given texts.
+func (v *View) With(texts map[string]string) *View {
+	open := make(map[string]string, len(v.open)+len(texts))
+	maps.Copy(open, v.open)
+	maps.Copy(open, texts)
+	return newView(v.disk, open)
+}
+
+// Entry is a name in a folder on the disk. Its type is that of a link itself, not of what it leads to.
+type Entry struct {
+	Name string
+	Type fs.FileMode
+}
+
+// Entries returns what a folder on the disk holds, sorted by name. The caller must not change the list.
+func (v *View) Entries(dir string) ([]Entry, error) {
+	found := v.folders.get(dir, func() folder {
+		all, err := os.ReadDir(dir)
+		entries := make([]Entry, len(all))
+		for i, entry := range all {
+			entries[i] = Entry{entry.Name(), entry.Type()}
+		}
+		return folder{entries, err}
+	})
+	return found.entries, found.err
+}
 
 // List returns the sorted names of what is in a folder, other than subfolders.
 func (v *View) List(dir string) ([]string, error) {
-	list, ok := v.listings.Load(dir)
-	if !ok {
-		list, _ = v.listings.LoadOrStore(dir, sync.OnceValues(func() ([]string, error) { return v.list(dir) }))
-	}
-	return list.(func() ([]string, error))()
+	found := v.names.get(dir, func() listing {
+		names := slices.Clone(v.openNames()[dir])
+		entries, err := v.Entries(dir)
+		if err != nil && len(names) == 0 {
+			return listing{err: err}
+		}
+		for _, entry := range entries {
+			if !entry.Type.IsDir() {
+				names = append(names, entry.Name)
+			}
+		}
+		slices.Sort(names)
+		return listing{names: slices.Compact(names)}
+	})
+	return found.names, found.err
 }
 
-func (v *View) list(dir string) ([]string, error) {
-	v.openOnce.Do(func() {
-		v.openNames = map[string][]string{}
-		for path := range v.open {
-			v.openNames[filepath.Dir(path)] = append(v.openNames[filepath.Dir(path)], filepath.Base(path))
-		}
-	})
-	names := slices.Clone(v.openNames[dir])
-	entries, err := os.ReadDir(dir)
-	if err != nil && len(names) == 0 {
-		return nil, err
-	}
+// Subfolders returns the sorted names of the folders in one, leaving out hidden folders and links.
+func (v *View) Subfolders(dir string) (names []string) {
+	entries, _ := v.Entries(dir) // a folder that cannot be read has none
 	for _, entry := range entries {
-		if !entry.IsDir() {
-			names = append(names, entry.Name())
+		if entry.Type.IsDir() && !strings.HasPrefix(entry.Name, ".") {
+			names = append(names, entry.Name)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names), nil
+	return names
 }
 
 // Has reports whether the folder's listing holds the name.
@@ -73,12 +144,36 @@ func (v *View) HasModule(dir string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return KindOf(name).Role == Config })
 }
 
+// Mode returns the mode of what is at a path on the disk, with links followed.
+func (v *View) Mode(path string) (fs.FileMode, error) {
+	found := v.modes.get(path, func() mode {
+		info, err := os.Stat(path)
+		if err != nil {
+			return mode{err: err}
+		}
+		return mode{mode: info.Mode()}
+	})
+	return found.mode, found.err
+}
+
+// IsDir reports whether a path leads to a folder on the disk.
+func (v *View) IsDir(path string) bool {
+	mode, _ := v.Mode(path)
+	return mode.IsDir()
+}
+
+// LinkTarget returns what a symbolic link holds, or "" if the path is not one.
+func (v *View) LinkTarget(path string) string {
+	target, _ := os.Readlink(path)
+	return target
+}
+
 // Exists reports whether there may be a file at the path. It errs towards yes.
 func (v *View) Exists(path string) bool {
 	if _, ok := v.open[path]; ok {
 		return true
 	}
-	_, err := os.Stat(path)
+	_, err := v.Mode(path)
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
@@ -96,66 +191,37 @@ func (v *View) FindAbove(dir, name string) string {
 	}
 }
 
-// Content is a file's text, and enough to tell later whether it has changed.
-type Content struct {
-	Text     string
-	modified time.Time // zero when only reading it again can tell
-}
-
-// ErrNotRegular is returned for a pipe, device or folder, which reading might block on.
-var ErrNotRegular = errors.New("not a regular file")
-
-// ErrTooLarge is returned for a file past limit.ReadBytes.
-var ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB", limit.ReadBytes>>20)
-
-// settleTime is longer than any file system's timestamp step: a file changed
-// within it may change again and keep its size and time.
-const settleTime = 3 * time.Second
-
-type readBuffer [32 << 10]byte
-
-var buffers = sync.Pool{New: func() any { return new(readBuffer) }}
-
 // Read returns a file's text.
 func (v *View) Read(path string) (string, error) {
 	content, err := v.Refresh(path, Content{})
 	return content.Text, err
 }
 
-// Refresh returns a file's content, without reading it if the known content is still current.
+// Refresh is Read for a caller that has the file's content from an earlier view, which spares reading it if it is current.
 func (v *View) Refresh(path string, known Content) (Content, error) {
 	if text, ok := v.open[path]; ok {
 		return Content{Text: text}, nil
 	}
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return Content{}, err
-	case !info.Mode().IsRegular():
-		return Content{}, &fs.PathError{Op: "read", Path: path, Err: ErrNotRegular}
-	case info.Size() > limit.ReadBytes:
-		return Content{}, &fs.PathError{Op: "read", Path: path, Err: ErrTooLarge}
-	case !known.modified.IsZero() && known.modified.Equal(info.ModTime()) && int64(len(known.Text)) == info.Size():
-		return known, nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return Content{}, err
-	}
-	defer file.Close()
-	var text strings.Builder
-	text.Grow(int(info.Size()))
-	buffer := buffers.Get().(*readBuffer)
-	defer buffers.Put(buffer)
-	if _, err := io.CopyBuffer(&text, io.LimitReader(file, limit.ReadBytes), buffer[:]); err != nil {
-		return Content{}, err
-	}
-	content := Content{Text: text.String()}
-	if time.Since(info.ModTime()) > settleTime {
-		content.modified = info.ModTime()
-	}
-	return content, nil
+	found := v.files.get(path, func() file {
+		content, err := read(path, known)
+		return file{content, err}
+	})
+	return found.content, found.err
 }
+
+// Forget frees the texts of a folder's files, for a caller that is done with them. One that is needed after all is read again.
+func (v *View) Forget(dir string) {
+	names, _ := v.List(dir)
+	for _, name := range names {
+		path := filepath.Join(dir, name)
+		if _, kept := v.kept.Load(path); !kept {
+			v.files.answers.Delete(path)
+		}
+	}
+}
+
+// Keep makes Forget spare a file.
+func (v *View) Keep(path string) { v.kept.Store(path, true) }
 
 // Resolve returns the path with symbolic links followed, or as it is if that fails.
 func Resolve(path string) string {
@@ -189,12 +255,4 @@ func (v *View) resolve(path string) (resolved string, exists bool) {
 	}
 	v.resolved.Store(path, resolved)
 	return resolved, resolved != ""
-}
-
-// With returns a new view in which one file has the given text.
-func (v *View) With(path, text string) *View {
-	open := make(map[string]string, len(v.open)+1)
-	maps.Copy(open, v.open)
-	open[path] = text
-	return NewView(open)
 }

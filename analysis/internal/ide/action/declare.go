@@ -86,7 +86,7 @@ func declareGiven(s site, _ diag.Diagnostic) []diag.Fix {
 			return nil
 		}
 		call := s.Module.Lookup(module.Address{Kind: module.Call, Name: block.Label(0)})
-		if call == nil || s.Facts.Children[call] == nil || localChild(s.Module, call) == "" {
+		if call == nil || s.Facts.Children[call] == nil || s.snapshot.ResolveCall(s.ctx, s.Module, call).ReadOnly {
 			return nil
 		}
 		target = s.Facts.Children[call].Module

@@ -2,12 +2,9 @@ package action
 
 import (
 	"iter"
-	"path/filepath"
 	"slices"
 
 	"tfls/analysis/diag"
-	"tfls/analysis/internal/check"
-	"tfls/analysis/internal/files/project"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
@@ -52,17 +49,13 @@ func (s site) inputsOf(name string) iter.Seq2[*syntax.File, *syntax.Attribute] {
 				return
 			}
 		}
-		index := s.snapshot.Index
-		if index == nil {
-			index = project.Around(s.snapshot.View, dir)
-		}
-		for _, caller := range index.Callers(dir) {
+		for _, caller := range s.snapshot.IndexFor(dir).Callers(dir) {
 			m, err := s.snapshot.Module(caller)
 			if err != nil {
 				continue
 			}
 			for _, call := range m.Decls {
-				if call.Kind != module.Call || localChild(m, call) != source.Resolve(dir) {
+				if call.Kind != module.Call || s.snapshot.ResolveCall(s.ctx, m, call).Dir != s.snapshot.View.Resolve(dir) {
 					continue
 				}
 				for _, part := range append([]module.Part{call.Part}, call.Overrides...) {
@@ -73,16 +66,6 @@ func (s site) inputsOf(name string) iter.Seq2[*syntax.File, *syntax.Attribute] {
 			}
 		}
 	}
-}
-
-// localChild returns the folder that a module call names, or "" if its source is not local.
-func localChild(caller *module.Module, call *module.Decl) string {
-	if attribute := call.Body.Attribute("source"); attribute != nil {
-		if from, _ := syntax.StringOf(attribute.Value); check.IsLocalSource(from) {
-			return source.Resolve(filepath.Join(caller.Dir, filepath.FromSlash(from)))
-		}
-	}
-	return ""
 }
 
 // changeSet gathers the steps of a change to several files. If one step cannot be written, none is.

@@ -1,13 +1,11 @@
 package cursor
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
@@ -28,8 +26,8 @@ func (p *probe) modulePath(content syntax.Span) Cursor {
 			c.Offers = append(c.Offers, p.folderOffer(relative, relative))
 		}
 		c.Offers = append(c.Offers, Offer{Name: "./", Kind: Folder}, Offer{Name: "../", Kind: Folder})
-	case check.IsLocalSource(parent):
-		for _, name := range subfolders(filepath.Join(p.Module.Dir, parent)) {
+	case source.IsLocal(parent):
+		for _, name := range p.subfolders(filepath.Join(p.Module.Dir, parent)) {
 			if filepath.Join(p.Module.Dir, parent, name) != p.Module.Dir {
 				c.Offers = append(c.Offers, p.folderOffer(name, parent+name))
 			}
@@ -67,7 +65,7 @@ func (p *probe) nearbyModules() (offers []Offer) {
 // nearbyFolders returns the relative paths of the modules in the places where teams keep them.
 func (p *probe) nearbyFolders() (found []string) {
 	for _, parent := range [...]string{"./", "./modules/", "../modules/", "../../modules/"} {
-		for _, name := range subfolders(filepath.Join(p.Module.Dir, parent)) {
+		for _, name := range p.subfolders(filepath.Join(p.Module.Dir, parent)) {
 			if dir := filepath.Join(p.Module.Dir, parent, name); dir != p.Module.Dir && p.snapshot.View.HasModule(dir) {
 				found = append(found, parent+name)
 			}
@@ -76,17 +74,13 @@ func (p *probe) nearbyFolders() (found []string) {
 	return found
 }
 
-// subfolders returns the names of the folders in one, other than hidden ones. One that cannot be read has none.
-func subfolders(dir string) (names []string) {
-	entries, _ := os.ReadDir(dir)
+// subfolders returns the names of the folders in one, and of the links to folders, other than hidden ones.
+func (p *probe) subfolders(dir string) (names []string) {
+	view := p.snapshot.View
+	entries, _ := view.Entries(dir) // one that cannot be read has none
 	for _, entry := range entries {
-		isFolder := entry.IsDir()
-		if entry.Type()&os.ModeSymlink != 0 {
-			info, err := os.Stat(filepath.Join(dir, entry.Name()))
-			isFolder = err == nil && info.IsDir()
-		}
-		if isFolder && !strings.HasPrefix(entry.Name(), ".") {
-			names = append(names, entry.Name())
+		if !entry.Type.IsRegular() && !strings.HasPrefix(entry.Name, ".") && view.IsDir(filepath.Join(dir, entry.Name)) {
+			names = append(names, entry.Name)
 		}
 	}
 	return names

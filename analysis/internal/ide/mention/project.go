@@ -59,29 +59,11 @@ func (p *Project) Child(call Target) string {
 		return ""
 	}
 	dir, known := p.children[decl]
-	if known {
-		return dir
+	if !known {
+		dir = p.Snapshot.ResolveCall(p.ctx, p.Checker(call.Dir).Module, decl).Dir
+		p.children[decl] = dir
 	}
-	// A literal path spares checking the child.
-	dir = localSource(call.Dir, decl.Body)
-	if dir == "" {
-		facts := check.NewFacts()
-		p.Checker(call.Dir).Record(decl, facts)
-		if facts.Children[decl] != nil {
-			dir = facts.Children[decl].Module.Dir
-		}
-	}
-	p.children[decl] = dir
 	return dir
-}
-
-func localSource(dir string, call *syntax.Body) string {
-	if attribute := call.Attribute("source"); attribute != nil {
-		if path, _ := syntax.StringOf(attribute.Value); check.IsLocalSource(path) {
-			return engine.LocalDir(dir, path)
-		}
-	}
-	return ""
 }
 
 // File is a parsed file, and the module that its names belong to.

@@ -3,12 +3,10 @@ package mention
 import (
 	"cmp"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"tfls/analysis/internal/files/project"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
@@ -134,11 +132,7 @@ func (s *search) members(target Target, from *File) {
 
 // callers returns the folders whose modules or tests may call a folder's module, at any depth.
 func (p *Project) callers(dir string, from *File) []string {
-	index := p.Snapshot.Index
-	if index == nil {
-		index = project.Around(p.Snapshot.View, dir)
-	}
-	callers := index.Callers(dir)
+	callers := p.Snapshot.IndexFor(dir).Callers(dir)
 	if from.Module != nil {
 		callers = append(callers, from.Module.Dir)
 	}
@@ -177,7 +171,7 @@ func (p *Project) calls(caller, dir string, seen map[string]bool) bool {
 		if decl.Kind != module.Call {
 			return false
 		}
-		child := localSource(caller, decl.Body)
+		child := p.Child(declared(caller, module.Call, decl.Name))
 		return child == dir || p.calls(child, dir, seen)
 	})
 }
@@ -213,10 +207,8 @@ func (s *search) folder(dir string, members bool) {
 }
 
 func (s *search) below(dir string, depth int, members bool) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		name := entry.Name()
-		if !entry.IsDir() || strings.HasPrefix(name, ".") || name == "node_modules" {
+	for _, name := range s.Snapshot.View.Subfolders(dir) {
+		if name == "node_modules" {
 			continue
 		}
 		if sub := filepath.Join(dir, name); name == "tests" || !s.Snapshot.View.HasModule(sub) {

@@ -3,6 +3,7 @@ package mention
 import (
 	"slices"
 
+	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/resolve"
@@ -27,7 +28,7 @@ func (s *scanner) testFile() {
 			s.test.variables[given.Name.Name] = given.Name.Span
 		}
 		if resolve.IsRun(block) {
-			s.test.modules = append(s.test.modules, testedBy(block, home))
+			s.test.modules = append(s.test.modules, s.testedBy(block, home))
 		}
 	}
 	slices.Sort(s.test.modules)
@@ -39,7 +40,7 @@ func (s *scanner) testFile() {
 		s.owner, _ = OwnerOf(s.file.Path, block)
 		s.owner.Kind = 0
 		if resolve.IsRun(block) {
-			s.dir = testedBy(block, home)
+			s.dir = s.testedBy(block, home)
 			s.inside(block, func() { s.run(block) })
 		} else {
 			s.fileLevel(block)
@@ -47,9 +48,12 @@ func (s *scanner) testFile() {
 	}
 }
 
-func testedBy(run *syntax.Block, home string) string {
+func (s *scanner) testedBy(run *syntax.Block, home string) string {
 	if other := run.Body.Block("module"); other != nil && home != "" {
-		return localSource(home, other.Body)
+		if address := module.StringArgument(other.Body, "source"); source.IsLocal(address) {
+			return s.project.Snapshot.View.LocalDir(home, address)
+		}
+		return ""
 	}
 	return home
 }
@@ -181,7 +185,7 @@ func (s *scanner) testReference(root *syntax.Name, steps []syntax.Expr) (target 
 			return m.Target, nil, true
 		}
 		output, _ := s.named(steps[1])
-		target = declared(testedBy(earlier, s.test.home), module.Output, output.Name)
+		target = declared(s.testedBy(earlier, s.test.home), module.Output, output.Name)
 		s.add(output, Mention{Target: target, Expr: steps[1]})
 		return target, steps[2:], true
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/ide/docurl"
@@ -83,8 +82,8 @@ func (l *linker) moduleSource(call *syntax.Body, dir string) {
 	if attribute == nil {
 		return
 	}
-	if dir == "" && check.IsLocalSource(from) {
-		dir = engine.LocalDir(l.file.Module.Dir, from)
+	if dir == "" && source.IsLocal(from) {
+		dir = l.Snapshot.View.LocalDir(l.file.Module.Dir, from)
 	}
 	l.add(attribute.Value.Range(), docurl.Module(from, module.StringArgument(call, "version"), l.file.Module.Flavor), l.mainFile(dir))
 }

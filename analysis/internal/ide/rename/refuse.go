@@ -2,7 +2,6 @@ package rename
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -43,10 +42,7 @@ func (r *renaming) checkFiles() error {
 		if r.isTemplated(file) && (mentioned || belongs || strings.Contains(file.Text, r.target.Name)) {
 			return errTemplated(file.Path)
 		}
-		if info, err := os.Lstat(
-			file.Path,
-		); mentioned && r.target.Sort == mention.Declaration && err == nil &&
-			info.Mode()&os.ModeSymlink != 0 {
+		if mentioned && r.target.Sort == mention.Declaration && r.Snapshot.View.LinkTarget(file.Path) != "" {
 			return fmt.Errorf("%s is a symbolic link, so other modules may share it", filepath.Base(file.Path))
 		}
 		if file.Partial && file.Text == "" && belongs {

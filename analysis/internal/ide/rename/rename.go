@@ -8,16 +8,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/engine"
-	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/ide/mention"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/format"
@@ -91,7 +87,7 @@ func start(ctx context.Context, snapshot *engine.Snapshot, path string, offset i
 		return nil, fmt.Errorf("%s is not a local module, so tfls cannot edit it", r.at.Base.Address)
 	case r.target.Name == "" || r.target.Sort != mention.Declaration && r.target.Sort != mention.Loop && r.target.Sort != mention.TestLocal:
 		return nil, errNoName
-	case isInstalled(cmp.Or(r.target.Dir, path)):
+	case snapshot.IsReadOnly(cmp.Or(r.target.Dir, path)):
 		return nil, fmt.Errorf("%s belongs to an installed module, which tfls never edits", r.title())
 	case r.target.Sort == mention.Declaration && !r.IsDeclared(r.target):
 		return nil, fmt.Errorf("%s is not declared", r.title())
@@ -100,15 +96,6 @@ func start(ctx context.Context, snapshot *engine.Snapshot, path string, offset i
 }
 
 func (r *renaming) title() string { return r.target.String() }
-
-// isInstalled reports whether a path lies where Terraform or Terragrunt keeps what it downloads.
-func isInstalled(path string) bool {
-	folders := []string{".terraform", ".terragrunt-cache"}
-	if data := os.Getenv("TF_DATA_DIR"); data != "" {
-		folders = append(folders, strings.Trim(filepath.ToSlash(filepath.Join(source.Resolve(data), "modules")), "/"))
-	}
-	return slices.ContainsFunc(folders, func(folder string) bool { return strings.Contains(filepath.ToSlash(path)+"/", "/"+folder+"/") })
-}
 
 func (r *renaming) plan() ([]change, error) {
 	if err := r.checkName(); err != nil {
@@ -121,7 +108,7 @@ func (r *renaming) plan() ([]change, error) {
 	var changes []change
 	for _, m := range r.found.Mentions {
 		// A moved block tells of an earlier move, and the new one chains onto it.
-		if m.Role != mention.Recalls && !isInstalled(m.Path) {
+		if m.Role != mention.Recalls && !r.Snapshot.IsReadOnly(m.Path) {
 			changes = append(changes, r.respell(m))
 		}
 	}

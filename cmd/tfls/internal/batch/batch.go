@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"sync"
 	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"tfls/analysis"
 	"tfls/analysis/diag"
@@ -69,28 +70,23 @@ func (f *Folder) check(ctx context.Context, checker Checker, options Options) er
 
 // each hands out runs of indexes, in order. Neighbouring folders tend to share the modules
 // that they call, which two cores would both check. The runs shorten so that all end together.
+// The work must contain its own panics.
 func each(n int, work func(i int)) {
 	const longestRun = 64
 	cores := runtime.GOMAXPROCS(0)
-	var taken atomic.Int64
-	take := func() {
-		for {
-			length := min(max((n-int(taken.Load()))/(4*cores), 1), longestRun)
-			start := int(taken.Add(int64(length))) - length
-			if start >= n {
-				return
-			}
-			for i := start; i < min(start+length, n); i++ {
+	var workers errgroup.Group
+	workers.SetLimit(cores)
+	for next := 0; next < n; {
+		start, end := next, next+min(max((n-next)/(4*cores), 1), longestRun)
+		workers.Go(func() error {
+			for i := start; i < end; i++ {
 				work(i)
 			}
-		}
+			return nil
+		})
+		next = end
 	}
-	var helpers sync.WaitGroup
-	for range min(n, cores) - 1 {
-		helpers.Go(take)
-	}
-	take()
-	helpers.Wait()
+	_ = workers.Wait() // none fails
 }
 
 // Result is the outcome of a run. It does not depend on which core was faster.

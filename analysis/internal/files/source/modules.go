@@ -1,0 +1,45 @@
+package source
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tfls/schema"
+)
+
+// IsLocal reports whether a module's source is a folder relative to its caller.
+// That includes "." and "..", which only old releases of Terraform accept.
+func IsLocal(address string) bool {
+	first, _, _ := strings.Cut(strings.ReplaceAll(address, `\`, "/"), "/")
+	return first == "." || first == ".."
+}
+
+// LocalDir returns the folder that a local source names, with links followed.
+func (v *View) LocalDir(caller, address string) string {
+	return v.Resolve(filepath.Join(caller, filepath.FromSlash(strings.ReplaceAll(address, `\`, "/"))))
+}
+
+// ManifestName is the name of the file in which init lists the modules that it installed.
+const ManifestName = "modules.json"
+
+// ManifestPath returns where a root module's manifest is.
+func ManifestPath(root string) string {
+	return filepath.Join(schema.DataDir(root), "modules", ManifestName)
+}
+
+// DownloadFolders are the names of the folders in which Terraform and Terragrunt keep what they download.
+var DownloadFolders = []string{".terraform", ".terragrunt-cache"}
+
+// IsInstalled reports whether a path lies among what Terraform or Terragrunt has downloaded.
+func (v *View) IsInstalled(path string) bool {
+	modules := filepath.Dir(ManifestPath(""))
+	if filepath.IsAbs(modules) {
+		modules = v.Resolve(modules)
+	}
+	slashed := filepath.ToSlash(path) + "/"
+	isIn := func(folder string) bool {
+		return strings.Contains("/"+slashed, "/"+strings.Trim(filepath.ToSlash(folder), "/")+"/")
+	}
+	return isIn(modules) || slices.ContainsFunc(DownloadFolders, isIn)
+}
