@@ -1,4 +1,4 @@
-# The hooks take no file names: a change in one module, or a deleted file, can break another.
+# The hooks that check take no file names: a change in one module, or a deleted file, can break another.
 - id: tfls
   name: tfls check
   description: Check the types in Terraform, OpenTofu and Pulumi YAML. Builds tfls with Go.
@@ -8,7 +8,7 @@
     (?x)
     \.(tf|tofu|tfvars)(\.json)?$
     | \.(tftest|tofutest|tfmock|tfcomponent|tfstack|tfdeploy|tfquery)\.(hcl|json)$
-    | \.(tftpl|tf\.j2|tfls\.hcl|terraform\.lock\.hcl)$
+    | \.(tftpl|tf\.j2|tfls\.hcl|tfls-baseline|terraform\.lock\.hcl)$
     | (^|/)(Pulumi(\..+)?\.ya?ml|Main\.(yaml|json))$
   pass_filenames: false
 
@@ -19,3 +19,22 @@
   language: system
   files: *files
   pass_filenames: false
+
+- id: tfls-fmt
+  name: tfls fmt
+  description: Format Terraform and OpenTofu files. Builds tfls with Go.
+  entry: tfls fmt
+  language: golang
+  files: &formatted >-
+    (?x)
+    (^|/)[^./][^/]*\.
+    (tf|tofu|tfvars|tf\.j2|(tftest|tofutest|tfmock|tfcomponent|tfstack|tfdeploy|tfquery)\.hcl)$
+  require_serial: true
+
+- id: tfls-fmt-system
+  name: tfls fmt
+  description: Format Terraform and OpenTofu files. Uses the tfls on PATH.
+  entry: tfls fmt
+  language: system
+  files: *formatted
+  require_serial: true

@@ -50,6 +50,11 @@ need_providers() {
   cp -RL "$tools"/providers{,-old}/plugins/registry.terraform.io "$TFLS_TEST_PROVIDERS"
 }
 
+need_tflint() {
+  conda tflint tflint=0.62.1
+  PATH=$PATH:$tools/tflint/bin
+}
+
 need_jinja() {
   export TFLS_TEST_PYTHON=/usr/bin/python3
   "$TFLS_TEST_PYTHON" -c 'import jinja2' 2>/dev/null || apt_install python3-jinja2

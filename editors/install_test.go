@@ -126,6 +126,27 @@ func TestInstallAsPreCommitHook(t *testing.T) {
 	}
 }
 
+func TestInstallAsFormattingHook(t *testing.T) {
+	server, err := buildServer()
+	check(t, err)
+	source, dir := clone(t), t.TempDir()
+	commit := strings.TrimSpace(run(t, source, nil, "git", "rev-parse", "HEAD"))
+	env := []string{"PRE_COMMIT_HOME=" + t.TempDir(), pathWith(filepath.Dir(server))}
+	writeFile(t, filepath.Join(dir, ".pre-commit-config.yaml"),
+		fmt.Sprintf("repos: [{repo: 'file://%s', rev: '%s', hooks: [{id: tfls-fmt-system}]}]\n", source, commit))
+	writeFile(t, filepath.Join(dir, "app", "main.tf"), "locals   {}\n")
+	writeFile(t, filepath.Join(dir, "app", "more.tf.json"), "{}\n")
+	run(t, dir, nil, "git", "init", "--quiet")
+	run(t, dir, nil, "git", "add", ".")
+	if output, err := execute(dir, env, "pre-commit", "run"); err == nil || !strings.Contains(output, "files were modified") {
+		t.Errorf("the hook did not format a file:\n%s", output)
+	}
+	run(t, dir, nil, "git", "add", ".")
+	if output, err := execute(dir, env, "pre-commit", "run"); err != nil || !strings.Contains(output, "Passed") {
+		t.Errorf("the hook did not pass a formatted file:\n%s", output)
+	}
+}
+
 // checksAndServes expects one type error from both "check" and "serve", far from any checkout.
 func checksAndServes(t *testing.T, program string) {
 	s := prepare(t, "testdata/installed.txtar", program)

@@ -37,7 +37,7 @@ var rules = []rule{
 	{code: diag.Naming, tflint: "terraform_naming_convention", module: naming},
 	{code: diag.ProviderRequirement, tflint: "terraform_required_providers", recommended: true, module: providerRequirement, needsAll: true},
 	{code: diag.NoRequiredVersion, tflint: "terraform_required_version", recommended: true, module: noRequiredVersion, needsAll: true},
-	{code: diag.ModuleStructure, tflint: "terraform_standard_module_structure", module: moduleStructure, needsAll: true},
+	{code: diag.ModuleStructure, tflint: "terraform_standard_module_structure", module: moduleStructure},
 	{code: diag.UntypedVariable, tflint: "terraform_typed_variables", recommended: true, module: untypedVariable},
 	{code: diag.UnusedProvider, tflint: "terraform_unused_required_providers", module: unusedProvider, needsAll: true},
 	{code: diag.RemoteWorkspace, tflint: "terraform_workspace_remote", recommended: true, module: remoteWorkspace},

@@ -19,7 +19,14 @@ import (
 	"tfls/analysis/internal/convention"
 )
 
-const allRules = "-- all.hcl --\nplugin \"terraform\" {\n  enabled = true\n  preset = \"all\"\n}\n"
+// allRules names one rule that the preset leaves out.
+const allRules = `-- all.hcl --
+plugin "terraform" {
+  enabled = true
+  preset  = "all"
+}
+rule "terraform_module_shallow_clone" { enabled = true }
+`
 
 // TestTFLintAgrees needs tflint on PATH. Both tools must report the same rules on the same lines of the fixtures.
 func TestTFLintAgrees(t *testing.T) {

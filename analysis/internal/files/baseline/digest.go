@@ -6,14 +6,12 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/syntax"
 )
 
 // What goes into an identity is part of the file's format: a change here makes users' old findings new.
-
-// longestText bounds the source that goes into a digest, since one line can be a whole file.
-const longestText = 1024
 
 // Accepts reports whether a baseline can hold a diagnostic. A notice is no fault, and a broken setting must be mended.
 func Accepts(d diag.Diagnostic) bool { return d.Severity != diag.Notice && d.Code != diag.Config }
@@ -26,8 +24,8 @@ func EntryFor(d diag.Diagnostic, name string, file *syntax.File, isSecret bool) 
 	var marked, line string
 	if isWholeFile := d.Span == (syntax.Span{}); !isWholeFile {
 		start := min(d.Span.Start, len(file.Text))
-		before := file.Text[max(start-longestText, 0):start]
-		after, _, _ := strings.Cut(file.Text[start:min(start+longestText, len(file.Text))], "\n")
+		before := file.Text[max(start-limit.BaselineText, 0):start]
+		after, _, _ := strings.Cut(file.Text[start:min(start+limit.BaselineText, len(file.Text))], "\n")
 		marked = after[:min(max(d.Span.End-start, 0), len(after))]
 		line = strings.TrimPrefix(before[strings.LastIndexByte(before, '\n')+1:], lexical.BOM) + after
 		if file.Body != nil {
