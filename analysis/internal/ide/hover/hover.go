@@ -9,7 +9,7 @@ import (
 
 	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/engine"
-	"tfls/analysis/internal/ide/mention"
+	"tfls/analysis/internal/ide/xref"
 	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
@@ -39,8 +39,8 @@ const (
 )
 
 type query struct {
-	*mention.Project
-	file   *mention.File
+	*xref.Project
+	file   *xref.File
 	facts  *check.Facts
 	offset int
 	nodes  []syntax.Node // from the top of the file down to the cursor
@@ -49,7 +49,7 @@ type query struct {
 
 // At describes what is at an offset. It returns nil where there is nothing to say.
 func At(ctx context.Context, snapshot *engine.Snapshot, path string, offset int) (*Hover, error) {
-	q := &query{Project: mention.NewProject(ctx, snapshot.WithFocus(path, offset)), offset: offset}
+	q := &query{Project: xref.NewProject(ctx, snapshot.WithFocus(path, offset)), offset: offset}
 	q.file = q.Open(path)
 	q.facts, q.nodes = q.file.Facts(offset), syntax.PathTo(q.file.Root(), offset)
 	q.place = q.file.Top(q.facts.Bodies).At(q.nodes)
@@ -78,9 +78,9 @@ func (q *query) describe() *Hover {
 		return q.header(block)
 	}
 	if m != nil {
-		if hover := q.mention(m); hover != nil {
+		if hover := q.occurrence(m); hover != nil {
 			hover.Span = m.Reach
-			if m.Role == mention.Declares {
+			if m.Role == xref.Declares {
 				hover.Span = m.Span
 			}
 			q.noteEnclosingTemplate(hover)

@@ -6,7 +6,7 @@ import (
 
 	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/ide/docurl"
-	"tfls/analysis/internal/ide/mention"
+	"tfls/analysis/internal/ide/xref"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
@@ -28,28 +28,28 @@ var implicitDocs = map[string]string{
 	"terraform.applying":  "Whether this is an apply rather than a plan.",
 }
 
-func (q *query) mention(m *mention.Mention) *Hover {
+func (q *query) occurrence(m *xref.Occurrence) *Hover {
 	value := q.facts.Types[m.Expr]
-	switch m.Target.Sort {
-	case mention.Declaration:
+	switch m.Target.Class {
+	case xref.Declaration:
 		return q.declaration(m, value)
-	case mention.Member, mention.Unplaced:
+	case xref.Member, xref.External:
 		return q.member(m, value)
-	case mention.Loop:
+	case xref.Loop:
 		value = cmp.Or(value, q.facts.Bindings[m.Target.At])
 	}
 	if value == nil {
 		return nil
 	}
 	hover := typed(m.Target.Name, value, q.isSecret())
-	if m.Target.Sort == mention.Implicit {
+	if m.Target.Class == xref.Implicit {
 		hover.Doc = implicitDocs[m.Target.Name]
 	}
 	return hover
 }
 
 // declaration describes a declaration. The value is that of this reference to it, or nil.
-func (q *query) declaration(m *mention.Mention, value *types.Type) *Hover {
+func (q *query) declaration(m *xref.Occurrence, value *types.Type) *Hover {
 	checker, decl := q.Checker(m.Target.Dir), q.Lookup(m.Target)
 	if m.Target.Kind == module.ProviderConfig && q.IsDeclared(m.Target) {
 		return providerHover(checker.Module, m.Target.Address)
@@ -151,10 +151,10 @@ func (h *Hover) cite(m *module.Module, decl *module.Decl) {
 	h.URL = docurl.Provided(decl.Provider, m.Flavor, decl.Kind, decl.Type)
 }
 
-func (q *query) member(m *mention.Mention, value *types.Type) *Hover {
+func (q *query) member(m *xref.Occurrence, value *types.Type) *Hover {
 	field, title := m.Field(), m.Target.Name
 	switch {
-	case m.Role == mention.Reads:
+	case m.Role == xref.Reads:
 		title = q.title(m.Expr, title)
 	case field != nil:
 		value = field.Type
@@ -164,12 +164,12 @@ func (q *query) member(m *mention.Mention, value *types.Type) *Hover {
 	}
 	secret := q.isSecret()
 	hover := typed(title, value, secret)
-	if m.Target.Sort == mention.Unplaced && m.Base.Sort != mention.Loop {
+	if m.Target.Class == xref.External && m.Base.Class != xref.Loop {
 		hover.Doc = implicitDocs[title]
 	}
 	if field != nil && field.About != nil {
 		hover.describeField(field.About)
-		if m.Role == mention.Sets && !secret {
+		if m.Role == xref.Sets && !secret {
 			hover.showDefault(field.Default)
 		}
 		hover.Plain = field.Site.Owner != nil
@@ -190,14 +190,14 @@ func (h *Hover) describeField(about *types.About) {
 }
 
 // citeHolder adds the releases and page of the resource that an attribute is read from or set in.
-func (q *query) citeHolder(hover *Hover, m *mention.Mention) {
+func (q *query) citeHolder(hover *Hover, m *xref.Occurrence) {
 	label := m.Holder.Label()
 	hover.noteReleases(lang.SourceOfType(m.Holder).Member(m.Target.Name))
 	if q.file.Module == nil {
 		return
 	}
 	switch decls := q.file.Module.Decls; {
-	case m.Role != mention.Reads:
+	case m.Role != xref.Reads:
 		hover.cite(q.file.Module, q.enclosing())
 	case m.Base.Kind.HasType():
 		hover.cite(q.file.Module, q.Lookup(m.Base))

@@ -7,7 +7,7 @@ import (
 
 	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/files/source"
-	"tfls/analysis/internal/ide/mention"
+	"tfls/analysis/internal/ide/xref"
 	"tfls/analysis/syntax"
 )
 
@@ -23,7 +23,7 @@ func Definitions(ctx context.Context, snapshot *engine.Snapshot, path string, of
 	if source.IsPulumi(path) {
 		return pulumiDefinitions(snapshot.PulumiOf(path), path, offset), nil
 	}
-	p := mention.NewProject(ctx, snapshot.WithFocus(path, offset))
+	p := xref.NewProject(ctx, snapshot.WithFocus(path, offset))
 	file := p.Open(path)
 	var found []Definition
 	for _, m := range p.AllAt(file, offset) {
@@ -44,16 +44,16 @@ func Definitions(ctx context.Context, snapshot *engine.Snapshot, path string, of
 	return found, ctx.Err()
 }
 
-func definitionsOf(p *mention.Project, m mention.Mention) (found []Definition) {
+func definitionsOf(p *xref.Project, m xref.Occurrence) (found []Definition) {
 	target := m.Target
-	if target.Sort == mention.Unplaced {
+	if target.Class == xref.External {
 		if setting, ok := settingOf(p, m); ok {
 			return []Definition{setting}
 		}
 		target = m.Base
 	}
-	if target.Sort != mention.Declaration {
-		if target.Sort == 0 {
+	if target.Class != xref.Declaration {
+		if target.Class == 0 {
 			return nil
 		}
 		return []Definition{{Location: target.At, Whole: target.At.Span}}
@@ -69,7 +69,7 @@ func definitionsOf(p *mention.Project, m mention.Mention) (found []Definition) {
 }
 
 // settingOf finds the argument or nested block that sets the attribute of a resource that a path reads.
-func settingOf(p *mention.Project, m mention.Mention) (setting Definition, found bool) {
+func settingOf(p *xref.Project, m xref.Occurrence) (setting Definition, found bool) {
 	decl := p.Lookup(m.Base)
 	if decl == nil || !decl.Kind.HasType() {
 		return setting, false

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"tfls/analysis/internal/engine"
-	"tfls/analysis/internal/ide/mention"
+	"tfls/analysis/internal/ide/xref"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 )
@@ -17,14 +17,14 @@ type Dependency struct {
 	References []syntax.Span
 }
 
-func symbolOf(path string, owner mention.Owner) Symbol {
+func symbolOf(path string, owner xref.Owner) Symbol {
 	return Symbol{Name: owner.Title, Kind: kindOf(owner.Kind), Path: path, Span: owner.Span, Head: owner.Name}
 }
 
 // declarationAt returns the declaration that the name at an offset stands for, or else the one around it.
-func declarationAt(p *mention.Project, file *mention.File, offset int) (mention.Target, *module.Decl) {
+func declarationAt(p *xref.Project, file *xref.File, offset int) (xref.Target, *module.Decl) {
 	if m := p.At(file, offset); m != nil {
-		for _, target := range []mention.Target{m.Target, m.Base} {
+		for _, target := range []xref.Target{m.Target, m.Base} {
 			if decl := p.Lookup(target); decl != nil {
 				return target, decl
 			}
@@ -33,24 +33,24 @@ func declarationAt(p *mention.Project, file *mention.File, offset int) (mention.
 	if file.Module != nil {
 		for _, decl := range slices.Backward(file.Module.Decls) {
 			if decl.File == file.File && decl.Span().Touches(offset) && decl.Kind.IsNamed() {
-				return mention.Target{Sort: mention.Declaration, Dir: file.Module.Dir, Address: decl.Address}, decl
+				return xref.Target{Class: xref.Declaration, Dir: file.Module.Dir, Address: decl.Address}, decl
 			}
 		}
 	}
-	return mention.Target{}, nil
+	return xref.Target{}, nil
 }
 
 func symbolOfDecl(decl *module.Decl) Symbol {
 	if decl.Attribute != nil {
-		return symbolOf(decl.File.Path, mention.OwnerOfLocal(decl.Attribute))
+		return symbolOf(decl.File.Path, xref.OwnerOfLocal(decl.Attribute))
 	}
-	owner, _ := mention.OwnerOf(decl.File.Path, decl.Block)
+	owner, _ := xref.OwnerOf(decl.File.Path, decl.Block)
 	return symbolOf(decl.File.Path, owner)
 }
 
 // Declaration returns the declaration that a hierarchy of dependencies starts from, or nil.
 func Declaration(ctx context.Context, snapshot *engine.Snapshot, path string, offset int) (*Symbol, error) {
-	p := mention.NewProject(ctx, snapshot.WithFocus(path, offset))
+	p := xref.NewProject(ctx, snapshot.WithFocus(path, offset))
 	if _, decl := declarationAt(p, p.Open(path), offset); decl != nil {
 		return new(symbolOfDecl(decl)), ctx.Err()
 	}
@@ -59,29 +59,29 @@ func Declaration(ctx context.Context, snapshot *engine.Snapshot, path string, of
 
 // headedAt returns the declaration whose own name is at an offset.
 // A provider block's label names the provider, so there the block itself decides.
-func headedAt(file *mention.File, offset int) (mention.Target, *module.Decl) {
+func headedAt(file *xref.File, offset int) (xref.Target, *module.Decl) {
 	if file.Module != nil {
 		for _, decl := range file.Module.Decls {
 			isHere := func(part module.Part) bool { return part.File == file.File && part.NameAt().Span.Touches(offset) }
 			if decl.Kind.IsNamed() && (isHere(decl.Part) || slices.ContainsFunc(decl.Overrides, isHere)) {
-				return mention.Target{Sort: mention.Declaration, Dir: file.Module.Dir, Address: decl.Address}, decl
+				return xref.Target{Class: xref.Declaration, Dir: file.Module.Dir, Address: decl.Address}, decl
 			}
 		}
 	}
-	return mention.Target{}, nil
+	return xref.Target{}, nil
 }
 
 // Dependants returns what reads the declaration whose name is at an offset.
 func Dependants(ctx context.Context, snapshot *engine.Snapshot, path string, offset int) (found []Dependency, err error) {
-	p := mention.NewProject(ctx, snapshot)
+	p := xref.NewProject(ctx, snapshot)
 	file := p.Open(path)
 	target, decl := headedAt(file, offset)
 	if decl == nil {
 		return nil, ctx.Err()
 	}
-	for _, m := range p.Find(file, target).Mentions {
+	for _, m := range p.Find(file, target).Occurrences {
 		// A variable's validation reads the variable itself.
-		if symbol := symbolOf(m.Path, m.Within); m.Role == mention.Reads && (m.Path != path || symbol.Head != decl.NameAt().Span) {
+		if symbol := symbolOf(m.Path, m.Within); m.Role == xref.Reads && (m.Path != path || symbol.Head != decl.NameAt().Span) {
 			found = depend(found, symbol, m.Reach)
 		}
 	}
@@ -90,7 +90,7 @@ func Dependants(ctx context.Context, snapshot *engine.Snapshot, path string, off
 
 // Dependencies returns what the declaration whose name is at an offset reads.
 func Dependencies(ctx context.Context, snapshot *engine.Snapshot, path string, offset int) (found []Dependency, err error) {
-	p := mention.NewProject(ctx, snapshot)
+	p := xref.NewProject(ctx, snapshot)
 	file := p.Open(path)
 	_, decl := headedAt(file, offset)
 	if decl == nil {
@@ -101,7 +101,7 @@ func Dependencies(ctx context.Context, snapshot *engine.Snapshot, path string, o
 			continue
 		}
 		for _, m := range p.Scan(file, func(_ string, reach syntax.Span) bool { return part.Span().Covers(reach) }) {
-			if other := p.Lookup(m.Target); other != nil && other != decl && m.Role == mention.Reads {
+			if other := p.Lookup(m.Target); other != nil && other != decl && m.Role == xref.Reads {
 				found = depend(found, symbolOfDecl(other), m.Reach)
 			}
 		}

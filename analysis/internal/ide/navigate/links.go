@@ -10,7 +10,7 @@ import (
 	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/ide/docurl"
-	"tfls/analysis/internal/ide/mention"
+	"tfls/analysis/internal/ide/xref"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 )
@@ -23,18 +23,18 @@ type Link struct {
 
 // Links returns a file's links, in order: to the pages of providers and their types, to modules, and to the files that it reads.
 func Links(ctx context.Context, snapshot *engine.Snapshot, path string) ([]Link, error) {
-	p := mention.NewProject(ctx, snapshot)
+	p := xref.NewProject(ctx, snapshot)
 	return links(p, p.Open(path), func(syntax.Span) bool { return true }), ctx.Err()
 }
 
 type linker struct {
-	*mention.Project
-	file  *mention.File
+	*xref.Project
+	file  *xref.File
 	found []Link
 }
 
 // links returns the links in the top-level blocks that a test of their span picks.
-func links(p *mention.Project, file *mention.File, wants func(syntax.Span) bool) []Link {
+func links(p *xref.Project, file *xref.File, wants func(syntax.Span) bool) []Link {
 	if file.Module == nil {
 		return nil
 	}
@@ -50,20 +50,20 @@ func links(p *mention.Project, file *mention.File, wants func(syntax.Span) bool)
 
 func (l *linker) add(span syntax.Span, url, path string) {
 	if url != "" || path != "" {
-		l.found = append(l.found, Link{mention.Unquoted(l.file.Text, span), url, path})
+		l.found = append(l.found, Link{xref.Unquoted(l.file.Text, span), url, path})
 	}
 }
 
 func (l *linker) block(block *syntax.Block) {
 	m := l.file.Module
-	_, address := mention.OwnerOf(l.file.Path, block)
+	_, address := xref.OwnerOf(l.file.Path, block)
 	switch decl := m.Lookup(address); {
 	case l.file.Role == source.Test:
 		if other := block.Body.Block("module"); other != nil {
 			l.moduleSource(other.Body, "")
 		}
 	case address.Kind == module.Call:
-		l.moduleSource(block.Body, l.Child(mention.Target{Sort: mention.Declaration, Dir: m.Dir, Address: address}))
+		l.moduleSource(block.Body, l.Child(xref.Target{Class: xref.Declaration, Dir: m.Dir, Address: address}))
 	case decl != nil && decl.Provider != nil:
 		l.add(block.Labels[0].Span, docurl.Provided(decl.Provider, m.Flavor, decl.Kind, decl.Type), "")
 	case block.Type.Name == "terraform":

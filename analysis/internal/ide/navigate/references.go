@@ -7,7 +7,7 @@ import (
 
 	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/files/source"
-	"tfls/analysis/internal/ide/mention"
+	"tfls/analysis/internal/ide/xref"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 )
@@ -21,30 +21,30 @@ type Reference struct {
 
 // subject is what a query about references is asked of.
 type subject struct {
-	target mention.Target
+	target xref.Target
 	// steps narrow it to one attribute that is written nowhere, such as the id of a resource.
 	steps []string
 }
 
-func subjectAt(p *mention.Project, file *mention.File, offset int) (subject, bool) {
+func subjectAt(p *xref.Project, file *xref.File, offset int) (subject, bool) {
 	switch m := p.At(file, offset); {
 	case m == nil:
 		return subject{}, false
-	case m.Target.Sort == mention.Unplaced && m.Base.Sort != 0:
+	case m.Target.Class == xref.External && m.Base.Class != 0:
 		return subject{m.Base, m.Steps}, true
 	default:
 		return subject{target: m.Target}, true
 	}
 }
 
-// in returns the subject's mentions in one file.
-func (s subject) in(p *mention.Project, file *mention.File) []mention.Mention {
+// in returns the subject's occurrences in one file.
+func (s subject) in(p *xref.Project, file *xref.File) []xref.Occurrence {
 	name := cmp.Or(s.target.Name, s.target.Type)
 	if len(s.steps) > 0 {
 		name = s.steps[len(s.steps)-1]
 	}
 	found := p.Scan(file, func(written string, _ syntax.Span) bool { return written == name })
-	return slices.DeleteFunc(found, func(m mention.Mention) bool {
+	return slices.DeleteFunc(found, func(m xref.Occurrence) bool {
 		if len(s.steps) > 0 {
 			return m.Base != s.target || !slices.Equal(m.Steps, s.steps)
 		}
@@ -57,21 +57,21 @@ func References(ctx context.Context, snapshot *engine.Snapshot, path string, off
 	if source.IsPulumi(path) {
 		return pulumiReferences(snapshot.PulumiOf(path), path, offset), nil
 	}
-	p := mention.NewProject(ctx, snapshot.WithFocus(path, offset))
+	p := xref.NewProject(ctx, snapshot.WithFocus(path, offset))
 	file := p.Open(path)
 	s, ok := subjectAt(p, file, offset)
 	if !ok {
 		return nil, ctx.Err()
 	}
-	mentions := p.Find(file, s.target).Mentions
+	occurrences := p.Find(file, s.target).Occurrences
 	if len(s.steps) > 0 {
-		bases := slices.CompactFunc(mentions, func(a, b mention.Mention) bool { return a.Path == b.Path })
-		mentions = nil
+		bases := slices.CompactFunc(occurrences, func(a, b xref.Occurrence) bool { return a.Path == b.Path })
+		occurrences = nil
 		for _, base := range bases {
-			mentions = append(mentions, s.in(p, p.Open(base.Path))...)
+			occurrences = append(occurrences, s.in(p, p.Open(base.Path))...)
 		}
 	}
-	return asReferences(mentions), ctx.Err()
+	return asReferences(occurrences), ctx.Err()
 }
 
 // Highlights returns the references that are in the same file.
@@ -79,7 +79,7 @@ func Highlights(ctx context.Context, snapshot *engine.Snapshot, path string, off
 	if source.IsPulumi(path) {
 		return slices.DeleteFunc(pulumiReferences(snapshot.PulumiOf(path), path, offset), func(r Reference) bool { return r.Path != path }), nil
 	}
-	p := mention.NewProject(ctx, snapshot.WithFocus(path, offset))
+	p := xref.NewProject(ctx, snapshot.WithFocus(path, offset))
 	file := p.Open(path)
 	s, ok := subjectAt(p, file, offset)
 	if !ok {
@@ -88,10 +88,10 @@ func Highlights(ctx context.Context, snapshot *engine.Snapshot, path string, off
 	return asReferences(s.in(p, file)), ctx.Err()
 }
 
-func asReferences(mentions []mention.Mention) []Reference {
-	references := make([]Reference, len(mentions))
-	for i, m := range mentions {
-		references[i] = Reference{Location: m.Location, Declares: m.Role == mention.Declares, Sets: m.Role == mention.Sets}
+func asReferences(occurrences []xref.Occurrence) []Reference {
+	references := make([]Reference, len(occurrences))
+	for i, m := range occurrences {
+		references[i] = Reference{Location: m.Location, Declares: m.Role == xref.Declares, Sets: m.Role == xref.Sets}
 	}
 	return inOrder(references)
 }
@@ -111,22 +111,22 @@ type Lens struct {
 
 // Lenses counts the references to all that a file declares, in one search.
 func Lenses(ctx context.Context, snapshot *engine.Snapshot, path string) ([]Lens, error) {
-	p := mention.NewProject(ctx, snapshot)
+	p := xref.NewProject(ctx, snapshot)
 	file := p.Open(path)
 	if file.Module == nil {
 		return nil, ctx.Err()
 	}
 	var lenses []Lens
-	var targets []mention.Target
+	var targets []xref.Target
 	for _, decl := range file.Module.Decls {
 		if decl.File.Path == path && decl.Kind < module.Check && !decl.Shadowed {
-			targets = append(targets, mention.Target{Sort: mention.Declaration, Dir: file.Module.Dir, Address: decl.Address})
+			targets = append(targets, xref.Target{Class: xref.Declaration, Dir: file.Module.Dir, Address: decl.Address})
 			lenses = append(lenses, Lens{Span: decl.NameAt().Span})
 		}
 	}
-	counts := map[mention.Target]int{}
-	for _, m := range p.Find(file, targets...).Mentions {
-		if m.Role != mention.Declares {
+	counts := map[xref.Target]int{}
+	for _, m := range p.Find(file, targets...).Occurrences {
+		if m.Role != xref.Declares {
 			counts[m.Target]++
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/files/source"
-	"tfls/analysis/internal/ide/mention"
+	"tfls/analysis/internal/ide/xref"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 )
@@ -56,7 +56,7 @@ func Outline(ctx context.Context, snapshot *engine.Snapshot, path string) ([]Sym
 	file := snapshot.Parse(path).File
 	if source.KindOf(filepath.Base(path)).Role == source.Config {
 		// Its module knows how a JSON file's blocks nest, and renders a template.
-		file = mention.NewProject(ctx, snapshot).Open(path).File
+		file = xref.NewProject(ctx, snapshot).Open(path).File
 	}
 	symbols := outline(path, file.Body, ArgumentSymbol, true)
 	return symbols, ctx.Err()
@@ -67,8 +67,8 @@ func outline(path string, body *syntax.Body, arguments SymbolKind, top bool) (sy
 		symbols = append(symbols, entry(path, attribute.Name, arguments, attribute.Value))
 	}
 	for _, block := range body.Blocks {
-		owner, _ := mention.OwnerOf(path, block)
-		symbol, inner := Symbol{Name: mention.Header(block), Path: path, Span: owner.Span, Head: owner.Name}, ArgumentSymbol
+		owner, _ := xref.OwnerOf(path, block)
+		symbol, inner := Symbol{Name: xref.Header(block), Path: path, Span: owner.Span, Head: owner.Name}, ArgumentSymbol
 		if top && owner.Kind == module.Local {
 			inner = LocalSymbol
 		} else if top {
@@ -158,11 +158,11 @@ func search(ctx context.Context, snapshot *engine.Snapshot, dirs, words []string
 	return found
 }
 
-func ownersIn(path string, block *syntax.Block) (owners []mention.Owner) {
-	owner, _ := mention.OwnerOf(path, block)
+func ownersIn(path string, block *syntax.Block) (owners []xref.Owner) {
+	owner, _ := xref.OwnerOf(path, block)
 	if owner.Kind == module.Local {
 		for _, attribute := range block.Body.Attributes {
-			owners = append(owners, mention.OwnerOfLocal(attribute))
+			owners = append(owners, xref.OwnerOfLocal(attribute))
 		}
 	} else if len(block.Labels) > 0 {
 		owners = append(owners, owner)

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"tfls/analysis/internal/ide/mention"
+	"tfls/analysis/internal/ide/xref"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 )
@@ -16,7 +16,7 @@ type flow struct {
 }
 
 // mayHoldModule reports whether an expression's value may be, or hold, the whole module of the target output.
-func (f flow) mayHoldModule(file *mention.File, expr syntax.Expr) bool {
+func (f flow) mayHoldModule(file *xref.File, expr syntax.Expr) bool {
 	if f.seen[expr] {
 		return false
 	}
@@ -35,7 +35,7 @@ func (f flow) mayHoldModule(file *mention.File, expr syntax.Expr) bool {
 	case *syntax.SplatItem:
 		return f.isBoundToModule(file, expr.Start+1)
 	case *syntax.GetAttr:
-		if m := f.At(file, expr.End); m != nil && m.Expr == expr && m.Target.Sort == mention.Declaration {
+		if m := f.At(file, expr.End); m != nil && m.Expr == expr && m.Target.Class == xref.Declaration {
 			return f.declaresModule(m.Target)
 		}
 		return f.mayHoldModule(file, expr.Source)
@@ -55,7 +55,7 @@ func (f flow) mayHoldModule(file *mention.File, expr syntax.Expr) bool {
 }
 
 // isBoundToModule follows the loop variable, iterator or splat at an offset to its collection.
-func (f flow) isBoundToModule(file *mention.File, offset int) bool {
+func (f flow) isBoundToModule(file *xref.File, offset int) bool {
 	for _, node := range slices.Backward(syntax.PathTo(file.Root(), offset)) {
 		switch node := node.(type) {
 		case *syntax.For:
@@ -72,7 +72,7 @@ func (f flow) isBoundToModule(file *mention.File, offset int) bool {
 	return false
 }
 
-func (f flow) declaresModule(target mention.Target) bool {
+func (f flow) declaresModule(target xref.Target) bool {
 	decl := f.Lookup(target)
 	if decl == nil || target.Dir == f.target.Dir {
 		return false
@@ -90,7 +90,7 @@ func (f flow) declaresModule(target mention.Target) bool {
 			return child == f.target.Dir
 		}
 		return slices.ContainsFunc(f.Checker(child).Module.Decls, func(other *module.Decl) bool {
-			return other.Kind == module.Output && f.declaresModule(mention.Target{Sort: mention.Declaration, Dir: child, Address: other.Address})
+			return other.Kind == module.Output && f.declaresModule(xref.Target{Class: xref.Declaration, Dir: child, Address: other.Address})
 		})
 	}
 	return false

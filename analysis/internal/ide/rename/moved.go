@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"tfls/analysis/internal/files/source"
-	"tfls/analysis/internal/ide/mention"
+	"tfls/analysis/internal/ide/xref"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/lexical"
@@ -24,7 +24,7 @@ func (r *renaming) move() ([]change, error) {
 		)
 	}
 	from, to := r.target.String(), r.renamed().String()
-	earlier := slices.DeleteFunc(r.Find(r.file, r.renamed()).Mentions, func(m mention.Mention) bool {
+	earlier := slices.DeleteFunc(r.Find(r.file, r.renamed()).Occurrences, func(m xref.Occurrence) bool {
 		return m.Within.Kind != module.Moved && m.Within.Kind != module.Removed
 	})
 	if len(earlier) > 0 {
@@ -32,8 +32,8 @@ func (r *renaming) move() ([]change, error) {
 	}
 	// A file and its .tofu twin each need one, as each tool reads only one of them.
 	var changes []change
-	for _, m := range r.found.Mentions {
-		if m.Role != mention.Declares || source.IsOverride(filepath.Base(m.Path)) {
+	for _, m := range r.found.Occurrences {
+		if m.Role != xref.Declares || source.IsOverride(filepath.Base(m.Path)) {
 			continue
 		}
 		file := r.Open(m.Path).File
@@ -63,9 +63,9 @@ func movedAfter(file *syntax.File, block *syntax.Block, from, to string) syntax.
 
 // moveBack turns round the one block that moved the new name to the old, since a second would make a cycle.
 // Any other history of the new name belongs to another object.
-func (r *renaming) moveBack(earlier []mention.Mention) ([]change, error) {
+func (r *renaming) moveBack(earlier []xref.Occurrence) ([]change, error) {
 	origin := earlier[0]
-	history := slices.DeleteFunc(slices.Clone(r.found.Mentions), func(m mention.Mention) bool { return m.Role != mention.Recalls })
+	history := slices.DeleteFunc(slices.Clone(r.found.Occurrences), func(m xref.Occurrence) bool { return m.Role != xref.Moved })
 	if len(earlier) == 1 && len(history) == 1 && r.isWhole(origin, "from") && r.isWhole(history[0], "to") &&
 		history[0].Path == origin.Path && history[0].Within == origin.Within {
 		return []change{
@@ -81,8 +81,8 @@ func (r *renaming) moveBack(earlier []mention.Mention) ([]change, error) {
 	)
 }
 
-// isWhole reports whether a mention is all of the value of the named argument.
-func (r *renaming) isWhole(m mention.Mention, argument string) bool {
+// isWhole reports whether an occurrence is all of the value of the named argument.
+func (r *renaming) isWhole(m xref.Occurrence, argument string) bool {
 	return slices.ContainsFunc(syntax.PathTo(r.Open(m.Path).Body, m.Span.Start), func(node syntax.Node) bool {
 		attribute, ok := node.(*syntax.Attribute)
 		return ok && attribute.Name.Name == argument && attribute.Value.Range() == m.Reach

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"tfls/analysis/internal/dialect/jinja/template"
-	"tfls/analysis/internal/ide/mention"
+	"tfls/analysis/internal/ide/xref"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
@@ -25,7 +25,7 @@ func (r *renaming) place(at syntax.Location) string {
 }
 
 // isTemplated reports whether Jinja writes part of a file, or joins it to other folders' files.
-func (r *renaming) isTemplated(file *mention.File) bool {
+func (r *renaming) isTemplated(file *xref.File) bool {
 	return r.Snapshot.Layout().IsTemplate(file.Path) && template.HasTags(file.Text) ||
 		len(r.Snapshot.Layout().Leaves(filepath.Dir(file.Path))) > 0
 }
@@ -37,12 +37,12 @@ func errTemplated(path string) error {
 // checkFiles refuses where a use of the name may be out of sight.
 func (r *renaming) checkFiles() error {
 	for _, file := range r.found.Files {
-		mentioned := slices.ContainsFunc(r.found.Mentions, func(m mention.Mention) bool { return m.Path == file.Path })
+		occurs := slices.ContainsFunc(r.found.Occurrences, func(m xref.Occurrence) bool { return m.Path == file.Path })
 		belongs := file.Module != nil && file.Module.Dir == r.target.Dir
-		if r.isTemplated(file) && (mentioned || belongs || strings.Contains(file.Text, r.target.Name)) {
+		if r.isTemplated(file) && (occurs || belongs || strings.Contains(file.Text, r.target.Name)) {
 			return errTemplated(file.Path)
 		}
-		if mentioned && r.target.Sort == mention.Declaration && r.Snapshot.View.LinkTarget(file.Path) != "" {
+		if occurs && r.target.Class == xref.Declaration && r.Snapshot.View.LinkTarget(file.Path) != "" {
 			return fmt.Errorf("%s is a symbolic link, so other modules may share it", filepath.Base(file.Path))
 		}
 		if file.Partial && file.Text == "" && belongs {
@@ -56,19 +56,19 @@ func (r *renaming) checkFiles() error {
 }
 
 // hiddenUse finds the name in text that did not parse.
-func (r *renaming) hiddenUse(file *mention.File) (syntax.Location, bool) {
+func (r *renaming) hiddenUse(file *xref.File) (syntax.Location, bool) {
 	if len(r.Snapshot.Parse(file.Path).Diagnostics) == 0 {
 		return syntax.Location{}, false
 	}
 	word := regexp.MustCompile(`[\pL\pN_-]+`)
 	for _, match := range word.FindAllStringIndex(file.Text, -1) {
 		at := syntax.Location{Path: file.Path, Span: syntax.Span{Start: match[0], End: match[1]}}
-		isHere := func(m mention.Mention) bool { return m.Location == at }
-		if file.Text[match[0]:match[1]] != r.target.Name || slices.ContainsFunc(r.found.Mentions, isHere) ||
+		isHere := func(m xref.Occurrence) bool { return m.Location == at }
+		if file.Text[match[0]:match[1]] != r.target.Name || slices.ContainsFunc(r.found.Occurrences, isHere) ||
 			slices.ContainsFunc(r.found.Namesakes, isHere) {
 			continue
 		}
-		if r.target.Sort == mention.Loop && file.Template == nil && !r.at.Within.Span.Covers(at.Span) {
+		if r.target.Class == xref.Loop && file.Template == nil && !r.at.Within.Span.Covers(at.Span) {
 			continue
 		}
 		if isUnparsed(file, at.Span) {
@@ -78,7 +78,7 @@ func (r *renaming) hiddenUse(file *mention.File) (syntax.Location, bool) {
 	return syntax.Location{}, false
 }
 
-func isUnparsed(file *mention.File, word syntax.Span) bool {
+func isUnparsed(file *xref.File, word syntax.Span) bool {
 	nodes := syntax.PathTo(file.Root(), word.End-1)
 	if len(nodes) == 0 {
 		return true
@@ -104,8 +104,8 @@ func isUnparsed(file *mention.File, word syntax.Span) bool {
 // checkShared refuses a name that a test gives to two modules at once.
 func (r *renaming) checkShared() error {
 	for _, other := range r.found.Namesakes {
-		shared := slices.ContainsFunc(r.found.Mentions, func(m mention.Mention) bool { return m.Location == other.Location })
-		if shared && other.Target.Sort == mention.Declaration {
+		shared := slices.ContainsFunc(r.found.Occurrences, func(m xref.Occurrence) bool { return m.Location == other.Location })
+		if shared && other.Target.Class == xref.Declaration {
 			return fmt.Errorf(
 				"the name at %s also stands for %s of the module in %s",
 				r.place(other.Location),
@@ -121,7 +121,7 @@ func (r *renaming) checkShared() error {
 func (r *renaming) checkCarriers() error {
 	origins := flow{r, map[syntax.Expr]bool{}}
 	for _, other := range r.found.Namesakes {
-		if other.Target.Sort != mention.Unplaced || !slices.Contains(r.found.Carriers, filepath.Dir(other.Path)) {
+		if other.Target.Class != xref.External || !slices.Contains(r.found.Carriers, filepath.Dir(other.Path)) {
 			continue
 		}
 		if other.Field() == nil && origins.mayHoldModule(r.Open(other.Path), other.Expr) {

@@ -14,7 +14,7 @@ import (
 
 	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/engine"
-	"tfls/analysis/internal/ide/mention"
+	"tfls/analysis/internal/ide/xref"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/format"
 	"tfls/analysis/internal/parse/lexical"
@@ -22,13 +22,13 @@ import (
 )
 
 type renaming struct {
-	*mention.Project
+	*xref.Project
 	ctx    context.Context
-	file   *mention.File
-	at     *mention.Mention
-	target mention.Target
+	file   *xref.File
+	at     *xref.Occurrence
+	target xref.Target
 	name   string
-	found  *mention.Found
+	found  *xref.Found
 }
 
 type change struct {
@@ -37,7 +37,7 @@ type change struct {
 	declares bool // it introduces a target that is known by its place
 }
 
-// aside is a change that is no mention of the target.
+// aside is a change that is no occurrence of the target.
 func aside(edit syntax.Edit) change { return change{Edit: edit, name: -1} }
 
 var errNoName = errors.New(
@@ -72,24 +72,24 @@ func Rename(ctx context.Context, snapshot *engine.Snapshot, path string, offset 
 }
 
 func start(ctx context.Context, snapshot *engine.Snapshot, path string, offset int) (*renaming, error) {
-	r := &renaming{Project: mention.NewProject(ctx, snapshot), ctx: ctx}
+	r := &renaming{Project: xref.NewProject(ctx, snapshot), ctx: ctx}
 	r.file = r.Open(path)
 	if r.isTemplated(r.file) {
 		return nil, errTemplated(path)
 	}
 	r.at = r.At(r.file, offset)
-	if r.at == nil || r.at.Role == mention.Declares && !r.at.Span.Touches(offset) {
+	if r.at == nil || r.at.Role == xref.Declares && !r.at.Span.Touches(offset) {
 		return nil, errNoName
 	}
 	r.target = r.at.Target
 	switch {
 	case r.at.Base.Kind == module.Call && r.Child(r.at.Base) == "":
 		return nil, fmt.Errorf("%s is not a local module, so tfls cannot edit it", r.at.Base.Address)
-	case r.target.Name == "" || r.target.Sort != mention.Declaration && r.target.Sort != mention.Loop && r.target.Sort != mention.TestLocal:
+	case r.target.Name == "" || r.target.Class != xref.Declaration && r.target.Class != xref.Loop && r.target.Class != xref.TestLocal:
 		return nil, errNoName
 	case snapshot.IsReadOnly(cmp.Or(r.target.Dir, path)):
 		return nil, fmt.Errorf("%s belongs to an installed module, which tfls never edits", r.title())
-	case r.target.Sort == mention.Declaration && !r.IsDeclared(r.target):
+	case r.target.Class == xref.Declaration && !r.IsDeclared(r.target):
 		return nil, fmt.Errorf("%s is not declared", r.title())
 	}
 	return r, nil
@@ -106,9 +106,9 @@ func (r *renaming) plan() ([]change, error) {
 		return nil, err
 	}
 	var changes []change
-	for _, m := range r.found.Mentions {
+	for _, m := range r.found.Occurrences {
 		// A moved block tells of an earlier move, and the new one chains onto it.
-		if m.Role != mention.Recalls && !r.Snapshot.IsReadOnly(m.Path) {
+		if m.Role != xref.Moved && !r.Snapshot.IsReadOnly(m.Path) {
 			changes = append(changes, r.respell(m))
 		}
 	}
@@ -125,7 +125,7 @@ func (r *renaming) plan() ([]change, error) {
 	return changes, r.verify(changes)
 }
 
-func (r *renaming) renamed() mention.Target {
+func (r *renaming) renamed() xref.Target {
 	target := r.target
 	target.Name = r.name
 	return target
@@ -143,23 +143,23 @@ func (r *renaming) checkName() error {
 		)
 	case r.target.Kind == module.Variable && slices.Contains(check.ReservedNames, r.name):
 		return fmt.Errorf("a variable cannot be named %q, which has a meaning of its own in a module block", r.name)
-	case r.name == "for" && r.target.Kind == module.Output, r.target.Sort == mention.Loop && slices.Contains(keywords, r.name):
+	case r.name == "for" && r.target.Kind == module.Output, r.target.Class == xref.Loop && slices.Contains(keywords, r.name):
 		return fmt.Errorf("%q is a keyword", r.name)
-	case r.target.Sort == mention.Declaration && (r.IsDeclared(r.renamed()) || r.isDeclaredByTwin()):
+	case r.target.Class == xref.Declaration && (r.IsDeclared(r.renamed()) || r.isDeclaredByTwin()):
 		return fmt.Errorf("%s is already declared", r.renamed().Address)
 	}
 	return nil
 }
 
 func (r *renaming) isDeclaredByTwin() bool {
-	return slices.ContainsFunc(r.Find(r.file, r.renamed()).Mentions, func(m mention.Mention) bool { return m.Role == mention.Declares })
+	return slices.ContainsFunc(r.Find(r.file, r.renamed()).Occurrences, func(m xref.Occurrence) bool { return m.Role == xref.Declares })
 }
 
-// respell changes one mention. The label of a dynamic block names a block type too, so that gets an iterator instead.
-func (r *renaming) respell(m mention.Mention) change {
+// respell changes one occurrence. The label of a dynamic block names a block type too, so that gets an iterator instead.
+func (r *renaming) respell(m xref.Occurrence) change {
 	file := r.Open(m.Path)
 	nodes := syntax.PathTo(file.Root(), m.Span.Start)
-	if r.target.Sort == mention.Loop && len(nodes) > 0 {
+	if r.target.Class == xref.Loop && len(nodes) > 0 {
 		if block, ok := nodes[len(nodes)-1].(*syntax.Block); ok && block.Body.End > block.Body.Start {
 			return r.addIterator(file, block.Body)
 		}
@@ -167,7 +167,7 @@ func (r *renaming) respell(m mention.Mention) change {
 	return change{Edit: syntax.Edit{Location: m.Location, Text: r.name}, declares: m.Location == r.target.At}
 }
 
-func (r *renaming) addIterator(file *mention.File, body *syntax.Body) change {
+func (r *renaming) addIterator(file *xref.File, body *syntax.Body) change {
 	at, before, after := body.Start+1, `"iterator": "`, `", `
 	if file.Dialect != syntax.JSON {
 		// Beside for_each the equals signs line up, as both names are as long.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"tfls/analysis/internal/files/source"
-	"tfls/analysis/internal/ide/mention"
+	"tfls/analysis/internal/ide/xref"
 	"tfls/analysis/syntax"
 )
 
@@ -33,7 +33,7 @@ func (r *renaming) verify(changes []change) error {
 		}
 		snapshot = snapshot.WithText(path, text.String()+old[copied:])
 	}
-	after := &renaming{Project: mention.NewProject(r.ctx, snapshot), name: r.name, target: target}
+	after := &renaming{Project: xref.NewProject(r.ctx, snapshot), name: r.name, target: target}
 	after.file = after.Open(r.file.Path)
 	after.found = after.Find(after.file, after.target)
 	if err := after.compare(places); err != nil {
@@ -50,10 +50,10 @@ func (r *renaming) compare(places []syntax.Location) error {
 	for _, place := range places {
 		missing[place] = true
 	}
-	for _, m := range r.found.Mentions {
+	for _, m := range r.found.Occurrences {
 		// A reference that named nothing before is one that the rename mends.
-		mended := m.Role == mention.Reads && r.target.Sort == mention.Declaration && m.Holder == nil && r.Open(m.Path).Role == source.Config
-		if !missing[m.Location] && m.Role != mention.Recalls && !mended {
+		mended := m.Role == xref.Reads && r.target.Class == xref.Declaration && m.Holder == nil && r.Open(m.Path).Role == source.Config
+		if !missing[m.Location] && m.Role != xref.Moved && !mended {
 			return fmt.Errorf("%q is already in use at %s", r.name, r.place(m.Location))
 		}
 		delete(missing, m.Location)
@@ -64,10 +64,10 @@ func (r *renaming) compare(places []syntax.Location) error {
 		}
 	}
 	for _, other := range r.found.Namesakes {
-		if r.target.Sort == mention.Declaration || other.Role != mention.Declares || other.Target.Sort != r.target.Sort {
+		if r.target.Class == xref.Declaration || other.Role != xref.Declares || other.Target.Class != r.target.Class {
 			continue
 		}
-		if r.target.Sort == mention.TestLocal || r.areOfOneLoop(other.Span, r.target.At.Span) {
+		if r.target.Class == xref.TestLocal || r.areOfOneLoop(other.Span, r.target.At.Span) {
 			return fmt.Errorf("%q is already in use at %s", r.name, r.place(other.Location))
 		}
 	}
@@ -82,8 +82,8 @@ func (r *renaming) areOfOneLoop(a, b syntax.Span) bool {
 func (r *renaming) checkChoices(old string) error {
 	former := r.target
 	former.Name = old
-	for _, m := range slices.Concat(r.found.Mentions, r.Find(r.file, former).Namesakes) {
-		if m.Holder == nil || m.Role != mention.Reads {
+	for _, m := range slices.Concat(r.found.Occurrences, r.Find(r.file, former).Namesakes) {
+		if m.Holder == nil || m.Role != xref.Reads {
 			continue
 		}
 		if target, _ := r.Place(m.Holder.Field(r.name)); target == r.target && m.Holder.Field(old) != nil {

@@ -1,4 +1,4 @@
-package mention
+package xref
 
 import (
 	"slices"
@@ -24,7 +24,7 @@ func (s *scanner) expr(expr syntax.Expr) {
 		case *syntax.Call:
 			if node.Name.Name == "lookup" && len(node.Args) > 1 {
 				if key, ok := s.constant(node.Args[1]); ok {
-					s.member(key, node.Args[0], Mention{Expr: node})
+					s.member(key, node.Args[0], Occurrence{Expr: node})
 				}
 			}
 		}
@@ -68,7 +68,7 @@ func (s *scanner) keys(object *syntax.Object) {
 		if !s.members || !ok || !s.wanted(key) {
 			continue
 		}
-		m := Mention{Target: introduced(Member, key.Name, s.at(key.Span)), Role: Declares, Expr: item.Value}
+		m := Occurrence{Target: introduced(Member, key.Name, s.at(key.Span)), Role: Declares, Expr: item.Value}
 		m.Holder = s.file.Facts(key.Start).Expected[object]
 		if target, placed := s.project.Place(m.Field()); placed {
 			m.Target, m.Role = target, Sets
@@ -118,7 +118,7 @@ func (s *scanner) path(expr syntax.Expr) {
 	for _, step := range steps {
 		if name, from := s.named(step); name.Name != "" {
 			names = append(names, name.Name)
-			s.member(name, from, Mention{Expr: step, Base: base, Steps: slices.Clip(names)})
+			s.member(name, from, Occurrence{Expr: step, Base: base, Steps: slices.Clip(names)})
 		}
 	}
 }
@@ -131,11 +131,11 @@ func (s *scanner) indexes(steps []syntax.Expr) {
 	}
 }
 
-func (s *scanner) member(name syntax.Ident, from syntax.Expr, m Mention) {
+func (s *scanner) member(name syntax.Ident, from syntax.Expr, m Occurrence) {
 	if !s.members || !s.wanted(name) {
 		return
 	}
-	m.Target, m.Holder = introduced(Unplaced, name.Name, s.at(name.Span)), s.file.Facts(name.Start).Types[from]
+	m.Target, m.Holder = introduced(External, name.Name, s.at(name.Span)), s.file.Facts(name.Start).Types[from]
 	if target, placed := s.project.Place(m.Field()); placed {
 		m.Target = target
 	}
@@ -155,14 +155,14 @@ func (s *scanner) start(root *syntax.Name, steps []syntax.Expr) (Target, []synta
 		return s.templateVariable(root), steps
 	case r.Binding != nil:
 		target := s.targetOf(r.Binding)
-		s.add(syntax.Ident{Span: root.Span, Name: root.Name}, Mention{Target: target, Expr: root})
+		s.add(syntax.Ident{Span: root.Span, Name: root.Name}, Occurrence{Target: target, Expr: root})
 		return target, steps
 	case r.Meaning == resolve.Object:
 		return Target{}, steps
 	case r.Meaning == resolve.Incomplete:
 		return Target{}, nil
 	}
-	target := Target{Sort: Declaration, Dir: s.dir, Address: r.Address}
+	target := Target{Class: Declaration, Dir: s.dir, Address: r.Address}
 	s.reference(root.Start, r.Last, target, Reads)
 	if r.Address.Kind == module.Call {
 		return s.output(target, steps[r.Taken:])
@@ -171,7 +171,7 @@ func (s *scanner) start(root *syntax.Name, steps []syntax.Expr) (Target, []synta
 }
 
 func (s *scanner) reference(start int, last *syntax.GetAttr, target Target, role Role) {
-	s.add(last.Name, Mention{Target: target, Role: role, Expr: last, Reach: syntax.Span{Start: start, End: last.End}})
+	s.add(last.Name, Occurrence{Target: target, Role: role, Expr: last, Reach: syntax.Span{Start: start, End: last.End}})
 }
 
 // output notes the output that follows a module call and any choice of its instance.
@@ -205,7 +205,7 @@ func (s *scanner) outputOf(name syntax.Ident, steps []syntax.Expr, call Target) 
 	if output.Dir == "" {
 		return call, steps
 	}
-	s.add(name, Mention{Target: output, Expr: steps[0]})
+	s.add(name, Occurrence{Target: output, Expr: steps[0]})
 	return output, steps[1:]
 }
 
@@ -214,14 +214,14 @@ func (s *scanner) templateVariable(root *syntax.Name) (first Target) {
 	name := syntax.Ident{Span: root.Span, Name: root.Name}
 	for _, rendered := range s.file.Facts(root.Start).Templates {
 		if target, placed := s.project.Place(rendered.Vars.Field(root.Name)); placed && rendered.File.Path == s.file.Path {
-			s.add(name, Mention{Target: target, Expr: root, Holder: rendered.Vars})
-			if first.Sort == 0 {
+			s.add(name, Occurrence{Target: target, Expr: root, Holder: rendered.Vars})
+			if first.Class == 0 {
 				first = target
 			}
 		}
 	}
-	if first.Sort == 0 {
-		s.add(name, Mention{Target: introduced(Unplaced, root.Name, s.at(root.Span)), Expr: root})
+	if first.Class == 0 {
+		s.add(name, Occurrence{Target: introduced(External, root.Name, s.at(root.Span)), Expr: root})
 	}
 	return first
 }
@@ -241,7 +241,7 @@ func (s *scanner) address(expr syntax.Expr, role Role) (target Target) {
 		if dir == "" {
 			break
 		}
-		target = Target{Sort: Declaration, Dir: dir, Address: hop.Address}
+		target = Target{Class: Declaration, Dir: dir, Address: hop.Address}
 		s.reference(hop.Start, hop.Step, target, role)
 	}
 	return target

@@ -1,4 +1,4 @@
-package mention
+package xref
 
 import (
 	"slices"
@@ -61,7 +61,7 @@ func (s *scanner) testedBy(run *syntax.Block, home string) string {
 // fileLevel scans a block that applies to every run, and so to each module that they test.
 func (s *scanner) fileLevel(block *syntax.Block) {
 	for _, given := range resolve.GivenBy(block) {
-		s.sharedVariable(given.Name, Mention{Role: Sets})
+		s.sharedVariable(given.Name, Occurrence{Role: Sets})
 	}
 	for i, dir := range s.test.modules {
 		before := len(s.found)
@@ -73,10 +73,10 @@ func (s *scanner) fileLevel(block *syntax.Block) {
 	}
 }
 
-// dropUndeclared forgets the latest mentions of what a module does not have, and with repeated those of no module.
+// dropUndeclared forgets the latest occurrences of what a module does not have, and with repeated those of no module.
 func (s *scanner) dropUndeclared(from int, repeated bool) {
-	kept := slices.DeleteFunc(s.found[from:], func(m Mention) bool {
-		if m.Target.Sort != Declaration {
+	kept := slices.DeleteFunc(s.found[from:], func(m Occurrence) bool {
+		if m.Target.Class != Declaration {
 			return repeated
 		}
 		return !s.project.IsDeclared(m.Target)
@@ -85,14 +85,14 @@ func (s *scanner) dropUndeclared(from int, repeated bool) {
 }
 
 // sharedVariable notes a variable of the whole file once for each tested module that declares it.
-func (s *scanner) sharedVariable(name syntax.Ident, m Mention) Target {
+func (s *scanner) sharedVariable(name syntax.Ident, m Occurrence) Target {
 	for _, dir := range s.test.modules {
 		if target := declared(dir, module.Variable, name.Name); s.project.Lookup(target) != nil {
 			m.Target = target
 			s.add(name, m)
 		}
 	}
-	if at, given := s.test.variables[name.Name]; given && m.Target.Sort == 0 {
+	if at, given := s.test.variables[name.Name]; given && m.Target.Class == 0 {
 		m.Target = introduced(TestLocal, name.Name, s.at(at))
 		if at == name.Span {
 			m.Role = Declares
@@ -104,7 +104,7 @@ func (s *scanner) sharedVariable(name syntax.Ident, m Mention) Target {
 
 func (s *scanner) run(block *syntax.Block) {
 	name := block.Labels[0]
-	s.add(name, Mention{Target: introduced(TestLocal, name.Name, s.at(name.Span)), Role: Declares})
+	s.add(name, Occurrence{Target: introduced(TestLocal, name.Name, s.at(name.Span)), Role: Declares})
 	for _, attribute := range block.Body.Attributes {
 		if attribute.Name.Name == "providers" {
 			s.providerMap(attribute.Value, func() string { return s.dir })
@@ -114,7 +114,7 @@ func (s *scanner) run(block *syntax.Block) {
 	}
 	for _, nested := range block.Body.Blocks {
 		for _, given := range resolve.GivenBy(nested) {
-			s.add(given.Name, Mention{Target: declared(s.dir, module.Variable, given.Name.Name), Role: Sets})
+			s.add(given.Name, Occurrence{Target: declared(s.dir, module.Variable, given.Name.Name), Role: Sets})
 		}
 		s.testBlock(nested)
 	}
@@ -154,7 +154,7 @@ func (s *scanner) testBody(block *syntax.Block) {
 func (s *scanner) overriddenOutputs(call Target, object *syntax.Object) {
 	for _, item := range object.Items {
 		if key, ok := s.constant(item.Key); ok && s.wanted(key) {
-			s.add(key, Mention{Target: declared(s.project.Child(call), module.Output, key.Name), Role: Sets})
+			s.add(key, Occurrence{Target: declared(s.project.Child(call), module.Output, key.Name), Role: Sets})
 		}
 		s.expr(item.Value)
 	}
@@ -163,7 +163,7 @@ func (s *scanner) overriddenOutputs(call Target, object *syntax.Object) {
 // testReference notes a reference that means something else in a test than in a module.
 func (s *scanner) testReference(root *syntax.Name, steps []syntax.Expr) (target Target, rest []syntax.Expr, ok bool) {
 	name, _ := s.named(steps[0])
-	m := Mention{Expr: steps[0], Reach: syntax.Span{Start: root.Start, End: name.End}}
+	m := Occurrence{Expr: steps[0], Reach: syntax.Span{Start: root.Start, End: name.End}}
 	switch root.Name {
 	case "output", "check":
 		m.Target = declared(s.dir, lang.Config.KindOf(root.Name), name.Name)
@@ -186,7 +186,7 @@ func (s *scanner) testReference(root *syntax.Name, steps []syntax.Expr) (target 
 		}
 		output, _ := s.named(steps[1])
 		target = declared(s.testedBy(earlier, s.test.home), module.Output, output.Name)
-		s.add(output, Mention{Target: target, Expr: steps[1]})
+		s.add(output, Occurrence{Target: target, Expr: steps[1]})
 		return target, steps[2:], true
 	}
 	return Target{}, nil, false

@@ -1,4 +1,4 @@
-package mention
+package xref
 
 import (
 	"tfls/analysis/internal/module"
@@ -7,18 +7,18 @@ import (
 
 // configuration is a provider's alias, or without one the provider itself.
 func configuration(dir, provider, alias string) Target {
-	return Target{Sort: Declaration, Dir: dir, Address: module.Address{Kind: module.ProviderConfig, Type: provider, Name: alias}}
+	return Target{Class: Declaration, Dir: dir, Address: module.Address{Kind: module.ProviderConfig, Type: provider, Name: alias}}
 }
 
 func (s *scanner) providerBlock(block *syntax.Block, role Role) {
 	provider := block.Labels[0]
 	if attribute := block.Body.Attribute("alias"); attribute != nil {
 		if alias, ok := s.constant(attribute.Value); ok {
-			s.add(alias, Mention{Target: configuration(s.dir, provider.Name, alias.Name), Role: role})
+			s.add(alias, Occurrence{Target: configuration(s.dir, provider.Name, alias.Name), Role: role})
 			role = Reads
 		}
 	}
-	s.add(provider, Mention{Target: configuration(s.dir, provider.Name, ""), Role: role})
+	s.add(provider, Occurrence{Target: configuration(s.dir, provider.Name, ""), Role: role})
 }
 
 // providerRef scans `name.alias`. Finding the module that it belongs to may be costly.
@@ -26,13 +26,13 @@ func (s *scanner) providerRef(expr syntax.Expr, role Role, dir func() string) {
 	expr = s.unquote(expr)
 	provider, alias := module.ProviderRef(expr)
 	if s.wanted(alias) {
-		s.add(alias, Mention{Target: configuration(dir(), provider.Name, alias.Name), Role: role})
+		s.add(alias, Occurrence{Target: configuration(dir(), provider.Name, alias.Name), Role: role})
 	}
 	if alias.Name != "" {
 		role = Reads
 	}
 	if s.wanted(provider) {
-		s.add(provider, Mention{Target: configuration(dir(), provider.Name, ""), Role: role})
+		s.add(provider, Occurrence{Target: configuration(dir(), provider.Name, ""), Role: role})
 	}
 	if index, ok := expr.(*syntax.Index); ok {
 		s.expr(index.Key)
@@ -50,7 +50,7 @@ func (s *scanner) providerMap(expr syntax.Expr, child func() string) {
 }
 
 func (s *scanner) requirement(entry *syntax.Attribute) {
-	s.add(entry.Name, Mention{Target: configuration(s.dir, entry.Name.Name, ""), Role: Declares})
+	s.add(entry.Name, Occurrence{Target: configuration(s.dir, entry.Name.Name, ""), Role: Declares})
 	object, ok := entry.Value.(*syntax.Object)
 	if !ok {
 		return

@@ -1,4 +1,4 @@
-package mention
+package xref
 
 import (
 	"cmp"
@@ -17,10 +17,10 @@ const nearby = 3
 
 // Found is the outcome of a search.
 type Found struct {
-	// Mentions are those of the targets, in order of place.
-	Mentions []Mention
+	// Occurrences are those of the targets, in order of place.
+	Occurrences []Occurrence
 	// Namesakes spell the name of a target, but mean something else.
-	Namesakes []Mention
+	Namesakes []Occurrence
 	// Files are those that were searched.
 	Files []*File
 	// Carriers are the folders in which a target output may travel inside the value of its whole module.
@@ -35,7 +35,7 @@ type search struct {
 	seen    map[string]bool
 }
 
-// Find searches wherever the targets can be mentioned. They belong to one module, and from is the file that asks.
+// Find searches wherever the targets can occur. They belong to one module, and from is the file that asks.
 func (p *Project) Find(from *File, targets ...Target) *Found {
 	s := &search{Project: p, targets: map[Target]bool{}, names: map[string]bool{}, seen: map[string]bool{}}
 	for _, target := range targets {
@@ -43,17 +43,17 @@ func (p *Project) Find(from *File, targets ...Target) *Found {
 	}
 	switch {
 	case len(targets) == 0:
-	case targets[0].Sort == Declaration:
+	case targets[0].Class == Declaration:
 		s.declarations(targets[0].Dir, from)
-	case targets[0].Sort == Member:
+	case targets[0].Class == Member:
 		s.members(targets[0], from)
 	}
-	s.file(from, len(targets) == 1 && targets[0].Sort != Declaration)
-	slices.SortFunc(s.Mentions, func(a, b Mention) int {
+	s.file(from, len(targets) == 1 && targets[0].Class != Declaration)
+	slices.SortFunc(s.Occurrences, func(a, b Occurrence) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Span.Start, b.Span.Start))
 	})
 	// A template's loop repeats its text.
-	s.Mentions = slices.CompactFunc(s.Mentions, func(a, b Mention) bool { return a.Location == b.Location && a.Target == b.Target })
+	s.Occurrences = slices.CompactFunc(s.Occurrences, func(a, b Occurrence) bool { return a.Location == b.Location && a.Target == b.Target })
 	return &s.Found
 }
 
@@ -69,7 +69,7 @@ func (p *Project) IsDeclared(target Target) bool {
 }
 
 // Declarations returns the places that write a declaration, with its overrides last.
-func (p *Project) Declarations(target Target) (found []Mention) {
+func (p *Project) Declarations(target Target) (found []Occurrence) {
 	checker := p.Checker(target.Dir)
 	if checker == nil {
 		return nil
@@ -79,7 +79,7 @@ func (p *Project) Declarations(target Target) (found []Mention) {
 		if spells(file.Text, name) || file.Dialect == syntax.Jinja {
 			s := &scanner{project: p, file: p.Open(file.Path), wants: func(written string, _ syntax.Span) bool { return written == name }}
 			s.scan()
-			found = append(found, slices.DeleteFunc(s.found, func(m Mention) bool { return m.Role != Declares || m.Target != target })...)
+			found = append(found, slices.DeleteFunc(s.found, func(m Occurrence) bool { return m.Role != Declares || m.Target != target })...)
 		}
 	}
 	return found
@@ -246,7 +246,7 @@ func (s *search) file(file *File, members bool) {
 	scan.scan()
 	for _, m := range scan.found {
 		if s.targets[m.Target] {
-			s.Mentions = append(s.Mentions, m)
+			s.Occurrences = append(s.Occurrences, m)
 		} else {
 			s.Namesakes = append(s.Namesakes, m)
 		}

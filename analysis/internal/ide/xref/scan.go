@@ -1,4 +1,4 @@
-package mention
+package xref
 
 import (
 	"cmp"
@@ -14,16 +14,16 @@ import (
 	"tfls/analysis/syntax"
 )
 
-// scanner collects the mentions in one file.
+// scanner collects the occurrences in one file.
 type scanner struct {
 	project *Project
 	file    *File
-	// wants picks mentions by name and reach, before any costly work is done for them.
+	// wants picks occurrences by name and reach, before any costly work is done for them.
 	wants func(name string, reach syntax.Span) bool
 	// members makes it resolve the members of values, which needs their types.
 	members bool
 
-	found []Mention
+	found []Occurrence
 	// wholeCalls are the module calls whose value is used without picking an output.
 	wholeCalls []Target
 
@@ -38,15 +38,15 @@ func (f *File) Top(typed map[*syntax.Body]*lang.Body) resolve.Place {
 	return resolve.Top(cmp.Or(f.Module, module.Unknown("")), f.File, typed)
 }
 
-// Scan returns the mentions in a file that a test of their name and reach picks.
-func (p *Project) Scan(file *File, wants func(name string, reach syntax.Span) bool) []Mention {
+// Scan returns the occurrences in a file that a test of their name and reach picks.
+func (p *Project) Scan(file *File, wants func(name string, reach syntax.Span) bool) []Occurrence {
 	s := &scanner{project: p, file: file, wants: wants, members: true}
 	s.scan()
 	return s.found
 }
 
-// At returns the mention under a cursor, or nil.
-func (p *Project) At(file *File, offset int) *Mention {
+// At returns the occurrence under a cursor, or nil.
+func (p *Project) At(file *File, offset int) *Occurrence {
 	if found := p.AllAt(file, offset); len(found) > 0 {
 		return &found[0]
 	}
@@ -54,13 +54,13 @@ func (p *Project) At(file *File, offset int) *Mention {
 }
 
 // AllAt returns every meaning of the name under a cursor. A name in a test or a template file may have several.
-func (p *Project) AllAt(file *File, offset int) []Mention {
+func (p *Project) AllAt(file *File, offset int) []Occurrence {
 	found := p.Scan(file, func(_ string, reach syntax.Span) bool { return reach.Touches(offset) })
 	if len(found) < 2 {
 		return found
 	}
-	best := found[max(0, slices.IndexFunc(found, func(m Mention) bool { return m.Span.Touches(offset) }))].Span
-	return slices.DeleteFunc(found, func(m Mention) bool { return m.Span != best })
+	best := found[max(0, slices.IndexFunc(found, func(m Occurrence) bool { return m.Span.Touches(offset) }))].Span
+	return slices.DeleteFunc(found, func(m Occurrence) bool { return m.Span != best })
 }
 
 func (s *scanner) scan() {
@@ -89,11 +89,11 @@ func (s *scanner) wanted(name syntax.Ident) bool {
 	return name.Name != "" && s.wants(name.Name, name.Span)
 }
 
-func (s *scanner) add(name syntax.Ident, m Mention) {
+func (s *scanner) add(name syntax.Ident, m Occurrence) {
 	if m.Reach == (syntax.Span{}) {
 		m.Reach = name.Span
 	}
-	if name.Name != "" && s.wants(name.Name, m.Reach) && (m.Target.Sort != Declaration || m.Target.Dir != "") {
+	if name.Name != "" && s.wants(name.Name, m.Reach) && (m.Target.Class != Declaration || m.Target.Dir != "") {
 		m.Location, m.Within = s.at(name.Span), s.owner
 		s.found = append(s.found, m)
 	}
@@ -109,7 +109,7 @@ func (s *scanner) targetOf(binding *resolve.Binding) Target {
 
 // introduce notes where a loop variable or an iterator is named.
 func (s *scanner) introduce(name syntax.Ident) {
-	s.add(name, Mention{Target: introduced(Loop, name.Name, s.at(name.Span)), Role: Declares})
+	s.add(name, Occurrence{Target: introduced(Loop, name.Name, s.at(name.Span)), Role: Declares})
 }
 
 // values scans a variables file, or a file of which only the syntax is known.
@@ -119,7 +119,7 @@ func (s *scanner) values() {
 	for _, attribute := range s.file.Body.Attributes {
 		s.owner = Owner{Title: filepath.Base(s.file.Path), Span: attribute.Span, Name: attribute.Name.Span}
 		if s.file.Role == source.Variables {
-			s.add(attribute.Name, Mention{Target: declared(dir, module.Variable, attribute.Name.Name), Role: Sets})
+			s.add(attribute.Name, Occurrence{Target: declared(dir, module.Variable, attribute.Name.Name), Role: Sets})
 		}
 		s.expr(attribute.Value)
 	}
@@ -138,7 +138,7 @@ func (s *scanner) config() {
 	for _, read := range template.Parse(s.file.Text).Variables {
 		reach := syntax.Span{Start: read.Root.Start, End: read.Name.End}
 		s.owner = Owner{Title: filepath.Base(s.file.Path), Span: reach, Name: reach}
-		s.add(read.Name, Mention{Target: declared(s.dir, module.Variable, read.Name.Name), Reach: reach})
+		s.add(read.Name, Occurrence{Target: declared(s.dir, module.Variable, read.Name.Name), Reach: reach})
 	}
 }
 
@@ -182,12 +182,12 @@ func OwnerOfLocal(attribute *syntax.Attribute) Owner {
 func (s *scanner) topLevel(block *syntax.Block) {
 	var address module.Address
 	s.owner, address = OwnerOf(s.file.Path, block)
-	target := Target{Sort: Declaration, Dir: s.dir, Address: address}
+	target := Target{Class: Declaration, Dir: s.dir, Address: address}
 	switch {
 	case s.owner.Kind == module.Local:
 		for _, attribute := range block.Body.Attributes {
 			s.owner = OwnerOfLocal(attribute)
-			s.add(attribute.Name, Mention{Target: declared(s.dir, module.Local, attribute.Name.Name), Role: Declares})
+			s.add(attribute.Name, Occurrence{Target: declared(s.dir, module.Local, attribute.Name.Name), Role: Declares})
 			s.expr(attribute.Value)
 		}
 		s.inside(block, func() { s.blocks(block.Body) })
@@ -200,7 +200,7 @@ func (s *scanner) topLevel(block *syntax.Block) {
 		if s.file.Dialect != syntax.JSON {
 			reach = syntax.Span{Start: block.Start, End: name.End + 1}
 		}
-		s.add(name, Mention{Target: target, Role: Declares, Reach: reach})
+		s.add(name, Occurrence{Target: target, Role: Declares, Reach: reach})
 	}
 	if address.Kind == module.Call {
 		s.inputs(target, block.Body)
@@ -212,7 +212,7 @@ func (s *scanner) topLevel(block *syntax.Block) {
 func (s *scanner) inputs(call Target, body *syntax.Body) {
 	set := func(name syntax.Ident) {
 		if s.wanted(name) {
-			s.add(name, Mention{Target: declared(s.project.Child(call), module.Variable, name.Name), Role: Sets})
+			s.add(name, Occurrence{Target: declared(s.project.Child(call), module.Variable, name.Name), Role: Sets})
 		}
 	}
 	for _, attribute := range body.Attributes {
@@ -277,7 +277,7 @@ func (s *scanner) argument(attribute *syntax.Attribute) {
 	case lang.Address:
 		role := Reads
 		if s.owner.Kind == module.Moved {
-			role = Recalls
+			role = Moved
 		}
 		s.address(attribute.Value, role)
 	case lang.ProviderRef:
