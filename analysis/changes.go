@@ -76,3 +76,13 @@ func (s *Snapshot) InTemplate(d diag.Diagnostic) (diag.Diagnostic, bool) {
 	d.Location, d.Summary, d.Related = cause.Location, cause.Message, []diag.Related{{Location: d.Location, Message: "rendered here"}}
 	return d, true
 }
+
+// Keep names the folders that will be checked again and again, in place of those named before.
+// The workspace then evicts nothing that their checks read.
+func (w *Workspace) Keep(dirs []string) { w.engine.Keep(dirs) }
+
+// AfterEdit is Workspace.Snapshot, with the same project, for texts in which one open file has changed.
+// It looks at the disk again, except for downloaded modules.
+func (s *Snapshot) AfterEdit(open map[string]string, edited string) *Snapshot {
+	return &Snapshot{s.engine.AfterEdit(open, edited)}
+}

@@ -17,16 +17,25 @@ const (
 	typingPause = 300 * time.Millisecond
 )
 
+// foldersStillEdited brings editedFolders up to date with the documents.
+func (st *state) foldersStillEdited() map[string]bool {
+	edited := map[string]bool{}
+	for _, d := range st.documents {
+		if dir := filepath.Dir(d.path); d.isEdited() || st.editedFolders[dir] {
+			edited[dir] = true
+		}
+	}
+	return edited
+}
+
 // closedCallers lists the folders with no open file that call a module which is being edited.
 // A client that pulls could not be told of them.
 func (st *state) closedCallers(open []string) (dirs []string) {
 	if st.project == nil || st.isPulling {
 		return nil
 	}
-	for path, d := range st.byPath {
-		if d.edited {
-			dirs = append(dirs, st.project.Callers(filepath.Dir(path))...)
-		}
+	for dir := range st.editedFolders {
+		dirs = append(dirs, st.project.Callers(dir)...)
 	}
 	slices.Sort(dirs)
 	dirs = slices.DeleteFunc(slices.Compact(dirs), func(dir string) bool { return slices.Contains(open, dir) })
@@ -35,6 +44,7 @@ func (st *state) closedCallers(open []string) (dirs []string) {
 
 // checkClosedCallers publishes their faults once the user stops typing.
 func (s *server) checkClosedCallers(ctx context.Context, r *request, dirs []string) {
+	dirs = s.publisher.outdated(r.state, dirs)
 	if len(dirs) == 0 {
 		return
 	}

@@ -29,14 +29,17 @@ type publisher struct {
 	reads  []string // the folders that the findings rest on, sorted
 
 	// Only the job uses the rest.
-	findings map[string]*findings // by folder
-	shown    map[string]shown     // by path
+	findings   map[string]*findings // by folder
+	shown      map[string]shown     // by path
+	unreviewed map[string]bool      // the folders that were checked since their schemas were last reviewed
 }
 
 // findings are the outcome of checking one folder.
 type findings struct {
 	byPath map[string][]protocol.Diagnostic
 	reads  []string
+	// generation is that of the state that was checked, and serial that of its latest document.
+	generation, serial uint64
 }
 
 // shown is what the client has for one file.
@@ -63,7 +66,27 @@ func (p *publisher) foldersRead() []string {
 
 func (s *server) diagnose() { s.schedule(&s.publisher.job, "diagnostics", s.checkOpenFolders) }
 
-// checkOpenFolders checks them all: the analysis knows best what it can reuse.
+// outdated returns those of the folders whose findings may not hold in a state. After an edit,
+// they are the ones that read the edited file's folder. After any other change, they are all.
+func (p *publisher) outdated(st *state, dirs []string) []string {
+	documents := st.latestFirst()
+	return slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool {
+		found := p.findings[dir]
+		if found == nil || found.generation != st.generation {
+			return false
+		}
+		for _, d := range documents {
+			if d.serial <= found.serial {
+				break
+			}
+			if slices.Contains(found.reads, filepath.Dir(d.path)) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
 func (s *server) checkOpenFolders() {
 	p := &s.publisher
 	ctx, cancel := context.WithCancel(s.ctx)
@@ -76,27 +99,33 @@ func (s *server) checkOpenFolders() {
 	s.mu.Unlock()
 
 	if p.findings == nil {
-		p.findings, p.shown = map[string]*findings{}, map[string]shown{}
+		p.findings, p.shown, p.unreviewed = map[string]*findings{}, map[string]shown{}, map[string]bool{}
 	}
 	dirs := r.openFolders()
 	callers := r.closedCallers(dirs)
 	maps.DeleteFunc(p.findings, func(dir string, _ *findings) bool {
 		return !slices.Contains(dirs, dir) && !slices.Contains(callers, dir)
 	})
-	var reads []string
-	for i, dir := range dirs {
+	r.workspace.Keep(slices.Concat(dirs, callers))
+	outdated := p.outdated(r.state, dirs)
+	for i, dir := range outdated {
 		found := r.check(ctx, dir)
 		if ctx.Err() != nil {
 			return
 		}
-		p.findings[dir], reads = found, append(reads, found.reads...)
+		p.findings[dir] = found
+		p.unreviewed[dir] = true
 		// The folder being edited does not wait for the others.
-		if i == 0 && len(dirs) > 1 {
+		if i == 0 && len(outdated) > 1 {
 			s.publish(r, func(path string) bool { return filepath.Dir(path) == dir && !p.isReportedElsewhere(path, dir) })
 		}
 	}
 	s.publish(r, func(string) bool { return true })
 
+	var reads []string
+	for _, dir := range dirs {
+		reads = append(reads, p.findings[dir].reads...)
+	}
 	slices.Sort(reads)
 	reads = slices.Compact(reads)
 	if !slices.Equal(reads, p.foldersRead()) {
@@ -105,7 +134,8 @@ func (s *server) checkOpenFolders() {
 		p.mu.Unlock()
 		s.rewatch()
 	}
-	s.reviewSchemas(r.state, dirs)
+	s.reviewSchemas(r.state, dirs, p.unreviewed)
+	clear(p.unreviewed)
 	s.checkClosedCallers(ctx, r, callers)
 }
 
@@ -118,10 +148,13 @@ func (p *publisher) isReportedElsewhere(path, dir string) bool {
 	return false
 }
 
+func (st *state) latestFirst() []*document {
+	return slices.SortedFunc(maps.Values(st.byPath), func(a, b *document) int { return cmp.Compare(b.serial, a.serial) })
+}
+
 // openFolders lists the folders to check, that of the latest edit first.
 func (st *state) openFolders() (dirs []string) {
-	latestFirst := func(a, b *document) int { return cmp.Compare(b.serial, a.serial) }
-	for _, d := range slices.SortedFunc(maps.Values(st.byPath), latestFirst) {
+	for _, d := range st.latestFirst() {
 		for _, dir := range st.snapshot.ReportingFolders(d.path) {
 			if !slices.Contains(dirs, dir) {
 				dirs = append(dirs, dir)
@@ -133,7 +166,10 @@ func (st *state) openFolders() (dirs []string) {
 
 // check has no findings for a folder that is gone, or whose check fails.
 func (r *request) check(ctx context.Context, dir string) *findings {
-	found := &findings{byPath: map[string][]protocol.Diagnostic{}, reads: []string{dir}}
+	found := &findings{byPath: map[string][]protocol.Diagnostic{}, reads: []string{dir}, generation: r.generation}
+	for _, d := range r.byPath {
+		found.serial = max(found.serial, d.serial)
+	}
 	r.server.guard("the check of "+dir, func() {
 		report, err := r.snapshot.Check(ctx, dir)
 		if err != nil {

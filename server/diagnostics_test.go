@@ -1,6 +1,7 @@
 package server
 
 import (
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -250,4 +251,34 @@ func TestUntitledDocumentIsReadAsItsLanguage(t *testing.T) {
 		})
 	}
 	e.expectCodes()
+}
+
+func TestClosedCallerKeepsItsErrorWhileTheModuleHasAFileOpen(t *testing.T) {
+	e := open(t, `-- child/main.tf --
+output "name" { value = 1 }
+-- child/other.tf --
+-- live/main.tf --
+module "c" { source = "../child" }
+output "o" { value = module.c.name }
+`)
+	e.open("child/other.tf")
+	e.replace("child/main.tf", "name", "id")
+	e.save("child/main.tf")
+	e.close("child/main.tf")
+	e.expectCodes("live/main.tf unknown-attribute")
+	e.close("child/other.tf")
+	e.expectCodes()
+}
+
+func TestEditChecksOnlyTheFoldersThatReadIt(t *testing.T) {
+	e := open(t, childWithOutput+"-- apart/main.tf --\n")
+	e.open("apart/main.tf")
+	e.open("child/main.tf")
+	e.settle()
+	before := maps.Clone(e.server.publisher.findings)
+	e.replace("child/main.tf", "name", "id")
+	e.expectCodes("main.tf unknown-attribute")
+	if dir := e.path("apart"); before[dir] == nil || e.server.publisher.findings[dir] != before[dir] {
+		t.Error("a folder that does not read the edited one was checked again")
+	}
 }

@@ -46,13 +46,11 @@ type document struct {
 	opening uint64 // the serial of its first version
 	text    string
 	mapper  func() *position.Mapper
-	edited  bool // since it was opened
 }
 
 var documentSerial atomic.Uint64
 
 func (d document) withText(text string, version int32, encoding position.Encoding) *document {
-	d.edited = d.opening != 0
 	d.text, d.version, d.serial = text, version, documentSerial.Add(1)
 	d.opening = cmp.Or(d.opening, d.serial)
 	d.mapper = sync.OnceValue(func() *position.Mapper { return position.InEditor(text, encoding) })
@@ -155,7 +153,7 @@ func (s *server) didClose(params *documentParams) error {
 // setDocument opens or changes a document, or closes it if d is nil.
 func (s *server) setDocument(uri string, d *document) {
 	id := identify(uri)
-	s.update(func(next *state) {
+	change := func(next *state) {
 		before := next.documents[id]
 		documents := make(map[documentID]*document, len(next.documents)+1)
 		maps.Copy(documents, next.documents)
@@ -164,11 +162,22 @@ func (s *server) setDocument(uri string, d *document) {
 			delete(documents, id)
 		}
 		next.documents = documents
+		next.editedFolders = next.foldersStillEdited()
 		if next.outdatesIndex(before, d) {
 			s.reindex(next)
 		}
 		s.publisher.interrupt()
+	}
+	if d == nil || !d.isEdited() {
+		s.update(change)
+		return
+	}
+	s.replaceState(func(next *state) {
+		change(next)
+		next.snapshot = next.snapshot.AfterEdit(next.indexDocuments(), d.path)
 	})
 }
+
+func (d *document) isEdited() bool { return d.serial != d.opening }
 
 func isUnsaved(path string) bool { return fileuri.Native().Holds(unsavedRoot, path) }

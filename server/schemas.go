@@ -59,10 +59,14 @@ func (st *state) schemasOf(dir string) (schemas []providerSchema) {
 	return schemas
 }
 
-// reviewSchemas follows each check of the open folders.
-func (s *server) reviewSchemas(st *state, dirs []string) {
+// reviewSchemas follows each check of the open folders. Only those that were checked can have other schemas.
+func (s *server) reviewSchemas(st *state, dirs []string, checked map[string]bool) {
 	chosen := map[string][]providerSchema{}
 	for _, dir := range dirs {
+		if !checked[dir] {
+			chosen[dir] = s.syncer.chosen[dir]
+			continue
+		}
 		chosen[dir] = st.schemasOf(dir)
 		if slices.ContainsFunc(chosen[dir], func(p providerSchema) bool { return !p.Exact }) {
 			s.offerSync(st, dir)

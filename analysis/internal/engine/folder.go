@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"container/list"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -22,7 +23,8 @@ import (
 // folder is all that is cached for one folder.
 type folder struct {
 	dir      string
-	weight   int // guarded by Workspace.mu
+	weight   int           // guarded by folderCache.mu, like the next
+	listed   *list.Element // nil while it must not be evicted
 	releases atomic.Pointer[releases]
 	checked  atomic.Pointer[folder] // a copy from after its last check, which never changes
 

@@ -21,7 +21,8 @@ type loaded struct {
 	signs     signs
 	seenBy    uint64
 	general   *run
-	instances map[uint64]*run
+	instances *instanceCache // of the general run
+	turn      chan struct{}  // full while a check that began at this module runs
 }
 
 // signs are what a folder's file names say of its module.
@@ -33,6 +34,19 @@ type signs struct {
 // maxSettings bounds the settings that one folder's module is kept under.
 const maxSettings = 8
 
+// under returns what a locked folder holds for a setting, which may be outdated or empty.
+func (f *folder) under(setting *Setting) *loaded {
+	l := f.modules[setting.digest]
+	if l == nil {
+		if f.modules == nil || len(f.modules) >= maxSettings {
+			f.modules = map[uint64]*loaded{}
+		}
+		l = &loaded{folder: f, instances: &instanceCache{}, turn: make(chan struct{}, 1)}
+		f.modules[setting.digest] = l
+	}
+	return l
+}
+
 // load returns a folder's module.
 func (s *Snapshot) load(dir string, setting *Setting) (*loaded, *module.Module, error) {
 	names, err := s.View.List(dir)
@@ -43,14 +57,7 @@ func (s *Snapshot) load(dir string, setting *Setting) (*loaded, *module.Module, 
 	f := s.folder(dir)
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	l := f.modules[setting.digest]
-	if l == nil {
-		if f.modules == nil || len(f.modules) >= maxSettings {
-			f.modules = map[uint64]*loaded{}
-		}
-		l = &loaded{folder: f}
-		f.modules[setting.digest] = l
-	}
+	l := f.under(setting)
 	if l.seenBy == s.id {
 		return l, l.module, nil
 	}

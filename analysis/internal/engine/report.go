@@ -48,6 +48,7 @@ func (s *Snapshot) Check(ctx context.Context, dir string) (*Report, error) {
 	s.suppress(dir, names, report)
 	slices.Sort(report.Reads)
 	report.Reads, report.Diagnostics = slices.Compact(report.Reads), diag.Normalize(report.Diagnostics)
+	s.Workspace.hold(dir, report.Reads...)
 	return report, ctx.Err()
 }
 
@@ -122,7 +123,7 @@ func (s *Snapshot) checkModule(ctx context.Context, dir string, report *Report) 
 		report.Stats = r.result.Stats
 		found := m.Templates.Review(s.inDialect(ctx, setting, r.result, withoutEchoes(m.Diagnostics, r.result.Diagnostics, m.Files...)))
 		report.Diagnostics = append(report.Diagnostics, convention.Check(r.result, s.Conventions(dir), found)...)
-		report.Reads = append(report.Reads, r.reads...)
+		report.Reads = slices.Concat(report.Reads, r.reads, r.copies)
 		if setting.Root != "" {
 			report.Reads = append(report.Reads, setting.Root, filepath.Dir(source.ManifestPath(setting.Root)))
 		}

@@ -23,7 +23,10 @@ type run struct {
 	// questions each report whether a host still gives the answer that this run got.
 	questions []func(*host) bool
 	reads     []string // the other folders that it rests on, sorted
+	copies    []string // installed folders that it did not read, as they equal some that it did
 	seenBy    atomic.Uint64
+	// settledIn is set for a run that reads only downloaded modules.
+	settledIn atomic.Pointer[downloads]
 }
 
 // host answers a checker's questions about what lies outside its module, and remembers them.
@@ -33,18 +36,34 @@ type host struct {
 	setting  *Setting
 	dir      string
 	caller   *host
+	top      string // the folder at which the check began
 	depth    int
 
 	questions []func(*host) bool
 	reads     []string
+	copies    []string
 }
 
 func (s *Snapshot) host(ctx context.Context, dir string, setting *Setting) *host {
-	return &host{ctx: ctx, snapshot: s, setting: setting, dir: dir}
+	return &host{ctx: ctx, snapshot: s, setting: setting, dir: dir, top: dir}
 }
 
 func (h *host) below(dir string) *host {
-	return &host{ctx: h.ctx, snapshot: h.snapshot, setting: h.setting, dir: dir, caller: h, depth: h.depth + 1}
+	return &host{ctx: h.ctx, snapshot: h.snapshot, setting: h.setting, dir: dir, caller: h, top: h.top, depth: h.depth + 1}
+}
+
+// isWithin reports whether a folder's module is the host's, or one of those that called it.
+func (h *host) isWithin(dir string) bool {
+	return h != nil && (h.dir == dir || h.caller.isWithin(dir))
+}
+
+// cached returns the last results for the host's module, without looking at its files.
+func (h *host) cached() (general *run, instances *instanceCache) {
+	f := h.snapshot.folder(h.dir)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	l := f.under(h.setting)
+	return l.general, l.instances
 }
 
 // holds reports whether a run is what the checker would give now.
@@ -52,17 +71,17 @@ func (h *host) holds(r *run, m *module.Module, general *check.Result) bool {
 	if r == nil || r.result.Module != m || r.general != general {
 		return false
 	}
-	if r.seenBy.Load() != h.snapshot.id {
+	if r.seenBy.Load() != h.snapshot.id && !h.isSettled(r) {
 		if slices.ContainsFunc(r.questions, func(same func(*host) bool) bool { return !same(h) }) {
 			return false
 		}
-		r.seenBy.Store(h.snapshot.id)
+		h.confirm(r)
 	}
 	return true
 }
 
 func (h *host) check(input check.Input) (*run, error) {
-	h.questions, h.reads = nil, nil
+	h.questions, h.reads, h.copies = nil, nil, nil
 	input.Host, input.Strict = h, h.setting.Strict
 	result, err := check.New(h.ctx, input).Run()
 	if err != nil {
@@ -70,16 +89,29 @@ func (h *host) check(input check.Input) (*run, error) {
 	}
 	slices.Sort(h.reads)
 	r := &run{result: result, general: input.General, questions: h.questions, reads: slices.Clip(slices.Compact(h.reads))}
-	r.seenBy.Store(h.snapshot.id)
+	r.copies = slices.Compact(slices.Sorted(slices.Values(h.copies)))
+	h.confirm(r)
 	return r, nil
 }
 
-// general checks the host's module with its variables unknown. No lock is held
-// while it does, so two callers may both do the work, but never wait on each other.
+// general checks the host's module with its variables unknown. Checks that begin at one module
+// take turns, so the later finds the work done. One of a child never waits, which rules out a deadlock.
 func (h *host) general() (*run, error) {
+	h.snapshot.Workspace.hold(h.top, h.dir)
+	if last, _ := h.cached(); h.isSettled(last) {
+		return last, nil
+	}
 	l, m, err := h.snapshot.load(h.dir, h.setting)
 	if err != nil {
 		return nil, err
+	}
+	if h.caller == nil {
+		select {
+		case l.turn <- struct{}{}:
+			defer func() { <-l.turn }()
+		case <-h.ctx.Done():
+			return nil, h.ctx.Err()
+		}
 	}
 	previous := l.lastGeneral()
 	if h.holds(previous, m, nil) {
@@ -98,7 +130,7 @@ func (h *host) general() (*run, error) {
 	if now := l.general; now != nil && now != previous && now.result.Module == m && now.seenBy.Load() == h.snapshot.id {
 		return now, nil
 	}
-	l.general, l.instances = r, nil
+	l.general, l.instances = r, &instanceCache{}
 	l.folder.checked.Store(l.folder.clone())
 	return r, nil
 }
@@ -111,10 +143,6 @@ func (l *loaded) lastGeneral() *run {
 
 // instance checks the host's module for one call's inputs.
 func (h *host) instance(general *check.Result, inputs map[string]*types.Type, fanOut int) (*run, error) {
-	l, _, err := h.snapshot.load(h.dir, h.setting)
-	if err != nil {
-		return nil, err
-	}
 	key := uint64(fanOut)
 	if general.Module.Calls == 0 {
 		key = 0
@@ -125,69 +153,59 @@ func (h *host) instance(general *check.Result, inputs map[string]*types.Type, fa
 			value uint64
 		}{name, value.Hash()})
 	}
-	l.folder.mu.Lock()
-	r := l.instances[key]
-	l.folder.mu.Unlock()
+	_, instances := h.cached()
+	r := instances.get(key)
 	if h.holds(r, general.Module, general) {
 		return r, nil
 	}
-	r, err = h.check(check.Input{Module: general.Module, Previous: general, General: general, Values: inputs, FanOut: fanOut})
+	r, err := h.check(check.Input{Module: general.Module, Previous: general, General: general, Values: inputs, FanOut: fanOut})
 	if err != nil {
 		return nil, err
 	}
-	l.folder.mu.Lock()
-	defer l.folder.mu.Unlock()
-	if l.instances == nil {
-		l.instances = map[uint64]*run{}
-	}
-	for old, other := range l.instances {
-		if len(l.instances) >= limit.CachedInstances && (other.seenBy.Load() != h.snapshot.id || len(l.instances) >= 4*limit.CachedInstances) {
-			delete(l.instances, old)
-		}
-	}
-	l.instances[key] = r
+	instances.put(key, r)
 	return r, nil
 }
 
 // Child implements check.Host.
 func (h *host) Child(call, from, constraint string) (*check.Result, error) {
-	dir, r, err := h.child(call, from, constraint)
-	if dir != "" {
-		h.reads = append(h.reads, dir)
+	dirs, r, err := h.child(call, from, constraint)
+	if len(dirs) > 0 {
+		h.reads, h.copies = append(h.reads, dirs[0]), append(h.copies, dirs[1:]...)
 	}
 	h.questions = append(h.questions, func(later *host) bool {
-		_, now, nowErr := later.child(call, from, constraint)
-		return now == r && (err == nil) == (nowErr == nil) && (err == nil || err.Error() == nowErr.Error())
+		nowDirs, now, nowErr := later.child(call, from, constraint)
+		return now == r && slices.Equal(dirs, nowDirs) && (err == nil) == (nowErr == nil) && (err == nil || err.Error() == nowErr.Error())
 	})
 	if err != nil {
 		return nil, err
 	}
-	h.reads = append(h.reads, r.reads...)
+	h.reads, h.copies = append(h.reads, r.reads...), append(h.copies, r.copies...)
 	return r.result, nil
 }
 
-func (h *host) child(call, from, constraint string) (dir string, r *run, err error) {
-	folder := h.snapshot.ResolveSource(SourceRequest{Caller: h.dir, Name: call, Source: from, Version: constraint}, h.setting)
-	dir = folder.Dir
-	if dir == "" {
-		return "", nil, check.ErrNotInstalled
+// child returns the folders that a call leads to, and the general run of its module.
+func (h *host) child(call, from, constraint string) (dirs []string, r *run, err error) {
+	request, isLocal := SourceRequest{Caller: h.dir, Name: call, Source: from, Version: constraint}, source.IsLocal(from)
+	if isLocal {
+		dirs = []string{h.snapshot.ResolveSource(request, h.setting).Dir}
+	} else {
+		dirs = h.download(request)
 	}
-	if folder.Local && h.snapshot.leadsTo(dir, h.dir, h.setting) {
-		return dir, nil, check.ErrRecursive
+	switch {
+	case len(dirs) == 0:
+		return nil, nil, check.ErrNotInstalled
+	case isLocal && h.snapshot.leadsTo(dirs[0], h.dir, h.setting):
+		return dirs, nil, check.ErrRecursive
+	case h.snapshot.callDepth(dirs[0], h.setting) >= limit.ModuleDepth:
+		return dirs, nil, check.ErrLongChain
+	case h.isWithin(dirs[0]) || h.depth >= limit.ModuleDepth:
+		return dirs, nil, check.ErrTooDeep
 	}
-	if h.snapshot.callDepth(dir, h.setting) >= limit.ModuleDepth {
-		return dir, nil, check.ErrLongChain
-	}
-	for caller := h; caller != nil; caller = caller.caller {
-		if caller.dir == dir || h.depth >= limit.ModuleDepth {
-			return dir, nil, check.ErrTooDeep
-		}
-	}
-	r, err = h.below(dir).general()
-	if err != nil && !folder.Local {
+	r, err = h.below(dirs[0]).general()
+	if err != nil && !isLocal {
 		err = check.ErrNotInstalled
 	}
-	return dir, r, err
+	return dirs, r, err
 }
 
 // Instance implements check.Host.

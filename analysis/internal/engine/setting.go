@@ -75,7 +75,11 @@ func (s *Snapshot) underRoot(setting Setting, root string) Setting {
 		if lock, err := s.readLock(root); err == nil {
 			setting.locks = lock.versions
 		}
-		setting.installed = s.readManifest(root)
+		installed, known := s.manifests.Load(root)
+		if !known {
+			installed, _ = s.manifests.LoadOrStore(root, s.readManifest(root))
+		}
+		setting.installed = installed.([]installedModule)
 	}
 	if setting.Flavor == lang.AnyFlavor {
 		setting.Flavor = flavorOfLocks(setting.locks)

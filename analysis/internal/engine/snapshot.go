@@ -17,12 +17,14 @@ type Snapshot struct {
 	Index *project.Index
 
 	id         uint64
+	downloads  *downloads
 	focus      syntax.Location
 	drafts     map[string]*folder // private caches, in place of the workspace's
 	layout     *jinja.Layout
 	layoutOnce sync.Once
 	progress   progress
 	settings   sync.Map // folder → *Setting
+	manifests  sync.Map // root → []installedModule
 	choices    sync.Map // folder → func() *choices
 	legacy     sync.Map // folder → whether it is for Terraform 0.11
 	programs   sync.Map // folder → func() pulumiFolder
@@ -31,12 +33,12 @@ type Snapshot struct {
 
 // Snapshot lays unsaved texts, which must not change afterwards, over the disk as it is now.
 func (w *Workspace) Snapshot(open map[string]string) *Snapshot {
-	return &Snapshot{Workspace: w, View: source.NewView(open), id: w.serial.Add(1)}
+	return &Snapshot{Workspace: w, View: source.NewView(open), id: w.serial.Add(1), downloads: &downloads{}}
 }
 
 // WithIndex returns a snapshot of the same files that knows their callers.
 func (s *Snapshot) WithIndex(index *project.Index) *Snapshot {
-	return &Snapshot{Workspace: s.Workspace, View: s.View, Index: index, id: s.Workspace.serial.Add(1)}
+	return &Snapshot{Workspace: s.Workspace, View: s.View, Index: index, id: s.Workspace.serial.Add(1), downloads: s.downloads}
 }
 
 // WithText returns a snapshot in which one file has another text.
@@ -46,5 +48,10 @@ func (s *Snapshot) WithText(path, text string) *Snapshot {
 
 // WithTexts returns a snapshot in which some files have other texts.
 func (s *Snapshot) WithTexts(texts map[string]string) *Snapshot {
-	return &Snapshot{Workspace: s.Workspace, View: s.View.With(texts), Index: s.Index, focus: s.focus, id: s.Workspace.serial.Add(1)}
+	next := s.WithIndex(s.Index)
+	next.View, next.focus = s.View.With(texts), s.focus
+	for path := range texts {
+		next.noteEdit(path)
+	}
+	return next
 }

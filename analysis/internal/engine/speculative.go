@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"maps"
 	"path/filepath"
 
 	"tfls/analysis/syntax"
@@ -64,7 +63,7 @@ func (f *folder) clone() *folder {
 	}
 	for digest, l := range f.modules {
 		copied := *l
-		copied.folder, copied.instances = clone, maps.Clone(l.instances)
+		copied.folder, copied.turn = clone, make(chan struct{}, 1)
 		clone.modules[digest] = &copied
 	}
 	return clone

@@ -49,7 +49,7 @@ func (s *Snapshot) Upgrade(ctx context.Context, dirs []string) (*Upgrade, error)
 		return nil, err
 	}
 	u := &upgrader{Upgrade: Upgrade{Texts: map[string]string{}}, ctx: ctx, old: map[string]bool{}}
-	u.now = &Snapshot{Workspace: workspace, View: s.View, Index: s.Index, id: workspace.serial.Add(1)}
+	u.now = &Snapshot{Workspace: workspace, View: s.View, Index: s.Index, id: workspace.serial.Add(1), downloads: &downloads{}}
 	for _, dir := range dirs {
 		if err := u.survey(s, dir); err != nil {
 			return nil, err

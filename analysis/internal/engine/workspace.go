@@ -5,12 +5,10 @@
 package engine
 
 import (
-	"container/list"
 	"sync"
 	"sync/atomic"
 
 	"tfls/analysis/internal/lang"
-	"tfls/analysis/internal/limit"
 )
 
 // Options are the user's choices for a whole workspace.
@@ -37,56 +35,12 @@ type Workspace struct {
 	lockFiles sync.Map // root → *lockFile
 	serial    atomic.Uint64
 
-	mu      sync.Mutex // guards the rest
-	folders map[string]*list.Element
-	recent  list.List // of *folder, most recently used first
-	bytes   int
+	folderCache
 }
 
 // NewWorkspace fails if a schema file cannot be read.
 func NewWorkspace(options Options) (*Workspace, error) {
-	w := &Workspace{Options: options, folders: map[string]*list.Element{}}
+	w := &Workspace{Options: options}
 	_, err := w.Library(options.Schemas)
 	return w, err
-}
-
-func (w *Workspace) folder(dir string) *folder {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	element := w.folders[dir]
-	if element == nil {
-		element = w.recent.PushFront(&folder{dir: dir})
-		w.folders[dir] = element
-	}
-	w.recent.MoveToFront(element)
-	return element.Value.(*folder)
-}
-
-// weigh notes a folder's size, and forgets the least recently used others when there is too much.
-func (w *Workspace) weigh(f *folder, bytes int) {
-	const overhead, fewest = 1 << 10, 8
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if element := w.folders[f.dir]; element == nil || element.Value != f {
-		return
-	}
-	w.bytes += bytes + overhead - f.weight
-	f.weight = bytes + overhead
-	for w.bytes > limit.CachedSourceBytes && w.recent.Len() > fewest {
-		w.remove(w.recent.Back())
-	}
-}
-
-func (w *Workspace) forget(dir string) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if element := w.folders[dir]; element != nil {
-		w.remove(element)
-	}
-}
-
-func (w *Workspace) remove(element *list.Element) {
-	f := w.recent.Remove(element).(*folder)
-	delete(w.folders, f.dir)
-	w.bytes -= f.weight
 }

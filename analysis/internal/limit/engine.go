@@ -9,8 +9,9 @@ const (
 	Neighbours = 64
 	// Roots bounds the calling roots, in order of path, whose lock files and installed modules a shared module is checked under.
 	Roots = 64
-	// CachedSourceBytes bounds the text whose trees and results a workspace keeps between checks.
+	// CachedSourceBytes bounds the text whose trees and results a workspace keeps between checks,
+	// besides what the open folders need.
 	CachedSourceBytes = 6 << 20
-	// CachedInstances bounds the per-call results kept for one module.
+	// CachedInstances bounds the per-call results kept for one module, besides those that a cached caller uses.
 	CachedInstances = 32
 )
