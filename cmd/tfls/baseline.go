@@ -95,6 +95,9 @@ func (f *baselineFlags) record(cmd *cobra.Command, s *analysis.Snapshot, result 
 	}
 	result.Diagnostics = left
 	fmt.Fprintf(cmd.ErrOrStderr(), "Recorded %s in %s.\n", report.Plural(len(result.Baselined), "finding"), report.Line(displayPath(path)))
+	if name != analysis.BaselineFileName {
+		fmt.Fprintf(cmd.ErrOrStderr(), "To apply it, name it with --baseline, or with the setting baseline in %s.\n", analysis.ConfigFileName)
+	}
 	return nil
 }
 

@@ -102,23 +102,34 @@ func loneInterpolation(p *pass, s site) {
 		return
 	}
 	code := textOf(s.file, inner)
-	switch parent := s.parent.(type) {
-	case *syntax.Object:
-		// As a key, a bare name would be that name and not its value.
-		if slices.ContainsFunc(parent.Items, func(item syntax.Item) bool { return item.Key == template }) {
-			code = "(" + code + ")"
-		}
-	case *syntax.Unary, *syntax.Binary, *syntax.Conditional:
-		if isOperation(inner) {
-			code = "(" + code + ")"
-		}
-	}
-	if sourceOf(s.parent) == s.node {
-		code = asSource(s.file, inner)
-	} else if code == textOf(s.file, inner) && needsBracketsForLines(s.file, inner) {
+	if needsParentheses(s, inner) {
 		code = "(" + code + ")"
 	}
 	d.Fixes = replacement("Unwrap the interpolation", s.file, template, code, true)
+}
+
+// needsParentheses reports whether an expression would be read otherwise if it stood bare in place of the site's node.
+func needsParentheses(s site, expr syntax.Expr) bool {
+	// Without the quotes between them, two words would join: var.a-1 is one name.
+	text, span := s.file.Text, s.node.Range()
+	if lexical.NameEnd("a"+text[span.End:min(span.End+1, len(text))], 0) > 1 || lexical.NameEnd(text, span.Start-1) >= span.Start {
+		return true
+	}
+	switch parent := s.parent.(type) {
+	case *syntax.Object:
+		// As a key, a bare name would be that name and not its value.
+		if slices.ContainsFunc(parent.Items, func(item syntax.Item) bool { return item.Key == s.node }) {
+			return true
+		}
+	case *syntax.Unary, *syntax.Binary, *syntax.Conditional:
+		if isOperation(expr) {
+			return true
+		}
+	}
+	if sourceOf(s.parent) == s.node {
+		return !canBeSource(s.file, expr)
+	}
+	return needsBracketsForLines(s.file, expr)
 }
 
 func lookupWithoutDefault(p *pass, s site) {
@@ -127,9 +138,14 @@ func lookupWithoutDefault(p *pass, s site) {
 		return
 	}
 	d := p.report(locate(s.file, call), "lookup with no default is an old way to write an index")
-	if canRewrite(s.file, call, call.Args...) {
-		d.Fixes = replacement("Use an index", s.file, call, asSource(s.file, call.Args[0])+"["+textOf(s.file, call.Args[1])+"]", true)
+	if !canRewrite(s.file, call, call.Args...) {
+		return
 	}
+	source := textOf(s.file, call.Args[0])
+	if !canBeSource(s.file, call.Args[0]) {
+		source = "(" + source + ")"
+	}
+	d.Fixes = replacement("Use an index", s.file, call, source+"["+textOf(s.file, call.Args[1])+"]", true)
 }
 
 func emptyListComparison(p *pass, s site) {
@@ -188,10 +204,7 @@ func needsBracketsForLines(file *syntax.File, expr syntax.Expr) bool {
 	return strings.Contains(textOf(file, expr), "\n")
 }
 
-// asSource returns an expression's text so that an access can follow it. One after a bare splat would read each element.
-func asSource(file *syntax.File, expr syntax.Expr) string {
-	if isOperation(expr) || astutil.Is[*syntax.Splat](expr) || needsBracketsForLines(file, expr) {
-		return "(" + textOf(file, expr) + ")"
-	}
-	return textOf(file, expr)
+// canBeSource reports whether an access can follow an expression with no parentheses. One after a splat would read each element.
+func canBeSource(file *syntax.File, expr syntax.Expr) bool {
+	return !isOperation(expr) && !astutil.Is[*syntax.Splat](expr) && !needsBracketsForLines(file, expr)
 }

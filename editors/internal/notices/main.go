@@ -79,6 +79,11 @@ one's licence as the Mozilla Public License 2.0, whose text is below:
 			fmt.Fprintf(&text, "github.com/%s/terraform-provider-%s %s\n", address.Namespace, address.Name, versions)
 		}
 	}
+	text.WriteString(rule + `The order of arguments in a hover
+
+It comes from counting the names of arguments in public repositories on GitHub, and holds
+none of their code. They are listed at the top of analysis/internal/ide/hover/usage.txt.
+`)
 	return text.String()
 }
 

@@ -1,27 +1,33 @@
 package hover
 
 import (
+	_ "embed" // for usage
 	"slices"
+	"strings"
 
 	"tfls/analysis/internal/module"
-	"tfls/analysis/syntax"
+	"tfls/analysis/internal/parse/astutil"
 )
+
+//go:embed usage.txt
+var usage string
 
 // usualNames are set or read on resources of most types.
 var usualNames = []string{"id", "arn", "name", "description", "tags", "labels"}
 
 // leadingNames orders the attributes of a resource's type by how likely a reader is to want them: those that its block sets,
-// those that the module's other blocks of that type set, the required, the usual, and those that can be set.
-// The rest, which are read-only or deprecated, are left out. It returns nil for any other declaration.
+// those that the module's other blocks of that type set, the required, those that most people set, the usual,
+// and those that can be set. The rest, which are read-only or deprecated, are left out.
+// It returns nil for any other declaration.
 func leadingNames(m *module.Module, decl *module.Decl) []string {
 	provided := m.Provided(decl)
 	if provided == nil {
 		return nil
 	}
-	names := namesSetIn(decl.Body)
+	names := astutil.NamesSetIn(decl.Body)
 	for _, other := range m.Decls {
 		if other.Kind == decl.Kind && other.Type == decl.Type {
-			names = append(names, namesSetIn(other.Body)...)
+			names = append(names, astutil.NamesSetIn(other.Body)...)
 		}
 	}
 	var required, usual, optional []string
@@ -36,23 +42,16 @@ func leadingNames(m *module.Module, decl *module.Decl) []string {
 			optional = append(optional, name)
 		}
 	}
-	return slices.Concat(names, required, usual, optional)
+	popular := slices.DeleteFunc(mostSet(decl), func(name string) bool {
+		field := provided.Type.Field(name)
+		return field == nil || field.About != nil && field.About.Deprecated
+	})
+	return slices.Concat(names, required, popular, usual, optional)
 }
 
-// namesSetIn lists a body's arguments and nested blocks, in the order in which they are written.
-func namesSetIn(body *syntax.Body) (names []string) {
-	syntax.Walk(body, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.Attribute:
-			names = append(names, node.Name.Name)
-		case *syntax.Block:
-			if node.Type.Name == "dynamic" {
-				names = append(names, node.Label(0))
-			} else {
-				names = append(names, node.Type.Name)
-			}
-		}
-		return node == body
-	})
-	return names
+// mostSet returns the arguments of a declaration's type that public repositories set, the most frequent first.
+func mostSet(decl *module.Decl) []string {
+	_, rest, _ := strings.Cut(usage, "\n"+decl.Block.Type.Name+"."+decl.Type+" ")
+	line, _, _ := strings.Cut(rest, "\n")
+	return strings.Fields(line)
 }
