@@ -175,6 +175,9 @@ func (c *evaluator) reportBadRead(source *types.Type, name syntax.Ident, from sy
 		} else {
 			f.basedOnValue(have.Marks(), claimOfValue(name.Name, near))
 		}
+		if !f.declared && have.Label() == nil && c.isGuarded(name) {
+			f.withdraw()
+		}
 	case have.Kind().IsSequence():
 		f.explain("Pick one element first, or read it from all of them with [*].")
 		f.basedOnValue(have.Marks(), constraint)

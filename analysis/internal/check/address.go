@@ -57,6 +57,10 @@ func (c *bodyChecker) namedObject(expr syntax.Expr) (decl *module.Decl, rest []s
 // dependency checks one entry of depends_on.
 func (c *bodyChecker) dependency(expr syntax.Expr) {
 	decl, rest := c.namedObject(expr)
+	if decl != nil && decl.Kind == module.Action {
+		c.report(diag.InvalidReference, expr.Range(), "depends_on cannot name an action: name the resource that triggers it")
+		return
+	}
 	for i, step := range rest {
 		if index, ok := step.(*syntax.Index); ok {
 			if _, literal := index.Key.(*syntax.Literal); !literal {

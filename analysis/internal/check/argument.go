@@ -158,7 +158,10 @@ func (c *bodyChecker) staticList(attribute *syntax.Attribute) []syntax.Expr {
 
 func (c *bodyChecker) keyword(expr syntax.Expr, arg *lang.Arg) {
 	keywords := arg.Keywords
-	name, ok := c.unquote(expr).(*syntax.Name)
+	if arg.Quotable {
+		expr = c.unquote(expr)
+	}
+	name, ok := expr.(*syntax.Name)
 	switch {
 	case ok && c.Module.Lacks(arg.KeywordReleases[name.Name]):
 		c.report(diag.InvalidArgument, name.Span, "%s", c.Module.Unavailable(name.Name, arg.KeywordReleases[name.Name]))

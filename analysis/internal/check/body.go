@@ -216,8 +216,11 @@ func (c *bodyChecker) opaque(block *syntax.Block, outer *lang.Body) {
 
 func (c *bodyChecker) nested(block *syntax.Block, def *lang.Block) {
 	if label := block.Label(0); def.Variants != nil && def.Variants[label] == nil && !c.Module.Newer {
-		c.report(diag.UnknownType, block.Labels[0].Span, "there is no %s of type %q", block.Type.Name, label).
-			Suggest(block.Labels[0], slices.Collect(maps.Keys(def.Variants)))
+		f := c.report(diag.UnknownType, block.Labels[0].Span, "there is no %s of type %q", block.Type.Name, label)
+		near := f.Suggest(block.Labels[0], slices.Collect(maps.Keys(def.Variants)))
+		if near == "" && block.Type.Name == "provisioner" && !slices.Contains(lang.RemovedProvisioners, label) {
+			f.explain("This works only where a plugin of that name is installed.").demote()
+		}
 	}
 	outer := c.place
 	c.unstored = c.unstored || def.Ephemeral
@@ -249,13 +252,16 @@ func (c *bodyChecker) dynamic(block *syntax.Block, outer *lang.Body) {
 	if attribute := block.Body.Attribute("for_each"); attribute != nil {
 		collection = c.collection(attribute.Value)
 	}
-	contents := lang.Dynamic(generated)
+	contents, mark := lang.Dynamic(generated), len(c.unit.findings)
 	c.iterate(collection, maxBlockElements, func(entry types.Entry) {
 		if !c.isInstance() || c.level == 0 {
 			c.bind(resolve.Iterator(block), entryObject(entry))
 			c.content(block.Body, contents, headerOf(block))
 		}
 	})
+	if c.isSkipped(collection) {
+		c.demoteInEmptyDynamic(mark, block)
+	}
 }
 
 // checkPresence checks required arguments and the number of each nested block.

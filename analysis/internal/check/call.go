@@ -52,7 +52,13 @@ func (c *evaluator) call(expr *syntax.Call) *types.Type {
 	}
 	result, fault := function.Apply(args, rest)
 	if fault != nil {
+		outer := c.level
+		if rest != nil && fault.Arg >= len(args) {
+			// The expanded list may be empty.
+			c.level++
+		}
 		c.reportBadCall(expr, function, fault)
+		c.level = outer
 		return failed
 	}
 	if function.Name == "one" || function.Name == "element" {
@@ -80,6 +86,7 @@ func allConstant(args []*types.Type) bool {
 // function resolves a name. Without a function, it says what the call's type is.
 func (c *evaluator) function(name syntax.Ident) (*funcs.Function, *types.Type) {
 	if qualified, ok := strings.CutPrefix(name.Name, "provider::"); ok && c.scope.Language.Functions.Providers {
+		c.requireFeature(providerFunctions, diag.UnknownFunction, name.Span, "a provider's function")
 		return c.providerFunction(name, qualified)
 	}
 	function := c.scope.Language.Functions.Lookup(name.Name)
@@ -88,6 +95,9 @@ func (c *evaluator) function(name syntax.Ident) (*funcs.Function, *types.Type) {
 		return function, nil
 	case c.Module.Newer || name.Name == "" || strings.HasSuffix(name.Name, ":"):
 		return nil, unknown
+	case name.Name == "defaults" && c.Module.Has(optionalAttrsTrial):
+		c.reportIfReached(diag.UnknownFunction, name.Span, "only Terraform 0.14 to 1.2 had the function defaults, as an experiment").
+			explain("Give optional(type, default) its second argument instead.").demote()
 	case function != nil:
 		c.reportIfReached(diag.UnknownFunction, name.Span,
 			"%s", c.Module.Unavailable("the function "+strconv.Quote(name.Name), function.Releases))
@@ -163,6 +173,9 @@ func (c *evaluator) arguments(expr *syntax.Call, function *funcs.Function) (args
 		c.reportIfReached(diag.InvalidCall, at,
 			"only a list, set or tuple can be expanded into arguments, not %s", last.Brief()).basedOnValue(last.Marks(), wrongKind)
 		return nil, nil, false
+	case !listed && last.Elem().IsNull():
+		// A filter has most likely left the nulls out.
+		return args, unknown.Mark(last.Marks()), true
 	case !listed:
 		return args, last.Elem().Mark(last.Marks()), true
 	}

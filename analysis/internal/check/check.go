@@ -38,6 +38,8 @@ type Host interface {
 	// Template returns a parsed template file, or nil if it cannot be read.
 	Template(path string) *parse.Result
 	Exists(path string) bool
+	// WhyAbsent says why the folder of a local source may be missing or empty.
+	WhyAbsent(source string) Absence
 }
 
 // The reasons why a call has no child.
@@ -165,6 +167,6 @@ func (c *Checker) Run() (*Result, error) {
 	result.Diagnostics = append(result.Diagnostics, conflicts(c.Module)...)
 	result.Diagnostics = append(result.Diagnostics, unused(result)...)
 	result.Diagnostics = append(result.Diagnostics, schemaNotices(c.Module)...)
-	result.Diagnostics = diag.Normalize(result.Diagnostics)
+	result.Diagnostics = oncePerSubmodule(diag.Normalize(result.Diagnostics))
 	return result, nil
 }

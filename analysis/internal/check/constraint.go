@@ -111,7 +111,24 @@ func (c *evaluator) objectConstraint(arg syntax.Expr) *types.Type {
 		}
 		fields = append(fields, c.attributeConstraint(types.Field{Name: name, Site: c.siteOf(item.Key.Range())}, item.Value))
 	}
-	return c.record(arg, types.ObjectOf(fields...).Nullable())
+	declared := types.ObjectOf(fields...)
+	if distinct, _ := declared.Fields(); len(distinct) < len(object.Items) {
+		c.checkRepeatedAttributes(object)
+	}
+	return c.record(arg, declared.Nullable())
+}
+
+func (c *evaluator) checkRepeatedAttributes(object *syntax.Object) {
+	first := map[string]syntax.Span{}
+	for _, item := range object.Items {
+		name, _ := syntax.StringOf(item.Key)
+		if earlier, repeated := first[name]; repeated {
+			c.reportIfRefused(uniqueTypeAttributes, diag.InvalidType, item.Key.Range(), "the object type names the attribute %q twice", name).
+				relate(syntax.Location{Path: c.file.Path, Span: earlier}, "first named here")
+		} else {
+			first[name] = item.Key.Range()
+		}
+	}
 }
 
 func (c *evaluator) attributeConstraint(field types.Field, expr syntax.Expr) types.Field {
@@ -125,8 +142,12 @@ func (c *evaluator) attributeConstraint(field types.Field, expr syntax.Expr) typ
 		c.report(diag.InvalidType, call.Span, "optional takes a type and, if wanted, a default")
 		return field
 	}
+	c.requireFeature(optionalAttributes, diag.InvalidType, call.Name.Span, "an optional attribute")
 	field.Type = c.record(expr, c.constraint(call.Args[0]))
 	if len(call.Args) == 2 {
+		if c.Module.Has(optionalAttributes) {
+			c.requireFeature(optionalDefaults, diag.InvalidType, call.Args[1].Range(), "a default for an optional attribute")
+		}
 		field.Default = c.constantValue(call.Args[1], field.Type, subject{"the default of", field.Name})
 	}
 	return field

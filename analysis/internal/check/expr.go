@@ -174,9 +174,12 @@ func (c *evaluator) conditional(expr *syntax.Conditional) *types.Type {
 		result, ok = types.Join(then, otherwise), true
 	}
 	if !ok {
-		c.reportIfReached(diag.InconsistentConditional, syntax.Span{Start: expr.Then.Range().Start, End: expr.End},
-			"the results of the conditional have no type in common: %s", types.Contrast(then, otherwise)).
-			basedOnValue(then.DeepMarks()|otherwise.DeepMarks(), constraint)
+		f := c.reportIfReached(diag.InconsistentConditional, syntax.Span{Start: expr.Then.Range().Start, End: expr.End},
+			"the results of the conditional have no type in common: %s", types.Contrast(then, otherwise))
+		if before < between && c.picksInstance(expr.Then) || between < c.picks && c.picksInstance(expr.Else) {
+			f.explain("This works only while the instance that one result picks does not exist.").demote()
+		}
+		f.basedOnValue(then.DeepMarks()|otherwise.DeepMarks(), constraint)
 		return failed
 	}
 	return result.Mark(condition.Marks() & carried)

@@ -8,6 +8,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lang"
+	"tfls/analysis/internal/lang/release"
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
@@ -83,7 +84,13 @@ func (c *declChecker) child() (*Result, *types.Type) {
 	}
 	child, err := c.Host.Child(c.decl.Name, source, version)
 	span := attribute.Value.Range()
+	var absence Absence
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(child.Module.Files) == 0 {
+		absence = c.Host.WhyAbsent(source)
+	}
 	switch {
+	case absence.Submodule != "":
+		c.reportMissingSubmodule(span, absence.Submodule)
 	case err == nil:
 		return child, nil
 	case errors.Is(err, ErrNotInstalled) && literal && lacksPathPrefix(source):
@@ -108,7 +115,10 @@ func (c *declChecker) child() (*Result, *types.Type) {
 		c.report(diag.Cycle, span, "the module %q leads back to this one, so the calls would never end", source)
 	case errors.Is(err, fs.ErrNotExist):
 		f := c.report(diag.MissingModule, span, "there is no folder %q", source)
-		if c.Module.Generated {
+		if absence.Ignored {
+			f.explain("Git ignores that path, so a build step may make it.")
+		}
+		if c.Module.Generated || absence.Ignored {
 			f.demote()
 		}
 	default:
@@ -168,7 +178,12 @@ func (c *declChecker) reportInstanceFailure(failure Failure) {
 // checkEarly checks an argument that is evaluated when modules are installed.
 func (c *bodyChecker) checkEarly(attribute *syntax.Attribute, arg *lang.Arg) {
 	mark := len(c.unit.reads)
-	c.convert(attribute.Value, c.eval(attribute.Value), arg.Type, subject{"the argument", attribute.Name.Name}, nil)
+	value := c.eval(attribute.Value)
+	c.convert(attribute.Value, value, arg.Type, subject{"the argument", attribute.Name.Name}, nil)
+	if arg.Use == lang.Early && value.Marks()&(types.Sensitive|types.Ephemeral) != 0 {
+		c.reportIfRefused(release.OnlyOpenTofu, diag.ExposedSecret, attribute.Value.Range(),
+			"%s cannot take a sensitive or ephemeral value", attribute.Name.Name)
+	}
 	if _, literal := attribute.Value.(*syntax.Literal); literal || c.Module.Newer {
 		return
 	}

@@ -19,6 +19,7 @@ func (c *bodyChecker) providerReference(written syntax.Expr) {
 		c.peekInto(expr)
 		return
 	}
+	c.checkProviderName(name)
 	index, keyed := expr.(*syntax.Index)
 	if keyed {
 		c.eval(index.Key)
@@ -36,6 +37,9 @@ func (c *bodyChecker) providerReference(written syntax.Expr) {
 		return
 	}
 	f := c.report(diag.UndeclaredName, expr.Range(), "the provider configuration %s.%s is not declared", name.Name, alias.Name)
+	if mayBePassedIn(c.Module, address) {
+		f.explain("This works only if each caller passes it in. Declare it in configuration_aliases.").demote()
+	}
 	known := c.Module.Names(module.ProviderConfig, name.Name)
 	if provider != nil {
 		known = append(known, provider.Aliases...)
@@ -80,37 +84,6 @@ func (c *bodyChecker) providerMap(expr syntax.Expr) {
 	}
 }
 
-// temperIfUnused turns the errors in the current provider block into warnings if nothing
-// uses it, since Terraform then never looks inside.
-func (c *declChecker) temperIfUnused() {
-	if len(c.unit.findings) == 0 || c.Module.Calls > 0 {
-		return
-	}
-	for _, decl := range c.Module.Decls {
-		var alias syntax.Ident
-		if decl.Kind == module.Import {
-			return
-		}
-		if !decl.Kind.HasType() || decl.Provider != c.decl.Provider {
-			continue
-		}
-		if attribute := decl.Body.Attribute("provider"); attribute != nil {
-			_, alias = module.ProviderRef(attribute.Value)
-		}
-		if alias.Name == c.decl.Name {
-			return
-		}
-	}
-	for i := range c.unit.findings {
-		f := &c.unit.findings[i]
-		// Terraform keeps some names for itself, and refuses those as it loads the block.
-		reserved := firstOf(c.decl.Body, "count", "for_each", "depends_on", "source", "alias")
-		if f.isError() && (reserved == nil || !reserved.Covers(f.Span)) {
-			f.explain("This fails once something uses the provider.").demote()
-		}
-	}
-}
-
 // checkImplied warns of a resource whose type implies a provider that the module requires under another name.
 func (c *declChecker) checkImplied() {
 	implied := c.decl.Provider
@@ -126,53 +99,4 @@ func (c *declChecker) checkImplied() {
 			return
 		}
 	}
-}
-
-// checkPassedProviders checks the provider configurations that the current call gives its module.
-func (c *declChecker) checkPassedProviders(child *Result) {
-	if other := firstOf(c.decl.Body, "count", "for_each", "depends_on"); other != nil {
-		if own := configuredProvider(child.Module); own != nil {
-			c.enter(other.Name.Name)
-			c.report(diag.InvalidArgument, other.Name.Span,
-				"a module that configures its own providers cannot be called with %s", other.Name.Name).
-				relate(own.NameAt(), "configured here")
-		}
-	}
-	passed := map[module.Address]bool{}
-	span := headerOf(c.decl.Block)
-	if attribute := c.enter("providers"); attribute != nil {
-		object, ok := attribute.Value.(*syntax.Object)
-		span = attribute.Name.Span
-		if !ok {
-			return
-		}
-		for _, item := range object.Items {
-			name, alias := module.ProviderRef(unwrap(item.Key))
-			if name.Name == "" {
-				return
-			}
-			address := module.Address{Kind: module.ProviderConfig, Type: name.Name, Name: alias.Name}
-			if own := child.Module.Lookup(address); own != nil && own.Configures() {
-				c.report(diag.InvalidArgument, item.Key.Range(), "the module configures %s itself, so it cannot be passed in", address).
-					relate(own.NameAt(), "configured here")
-			}
-			passed[address] = true
-		}
-	}
-	for name, provider := range child.Module.Providers {
-		for _, alias := range provider.Aliases {
-			address := module.Address{Kind: module.ProviderConfig, Type: name, Name: alias}
-			if alias != "" && !passed[address] && child.Module.Lookup(address) == nil {
-				c.report(diag.MissingArgument, span, "the module needs the provider configuration %s.%s: pass it in providers", name, alias).
-					relate(provider.Required, "required here")
-			}
-		}
-	}
-}
-
-func configuredProvider(m *module.Module) *module.Decl {
-	if i := slices.IndexFunc(m.Decls, (*module.Decl).Configures); i >= 0 {
-		return m.Decls[i]
-	}
-	return nil
 }

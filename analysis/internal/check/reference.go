@@ -5,6 +5,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lang"
+	"tfls/analysis/internal/lang/release"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
@@ -52,6 +53,9 @@ func (c *evaluator) reference(root *syntax.Name, steps []syntax.Expr) referent {
 	if decl.Kind.HasType() && len(rest) > 0 && !c.hasRightKey(decl, value, rest[0]) {
 		value = failed
 	}
+	if len(rest) > 0 {
+		c.checkNumberAsKey(decl, rest[0])
+	}
 	direct := decl.Kind.HasType() && decl.Type != "terraform_data" || c.endsAtOwnAttribute(decl, value, rest)
 	return referent{value: value, steps: r.Taken, direct: direct}
 }
@@ -67,7 +71,8 @@ func (c *evaluator) reportRefusal(r *resolve.Reference, span syntax.Span) {
 		c.report(diag.InvalidReference, span, "%s can be read only inside %s", r.Address, r.Decl.Within.Address).
 			relate(r.Decl.NameAt(), "declared here")
 	case resolve.WhileDestroying:
-		c.report(diag.InvalidReference, span, "a destroy-time provisioner and its connection can read only self, count.index, each.key and path").
+		c.reportIfRefused(release.Inherited("0.13"), diag.InvalidReference, span,
+			"a destroy-time provisioner and its connection can read only self, count.index, each.key and path").
 			explain("Other objects may be gone by then. Store the value in the resource, and read it through self.")
 	case resolve.OutsideTrigger:
 		c.report(diag.InvalidReference, span, "an action has no value: only the actions of an action_trigger can name %s", r.Address)
@@ -303,6 +308,10 @@ func (c *evaluator) pointToOrigin(f *finding, expr syntax.Expr) {
 func (c *frame) refersTo(node syntax.Node, address module.Address) (found bool) {
 	c.scope.EachReference(c.file.Path, node, func(r resolve.Reference, _ []syntax.Expr) { found = found || r.Address == address })
 	return found
+}
+
+func (c *frame) eachReference(node syntax.Node, visit func(resolve.Reference)) {
+	c.scope.EachReference(c.file.Path, node, func(r resolve.Reference, _ []syntax.Expr) { visit(r) })
 }
 
 // unwrap looks through parentheses and lone interpolations, which change no value.

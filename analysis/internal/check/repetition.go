@@ -147,6 +147,9 @@ func (r repetition) instances(instance *types.Type) *types.Type {
 		// Completion goes on working, and no use of it is a fault.
 		return types.Join(instance, types.CollectionOf(types.Seq, instance))
 	case r.enabled != nil:
+		if enabled, known := r.enabled.AsBool(); known && !enabled {
+			return instance.AsNull()
+		}
 		return instance.Nullable()
 	}
 	return instance
@@ -251,6 +254,10 @@ func (r repetition) run(c *declChecker, pass func()) {
 	// Nothing that an instance of the module finds here could be certain.
 	if !c.isInstance() || c.level == 0 {
 		r.bindAny(c)
+		mark := len(c.unit.findings)
 		pass()
+		if c.noInstances {
+			c.demoteWithoutInstances(mark)
+		}
 	}
 }

@@ -26,6 +26,8 @@ type Result struct {
 	heads, bodies []*unit
 	inputsOnce    sync.Once
 	inputs        *lang.Body
+	useOnce       sync.Once
+	use           *providerUse
 }
 
 // Stats counts references by whether their type is known.

@@ -6,10 +6,12 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/lang/release"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
+	"tfls/analysis/types"
 )
 
 // checkRules checks what Terraform asks of a kind of block, beyond what its table says.
@@ -22,7 +24,9 @@ func (c *declChecker) checkRules(head *unit) {
 		c.checkDefault(head.variable)
 	case module.Call:
 		c.checkSource()
+		c.checkPassedOnce()
 		if head.child != nil {
+			c.checkChildRules(head.child)
 			c.checkPassedProviders(head.child)
 		}
 	case module.Import:
@@ -30,12 +34,9 @@ func (c *declChecker) checkRules(head *unit) {
 	case module.Settings:
 		c.checkEncryption()
 		c.checkConstraint("required_version")
-		if attribute := c.enter("experiments"); attribute != nil && !c.Module.Newer && astutil.Any(attribute.Value, astutil.Is[*syntax.Name]) {
-			// The module may well be for the old release that had the experiment.
-			c.report(diag.InvalidArgument, attribute.Value.Range(), "current releases of Terraform refuse experiments").demote()
-		}
+		c.withdrawInReplacedBackend()
 	case module.ProviderConfig:
-		c.temperIfUnused()
+		c.demoteInUnusedProvider()
 		if attribute := c.enter("for_each"); attribute != nil && c.decl.Name == "" {
 			c.report(diag.InvalidArgument, attribute.Name.Span, "a provider block with for_each needs an alias")
 		}
@@ -49,13 +50,15 @@ func (c *declChecker) checkRules(head *unit) {
 			}
 		}
 	}
+	c.checkDecoding()
 	c.file = c.decl.File
 }
 
-// checkDefault warns of a default that the variable's own rules reject. An empty one is a way to make the variable required.
+// checkDefault warns of a default that the variable's own rules reject. An empty one is a way to make
+// the variable required, and so is a bool, which makes each caller opt in.
 func (c *declChecker) checkDefault(variable *Variable) {
 	attribute := c.enter("default")
-	if attribute == nil || c.decl.Body.Block("validation") == nil || variable.Default.IsNull() {
+	if attribute == nil || c.decl.Body.Block("validation") == nil || variable.Default.IsNull() || variable.Default.Kind() == types.Bool {
 		return
 	}
 	if text, ok := variable.Default.AsString(); ok && text == "" {
@@ -85,8 +88,26 @@ func (c *declChecker) checkSource() {
 		value := c.enter("source").Value
 		c.report(diag.MissingModule, value.Range(), "a local path starts with ./ or ../, so write %q", address+"/")
 	}
-	if attribute := c.enter("version"); attribute != nil && source.IsLocal(address) && c.textArgument("version") != "" {
+	switch attribute := c.enter("version"); {
+	case c.textArgument("version") == "" || address == "":
+	case source.IsLocal(address):
 		c.report(diag.InvalidArgument, attribute.Name.Span, "a local module has no versions: version is for a module from a registry")
+	case !isRegistrySource(address) && !lacksPathPrefix(address):
+		c.reportIfRefused(release.All, diag.InvalidArgument, attribute.Name.Span,
+			"version is for a module from a registry, and this source is no registry address").
+			explain("A git source picks its version with ?ref=.")
+	}
+}
+
+func (c *declChecker) checkPassedOnce() {
+	first := map[module.Address]bool{}
+	c.enter("providers")
+	for _, item := range passedProviders(c.decl.Body) {
+		address := providerAddress(item.Key)
+		if first[address] && address.Type != "" {
+			c.report(diag.DuplicateArgument, item.Key.Range(), "%s is passed twice", address)
+		}
+		first[address] = true
 	}
 }
 

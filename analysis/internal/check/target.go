@@ -99,6 +99,10 @@ func (c *bodyChecker) address(attribute *syntax.Attribute, body *syntax.Body) {
 			relate(decl.NameAt(), "declared here")
 	case c.decl.Kind == module.Moved && constantTarget(attribute) == "" && !astutil.Any(attribute.Value, astutil.Is[*syntax.Bad]):
 		c.report(diag.InvalidReference, span, "the instance keys in a moved block must be constants")
+	case c.decl.Kind == module.Moved && t.Last().Kind != module.Call && t.Last().Kind != module.Resource && t.Last().Kind != module.Data:
+		c.report(diag.InvalidReference, span, "a moved block takes a resource or a module, and %s is neither", t.Last().Address)
+	case c.decl.Kind == module.Moved && attribute.Name.Name == "to" && decl == nil && owner != nil:
+		c.checkDestination(t, owner)
 	case c.decl.Kind == module.Removed && t.HasKeys():
 		c.report(diag.InvalidReference, span, "a removed block takes a whole resource or module, with no instance keys")
 	case c.decl.Kind == module.Removed && decl != nil:

@@ -39,6 +39,7 @@ func (c *Checker) TestFile(file *syntax.File, open Opener, facts *Facts) (diagno
 	f.enterTest(scope)
 	f.testInputs(subjects)
 	f.content(file.Body, lang.TestFile, syntax.Span{})
+	f.checkTestRules(file.Body)
 	diagnostics = f.diagnostics()
 	for block, subject := range subjects {
 		if facts != nil {
@@ -56,6 +57,7 @@ func (c *Checker) MockFile(file *syntax.File, facts *Facts) []diag.Diagnostic {
 	f := c.newFileChecker(file, facts)
 	f.test = &testScope{}
 	f.content(file.Body, lang.MockFile, syntax.Span{})
+	f.checkTestRules(file.Body)
 	return f.diagnostics()
 }
 

@@ -95,15 +95,19 @@ func (s *Snapshot) parseIn(f *folder, names []string, isLegacy bool) []*parse.Re
 // inDialect fits a module's diagnostics to its dialect: it keeps those that hold for 0.11, or names what is left of 0.11.
 func (s *Snapshot) inDialect(ctx context.Context, setting *Setting, result *check.Result, diagnostics []diag.Diagnostic) []diag.Diagnostic {
 	m := result.Module
+	diagnostics = s.demoteAwaitedLinks(diagnostics)
+	if len(diagnostics) > 0 && s.isPulumiHCL(m.Dir) {
+		return onlySyntax(diagnostics)
+	}
 	if m.Legacy {
 		return legacy.Judge(m, diagnostics)
 	}
 	for _, file := range m.Files {
 		diagnostics = upgrade.ExplainSyntax(file, diagnostics)
 	}
-	return upgrade.Explain(m, diagnostics, func() *check.Checker {
+	return s.pointToUpgrade(m, upgrade.Explain(m, diagnostics, func() *check.Checker {
 		return check.New(ctx, check.Input{Module: m, Host: s.host(ctx, m.Dir, setting), Strict: setting.Strict, Previous: result})
-	})
+	}))
 }
 
 // valuesInDialect does the same for a file of values.
@@ -112,7 +116,7 @@ func valuesInDialect(file *syntax.File, diagnostics []diag.Diagnostic) []diag.Di
 	case file.Dialect == syntax.Legacy:
 		return legacy.JudgeValues(diagnostics)
 	case legacy.IsValues(file.Path):
-		return upgrade.ExplainSyntax(file, diagnostics)
+		return upgrade.ExplainSyntax(file, asTemplateOfValues(file, diagnostics))
 	}
 	return diagnostics
 }

@@ -74,6 +74,7 @@ type Arg struct {
 	Required, ReadOnly, Sensitive bool
 	Nullable                      bool // null is a value even though it is required
 	TakesEphemeral                bool
+	Quotable                      bool // its keyword may stand in quotes, as in Terraform 0.11
 }
 
 // in returns a copy of the argument that only some releases have.

@@ -7,8 +7,8 @@ var provisioner = &Block{
 	Doc: "Runs a command or copies a file when the resource is created or destroyed.",
 	Body: &Body{
 		Args: args{
-			"when":       {Type: anything, Use: Keyword, Keywords: []string{"create", "destroy"}, Doc: "When it runs."},
-			"on_failure": {Type: anything, Use: Keyword, Keywords: []string{"continue", "fail"}, Doc: "Whether a failure stops the run."},
+			"when":       {Type: anything, Use: Keyword, Quotable: true, Keywords: []string{"create", "destroy"}, Doc: "When it runs."},
+			"on_failure": {Type: anything, Use: Keyword, Quotable: true, Keywords: []string{"continue", "fail"}, Doc: "Whether a failure stops the run."},
 		},
 		Blocks: blocks{"connection": connection, "_": escape},
 	},
@@ -32,6 +32,9 @@ var provisioner = &Block{
 		}},
 	},
 }
+
+// RemovedProvisioners are those that Terraform had until 0.15. It refuses them now even if a plugin has the name.
+var RemovedProvisioners = []string{"chef", "habitat", "puppet", "salt-masterless"}
 
 var connection = &Block{Max: 1, Self: true, Ephemeral: true, Doc: "How provisioners reach the remote machine.", Body: connectionBody()}
 

@@ -44,16 +44,16 @@ var Values = &Body{Rest: &Arg{Type: anything, Use: Constant}}
 
 // TestFile describes the top level of a test file.
 var TestFile = &Body{Blocks: withOverrides(blocks{
-	"test":      {Max: 1, Body: &Body{Args: args{"parallel": parallel}}, Doc: "Settings for every run in the file."},
+	"test":      {Max: 1, Body: &Body{Args: args{"parallel": parallel}}, Releases: release.Terraform("1.12"), Doc: "Settings for every run in the file."},
 	"run":       {Labels: []string{"name"}, Body: run, Doc: "Plans or applies a module, and then checks assertions."},
 	"variables": testValues,
-	"variable":  {Labels: []string{"name"}, Body: Variable, Doc: "An input of the test file itself."},
+	"variable":  {Labels: []string{"name"}, Body: Variable, Releases: release.Terraform("1.13"), Doc: "An input of the test file itself."},
 	"provider": {Labels: []string{"name"}, Provided: true, Section: schema.Config, Ephemeral: true, Body: providerBody,
 		Doc: "Configures a provider for the runs."},
 	"mock_provider": {Labels: []string{"name"}, Doc: "Replaces a provider with one that makes up its results.", Body: &Body{
 		Args: args{
 			"alias":           providerBody.Args["alias"],
-			"source":          {Type: text, Use: Constant, Doc: "A folder of mock files to load."},
+			"source":          {Type: text, Use: Constant, Releases: release.Terraform("1.7"), Doc: "A folder of mock files to load."},
 			"for_each":        {Type: anything, Releases: release.OpenTofu("1.11"), Doc: forEach.Doc},
 			"override_during": overrideDuring,
 		},
@@ -70,8 +70,8 @@ var MockFile = &Body{Blocks: blocks{
 }}
 
 var (
-	parallel       = &Arg{Type: boolean, Use: Constant, Doc: "Lets runs that share no state go at once."}
-	overrideDuring = &Arg{Type: anything, Use: Keyword, Keywords: []string{"plan", "apply"}, Doc: "When the values become known."}
+	parallel       = &Arg{Type: boolean, Use: Constant, Releases: release.Terraform("1.12"), Doc: "Lets runs that share no state go at once."}
+	overrideDuring = &Arg{Type: anything, Use: Keyword, Keywords: []string{"plan", "apply"}, Releases: release.Terraform("1.11"), Doc: "When the values become known."}
 	target         = &Arg{Type: anything, Use: Address, Required: true, Doc: "The object to stand in for."}
 	testValues     = &Block{Max: 1, Body: &Body{Rest: Unknown.Rest}, Doc: "Values for input variables."}
 
@@ -93,7 +93,7 @@ var run = &Body{
 		"command":         {Type: anything, Use: Keyword, Keywords: []string{"plan", "apply"}, Doc: "Whether to plan only, or to apply."},
 		"providers":       {Type: anything, Use: Opaque, Doc: "The provider configurations to pass to the module."},
 		"expect_failures": {Type: anything, Use: Failures, Doc: "The objects whose conditions are meant to fail."},
-		"state_key":       {Type: text, Use: Constant, Doc: "Names the state that this run shares with others."},
+		"state_key":       {Type: text, Use: Constant, Releases: release.Terraform("1.11"), Doc: "Names the state that this run shares with others."},
 		"parallel":        parallel,
 	},
 	Blocks: withOverrides(blocks{

@@ -258,7 +258,11 @@ func (m *Module) ProvidedBy(provider *Provider, section schema.Kind, typeName st
 	if section == schema.Config {
 		typeName = ""
 	}
-	return m.catalog.Lookup(provider.Choice, section, typeName)
+	provided := m.catalog.Lookup(provider.Choice, section, typeName)
+	if provided != nil && typeName == "terraform_data" && section == schema.Resource {
+		return m.catalog.WithStore(provided)
+	}
+	return provided
 }
 
 // Contents describes the body of a block, given its type, its first label and its provider.

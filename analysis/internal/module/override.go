@@ -16,6 +16,18 @@ func (m *Module) override(decl *Decl, part Part) {
 	if attribute := part.Block.Body.Attribute("depends_on"); attribute != nil {
 		m.report(diag.InvalidOverride, part.File, attribute.Name.Span, "depends_on cannot be overridden")
 	}
+	conditions := part.Block.Body
+	if decl.Kind.HasType() {
+		conditions = &syntax.Body{}
+		if lifecycle := part.Block.Body.Block("lifecycle"); lifecycle != nil {
+			conditions = lifecycle.Body
+		}
+	}
+	for _, block := range conditions.Blocks {
+		if slices.Contains([]string{"precondition", "postcondition", "validation"}, block.Type.Name) && decl.Kind != ProviderConfig {
+			m.report(diag.InvalidOverride, part.File, block.Type.Span, "a %s block cannot stand in an override file", block.Type.Name)
+		}
+	}
 	if decl.origins == nil {
 		decl.origins = map[syntax.Node]*syntax.File{}
 	}
@@ -62,3 +74,6 @@ func GeneratedType(block *syntax.Block) string {
 	}
 	return block.Type.Name
 }
+
+// IsOverride reports whether the part stands in an override file.
+func (p Part) IsOverride() bool { return overrideRank(p.File) > 0 }

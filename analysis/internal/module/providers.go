@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tfls/analysis/diag"
@@ -71,19 +72,28 @@ func (m *Module) readTerraformBlock(file *syntax.File, body *syntax.Body) {
 }
 
 // onlyOne maps the blocks that a module may have once to what they are called in a message.
-var onlyOne = map[string]string{"backend": "backend or cloud", "cloud": "backend or cloud", "required_providers": "required_providers"}
+var onlyOne = map[string]string{"backend": "backend or cloud", "cloud": "backend or cloud", "required_providers": "required_providers", "encryption": "encryption"}
 
 func (m *Module) checkUnique(file *syntax.File, body *syntax.Body, seen map[string]syntax.Location) {
 	for _, block := range body.Blocks {
 		what := onlyOne[block.Type.Name]
-		if what == "" || overrideRank(file) > 0 || block.Body.Partial {
+		if block.Type.Name == "provider_meta" {
+			what = "provider_meta " + strconv.Quote(block.Label(0))
+		}
+		key := what
+		// An override file replaces what came before it, so only a repeat within it counts.
+		if overrideRank(file) > 0 {
+			key = block.Type.Name + " in " + file.Path
+		}
+		mergesFreely := overrideRank(file) > 0 && (what == "required_providers" || block.Type.Name == "provider_meta")
+		if what == "" || mergesFreely || block.Body.Partial {
 			continue
 		}
-		if first, repeated := seen[what]; repeated {
+		if first, repeated := seen[key]; repeated {
 			m.report(diag.DuplicateDeclaration, file, block.Type.Span, "a module can have only one %s block", what).Related =
 				[]diag.Related{{Location: first, Message: "the first is here"}}
 		} else {
-			seen[what] = syntax.Location{Path: file.Path, Span: block.Type.Span}
+			seen[key] = syntax.Location{Path: file.Path, Span: block.Type.Span}
 		}
 	}
 }
@@ -108,9 +118,8 @@ func (m *Module) require(file *syntax.File, entry *syntax.Attribute) {
 	delete(m.Providers, entry.Name.Name)
 	provider := m.provider(entry.Name.Name)
 	provider.Required = syntax.Location{Path: file.Path, Span: entry.Name.Span}
-	if name := entry.Name.Name; strings.ContainsAny(name, "_ABCDEFGHIJKLMNOPQRSTUVWXYZ") && file.Dialect != syntax.Legacy {
-		m.report(diag.InvalidLabel, file, entry.Name.Span, "%q is not a valid name for a provider", name).Detail =
-			"A provider's local name holds only lower-case letters, digits and dashes."
+	if name := entry.Name.Name; !IsProviderName(name) && file.Dialect != syntax.Legacy {
+		m.report(diag.InvalidLabel, file, entry.Name.Span, "%q is not a valid name for a provider", name).Detail = ProviderNameRule
 	}
 	object, ok := entry.Value.(*syntax.Object)
 	if !ok {
@@ -155,6 +164,10 @@ func (m *Module) setSource(provider *Provider, file *syntax.File, expr syntax.Ex
 		if !astutil.Is[*syntax.Bad](expr) {
 			m.report(diag.InvalidArgument, file, expr.Range(), `a provider's source is a constant address such as "hashicorp/aws"`)
 		}
+	}
+	if err == nil && strings.HasPrefix(address.Name, "terraform-") {
+		m.report(diag.InvalidArgument, file, expr.Range(), `a provider's type cannot start with "terraform-"`).Detail =
+			"Leave out the terraform-provider- that starts the name of its repository."
 	}
 	provider.Request.Address = address
 }

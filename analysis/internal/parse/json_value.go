@@ -69,7 +69,7 @@ func (l *jsonLowerer) quoted(value *jsontree.Value, reading Reading) syntax.Expr
 		}
 		return &syntax.Bad{Span: value.Span}
 	case reading == AsExpression:
-		return embedded(l, value, text, offsets, readExpression)
+		return withKeywordAsName(embedded(l, value, text, offsets, readExpression), text)
 	case reading == AsTemplate && (strings.Contains(text, "${") || strings.Contains(text, "%{")):
 		template := embedded(l, value, text, offsets, readTemplate)
 		template.Span = value.Span
@@ -80,6 +80,20 @@ func (l *jsonLowerer) quoted(value *jsontree.Value, reading Reading) syntax.Expr
 		}
 	}
 	return &syntax.Literal{Span: value.Span, Value: cty.StringVal(text)}
+}
+
+// withKeywordAsName reads a reference whose first word is null, true or false, as the name of a provider may be.
+func withKeywordAsName(expr syntax.Expr, text string) syntax.Expr {
+	step, ok := expr.(*syntax.GetAttr)
+	if !ok {
+		return expr
+	}
+	if keyword, ok := step.Source.(*syntax.Literal); ok {
+		if word, _, _ := strings.Cut(text, "."); word == "null" || word == "true" || word == "false" {
+			step.Source = &syntax.Name{Span: keyword.Span, Name: word}
+		}
+	}
+	return step
 }
 
 // embedded parses the decoded text of a string, and maps all places back to the bytes of the file.

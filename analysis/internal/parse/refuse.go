@@ -27,9 +27,21 @@ func tooLarge(path, text string) (diag.Diagnostic, bool) {
 	return diag.Limit.At(path, syntax.Span{}, "the file is larger than the limit of %d MiB", limit.FileSize>>20), true
 }
 
-// NotText explains a file that does not parse because it is UTF-16 or binary.
+// encryptionMarks are the first bytes of the files that each tool has encrypted.
+var encryptionMarks = []struct{ prefix, tool string }{
+	{"\x00GITCRYPT\x00", "git-crypt"},
+	{"$ANSIBLE_VAULT;", "Ansible Vault"},
+	{"U2FsdGVkX1", "transcrypt"},
+}
+
+// NotText explains a file that does not parse because it is encrypted, UTF-16 or binary.
 // Only such a file may be asked about, as HCL allows any byte in a comment.
 func NotText(path, text string) (diag.Diagnostic, bool) {
+	for _, mark := range encryptionMarks {
+		if strings.HasPrefix(text, mark.prefix) {
+			return diag.EncryptedFile.At(path, syntax.Span{}, "the file is encrypted with %s, so it is not checked", mark.tool), true
+		}
+	}
 	switch {
 	case isUTF16(text):
 		return diag.Encoding.At(path, syntax.Span{}, "the file is encoded as UTF-16: save it as UTF-8"), true

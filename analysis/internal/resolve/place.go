@@ -48,6 +48,7 @@ func (p Place) Inside(block *syntax.Block) Place {
 	inner.Def, _ = p.Contents.Block(block.Type.Name)
 	if inner.Def != nil && inner.Def.Declares != 0 {
 		inner.Decl = p.Module.DeclOf(inner.Def.Declares, block)
+		inner.bindCaller()
 		// The declaration's body has its overrides merged in.
 		if inner.Decl != nil {
 			body = inner.Decl.Body

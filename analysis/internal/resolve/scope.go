@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"tfls/analysis/internal/lang"
+	"tfls/analysis/internal/lang/release"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
@@ -35,7 +36,18 @@ type Scope struct {
 
 // InDecl returns the scope at the top of a declaration.
 func InDecl(m *module.Module, decl *module.Decl) Scope {
-	return Scope{Module: m, Language: decl.Language, Decl: decl}
+	s := Scope{Module: m, Language: decl.Language, Decl: decl}
+	s.bindCaller()
+	return s
+}
+
+var actionsKnowCaller = release.Terraform("1.16")
+
+// bindCaller gives an action the resource that triggers it, which may be of any type.
+func (s *Scope) bindCaller() {
+	if s.Decl != nil && s.Decl.Kind == module.Action && s.Module.Has(actionsKnowCaller) {
+		s.BindImplicit("caller", types.UnknownBecause(types.Dynamic))
+	}
 }
 
 // InFile returns the scope at the top of a file whose references are to a module.
@@ -72,7 +84,7 @@ func (b *Binding) Lookup(name string) *Binding {
 func (b *Binding) IsImplicit() bool { return b.At.Path == "" }
 
 // IsValue reports whether the name can be used whole. Of each and its like, only the attributes can.
-func (b *Binding) IsValue() bool { return !b.IsImplicit() || b.Name == "self" }
+func (b *Binding) IsValue() bool { return !b.IsImplicit() || b.Name == "self" || b.Name == "caller" }
 
 // Lookup returns the innermost binding with the name, or nil.
 func (s *Scope) Lookup(name string) *Binding { return s.Bindings.Lookup(name) }

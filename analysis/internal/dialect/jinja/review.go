@@ -1,6 +1,7 @@
 package jinja
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,6 +23,9 @@ func (m *Module) Review(diagnostics []diag.Diagnostic) []diag.Diagnostic {
 	for _, d := range diag.Normalize(slices.Clone(diagnostics)) {
 		if m.excuses(d) {
 			continue
+		}
+		if reason := m.doubtsPlace(d); reason != "" && d.Severity == diag.Error {
+			d.Severity, d.Detail = diag.Warning, strings.TrimSpace(d.Detail+" "+reason)
 		}
 		if file := m.templates[d.Path]; file != nil && isOwn(d.Code) {
 			kept = append(kept, d)
@@ -65,6 +69,31 @@ func (m *Module) excuses(d diag.Diagnostic) bool {
 		}
 	}
 	return file != nil && !isOwn(d.Code) && d.Code != diag.Limit && file.unknown.overlaps(d.Span)
+}
+
+// doubtsPlace gives the reason, if there is one, why an error may come only from where a template is kept.
+// Outside a Jinjaform project, nothing says which templates are rendered, or into which folder.
+func (m *Module) doubtsPlace(d diag.Diagnostic) string {
+	if m.Flattened {
+		return ""
+	}
+	const elsewhere = "This holds unless the template is rendered into another folder."
+	switch d.Code {
+	case diag.DuplicateDeclaration:
+		if len(d.Related) > 0 && d.Related[0].Path != d.Path && (isJ2(d.Path) || isJ2(d.Related[0].Path)) {
+			return "This holds unless the two files are alternatives, or go to different folders."
+		}
+	case diag.MissingModule, diag.MissingFile:
+		if isJ2(d.Path) {
+			return elsewhere
+		}
+	case diag.UndeclaredName:
+		inStore := strings.Contains(strings.ToLower(filepath.Base(filepath.Dir(d.Path))), "template")
+		if isJ2(d.Path) && inStore && len(d.Fixes) == 0 {
+			return elsewhere
+		}
+	}
+	return ""
 }
 
 func (m *Module) isDoubtful(at syntax.Location) bool {

@@ -70,6 +70,12 @@ func runsYAML(settings *yamltree.File) bool {
 	return runtime.Str() == "yaml" || runtime.Get("name").Str() == "yaml" && runtime.Get("options").Get("compiler") == nil
 }
 
+// RunsHCL reports whether the text of a project file says that the program is written in HCL.
+func RunsHCL(path, text string) bool {
+	runtime := yamltree.Parse(path, text).Root.Get("runtime")
+	return runtime.Str() == "hcl" || runtime.Get("name").Str() == "hcl"
+}
+
 // declaresResource tells a program from any other Main.yaml.
 func declaresResource(root *node) bool {
 	return slices.ContainsFunc(root.Get("resources").Entries(), func(resource *node) bool {

@@ -43,6 +43,7 @@ var (
 // The sets that do not depend on a version.
 var (
 	All           = Set{}
+	None          = holding(0)
 	OnlyTerraform = terraform.from(0)
 	OnlyOpenTofu  = openTofu.from(0)
 	// Known holds the releases whose language tfls knows in full.
@@ -97,6 +98,17 @@ func (s Set) Overlaps(other Set) bool { return !s.Intersect(other).IsEmpty() }
 
 // Within reports whether every release is in the other set too.
 func (s Set) Within(other Set) bool { return s.Without(other).IsEmpty() }
+
+// Newest returns the last release of each tool in the set.
+func (s Set) Newest() Set {
+	var members uint64
+	for _, t := range tools {
+		if held := s.Intersect(t.from(0)).members(); held != 0 {
+			members |= 1 << (bits.Len64(held) - 1)
+		}
+	}
+	return holding(members)
+}
 
 // String names the range of each tool's releases, as in "Terraform 1.16 or later, or OpenTofu 1.12 or later".
 func (s Set) String() string {

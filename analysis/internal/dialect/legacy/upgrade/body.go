@@ -23,13 +23,13 @@ func (f *finder) body(body *syntax.Body, outer *syntax.File) {
 	}
 	for _, attribute := range body.Attributes {
 		f.file = f.decl.FileOf(attribute, outer)
-		if isNative(f.file) {
+		if f.reads(f.file) {
 			f.attribute(attribute, contents)
 		}
 	}
 	for _, block := range body.Blocks {
 		f.file = f.decl.FileOf(block, outer)
-		if isNative(f.file) && f.isMap(block, contents) {
+		if f.reads(f.file) && f.isMap(block, contents) {
 			f.mapAsBlock(block, body)
 		} else {
 			f.body(block.Body, f.file)
@@ -199,7 +199,7 @@ func (f *finder) ignoredPaths(value syntax.Expr) {
 	for _, element := range list.Elements {
 		path, quoted := syntax.StringOf(element)
 		if path == "*" {
-			c := f.add(element.Range(), "Write all", `the wildcard "*" in ignore_changes is Terraform 0.11's way to write all`).
+			c := f.add(element.Range(), "Write all", `the wildcard "*" in ignore_changes is Terraform 0.11's way to write all`).lingering().
 				shownBy(diag.InvalidReference)
 			lines := ""
 			for _, comment := range hcl1.Comments(f.gaps(list, list.Elements)) {

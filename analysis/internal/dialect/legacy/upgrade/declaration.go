@@ -7,6 +7,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/dialect/legacy/hcl1"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/syntax"
@@ -31,8 +32,6 @@ func (f *finder) declaration() {
 	}
 }
 
-var vendorProvisioners = []string{"chef", "habitat", "puppet", "salt-masterless"}
-
 // defaultHosts are the addresses that these resources gave their connections in 0.11.
 var defaultHosts = map[string]string{
 	"aws_instance":              "coalesce(self.public_ip, self.private_ip)",
@@ -43,8 +42,8 @@ var defaultHosts = map[string]string{
 
 func (f *finder) provisioner(block *syntax.Block) {
 	kind := block.Label(0)
-	if slices.Contains(vendorProvisioners, kind) {
-		f.add(block.Labels[0].Span, "", "the %s provisioner of Terraform 0.11 has been removed", kind).shownBy(diag.UnknownType).
+	if slices.Contains(lang.RemovedProvisioners, kind) {
+		f.add(block.Labels[0].Span, "", "the %s provisioner of Terraform 0.11 has been removed", kind).lingering().shownBy(diag.UnknownType).
 			advise("Run the tool with a remote-exec provisioner.")
 		return
 	}

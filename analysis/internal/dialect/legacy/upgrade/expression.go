@@ -95,7 +95,7 @@ func (f *finder) constructor(call *syntax.Call) {
 	}
 	today := map[string]string{"list": "[...]", "map": "{ key = value }"}[name]
 	c := f.add(call.Name.Span, "Write "+today, "the function %s is Terraform 0.11's way to write %s", name, today).
-		shownBy(diag.UnknownFunction)
+		shownBy(diag.UnknownFunction).lingering()
 	if name == "list" {
 		c.replace(span(call.Start, call.Name.End+strings.IndexByte(f.file.Text[call.Name.End:], '(')+1), "[").
 			replace(span(call.End-1, call.End), "]")

@@ -7,6 +7,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/check"
+	"tfls/analysis/internal/lang/release"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
@@ -19,6 +20,8 @@ type construct struct {
 	// symptoms are the codes that the checker gives it, within scope. Without any it is an error by itself.
 	symptoms []*diag.Code
 	scope    syntax.Span
+	// lingered means that releases before 0.15 still accepted it.
+	lingered bool
 }
 
 type finder struct {
@@ -46,7 +49,7 @@ func find(checker *check.Checker, decls []*module.Decl, old bool) []*construct {
 		if f.decl.Kind == module.Local {
 			for _, part := range append([]module.Part{f.decl.Part}, f.decl.Overrides...) {
 				f.file = part.File
-				if isNative(f.file) {
+				if f.reads(f.file) {
 					f.value(part.Attribute.Value)
 				}
 			}
@@ -54,7 +57,7 @@ func find(checker *check.Checker, decls []*module.Decl, old bool) []*construct {
 		}
 		f.body(f.decl.Body, f.file)
 		f.file = f.decl.File
-		if isNative(f.file) {
+		if f.reads(f.file) {
 			f.declaration()
 		}
 	}
@@ -63,6 +66,11 @@ func find(checker *check.Checker, decls []*module.Decl, old bool) []*construct {
 }
 
 func isNative(file *syntax.File) bool { return file.Dialect == syntax.Native }
+
+// reads reports whether to look for constructs in a file. Those in a template are named, but no upgrade rewrites them.
+func (f *finder) reads(file *syntax.File) bool {
+	return isNative(file) || !f.old && file.Dialect == syntax.Jinja
+}
 
 // add notes a construct, which the text names.
 func (f *finder) add(span syntax.Span, title, format string, args ...any) *construct {
@@ -80,6 +88,13 @@ func (c *construct) within(scope syntax.Span) *construct {
 	c.scope = scope
 	return c
 }
+
+func (c *construct) lingering() *construct {
+	c.lingered = true
+	return c
+}
+
+var refusesLingering = release.Inherited("0.15")
 
 func (c *construct) advise(detail string) *construct {
 	c.Detail = detail
@@ -152,6 +167,9 @@ func Explain(m *module.Module, diagnostics []diag.Diagnostic, newChecker func() 
 				}
 				shown, named[i] = true, true
 			}
+		}
+		if c.lingered && !m.Has(refusesLingering) {
+			c.Severity = max(c.Severity, diag.Warning)
 		}
 		if shown {
 			explained = append(explained, c.Diagnostic)

@@ -18,7 +18,7 @@ func ExplainSyntax(file *syntax.File, diagnostics []diag.Diagnostic) []diag.Diag
 	isSymptom := func(d diag.Diagnostic) bool {
 		return d.Path == file.Path && (d.Code == diag.Syntax || d.Code == diag.DuplicateArgument || values && d.Code == diag.UnknownBlock)
 	}
-	if !isNative(file) || !slices.ContainsFunc(diagnostics, isSymptom) && (values || len(file.Body.Attributes) == 0) {
+	if !isNative(file) && file.Dialect != syntax.Jinja || !slices.ContainsFunc(diagnostics, isSymptom) && (values || len(file.Body.Attributes) == 0) {
 		return diagnostics
 	}
 	old := hcl1.Parse(file.Path, file.Text, hcl1.Options{Values: values, Mixed: true})

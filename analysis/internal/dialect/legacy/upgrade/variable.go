@@ -30,7 +30,7 @@ func (f *finder) quotedType(value syntax.Expr) {
 	default:
 		today += "(string)"
 	}
-	f.add(value.Range(), "Write "+today, "the quoted type %q is Terraform 0.11's way to write %s", name, today).
+	f.add(value.Range(), "Write "+today, "the quoted type %q is Terraform 0.11's way to write %s", name, today).lingering().
 		shownBy(diag.InvalidType).advise("A type is written without quotes.").replace(value.Range(), today)
 }
 
