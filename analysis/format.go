@@ -43,10 +43,7 @@ func (s *Snapshot) FormatFault(path string) (diag.Diagnostic, bool) {
 			continue
 		}
 		// Formatting reads no module, so any value may be that of a sensitive variable.
-		if source.KindOf(filepath.Base(path)).Role == source.Variables && d.Code == diag.Syntax {
-			d = diag.Syntax.At(path, d.Span, "this file has a syntax error, which tfls check describes")
-			d.Secret = true
-		}
+		d.Secret = source.KindOf(filepath.Base(path)).Role == source.Variables
 		return d, true
 	}
 	return diag.Diagnostic{}, false

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -56,6 +57,14 @@ func (c *upgradeCommand) run(cmd *cobra.Command, args []string) error {
 	if unreadable := project.Unreadable(); len(unreadable) > 0 {
 		return fmt.Errorf("nothing is upgraded: %w", unreadable[0])
 	}
+	snapshot, err = c.undoInterrupted(cmd, workspace, project.Dirs())
+	if err != nil {
+		return err
+	}
+	project, err = snapshot.FindProject(cmd.Context(), paths)
+	if err != nil {
+		return err
+	}
 	upgrade, err := snapshot.WithProject(project).Upgrade(cmd.Context(), project.Dirs())
 	if err != nil {
 		return err
@@ -67,7 +76,7 @@ func (c *upgradeCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	if c.diff {
 		_, err = io.WriteString(cmd.OutOrStdout(), rewrite.Diff(changes, displayPath))
-	} else if err = applyChanges(cmd, changes); err == nil {
+	} else if err = applyAsOne(cmd, changes); err == nil {
 		for _, change := range changes {
 			fmt.Fprintln(cmd.OutOrStdout(), report.Line("upgraded "+displayPath(change.Path)))
 		}
@@ -76,6 +85,28 @@ func (c *upgradeCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	return c.listRemaining(cmd.ErrOrStderr(), snapshot, upgrade)
+}
+
+// undoInterrupted returns the files as they were before an upgrade that was killed. Whether a module
+// is old is read from its files, so one that is half upgraded would be misread.
+func (c *upgradeCommand) undoInterrupted(cmd *cobra.Command, workspace *analysis.Workspace, dirs []string) (*analysis.Snapshot, error) {
+	undo, err := rewrite.Interrupted(dirs)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(undo) > 0 && c.diff:
+		return nil, errors.New("an upgrade here was interrupted: run tfls upgrade without --diff to do it again")
+	case len(undo) > 0:
+		fmt.Fprintln(cmd.ErrOrStderr(), "an upgrade here was interrupted, so its changes are taken back first")
+		err = applyChanges(cmd, undo)
+	}
+	return workspace.Snapshot(nil), err
+}
+
+func applyAsOne(cmd *cobra.Command, changes []rewrite.Change) error {
+	_, release := interruptible(cmd.Context())
+	defer release()
+	return rewrite.ApplyAsOne(changes)
 }
 
 func (c *upgradeCommand) listRemaining(stderr io.Writer, snapshot *analysis.Snapshot, upgrade *analysis.Upgrade) error {

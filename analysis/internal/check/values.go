@@ -23,9 +23,9 @@ func (c *Checker) Inputs(use lang.Use) *lang.Body {
 	return inputs
 }
 
-// TakesSecrets reports whether any variable is sensitive or ephemeral.
+// TakesSecrets reports whether any variable is sensitive or ephemeral, or may be so in a module that is not fully known.
 func (c *Checker) TakesSecrets() bool {
-	return slices.ContainsFunc(c.Module.Decls, func(decl *module.Decl) bool {
+	return c.Module.Partial || slices.ContainsFunc(c.Module.Decls, func(decl *module.Decl) bool {
 		return decl.Kind == module.Variable && c.head(decl).value.IsSecret()
 	})
 }

@@ -139,6 +139,9 @@ func (u *upgrader) respell(dir string) error {
 	}
 	if len(faults) > 0 {
 		for _, fault := range faults {
+			if legacy.IsValues(fault.Path) {
+				fault.Conceal()
+			}
 			fault.Detail = "Nothing in this module is upgraded until it parses."
 			u.Remaining = append(u.Remaining, fault)
 		}

@@ -9,9 +9,11 @@ package parse
 
 import (
 	"hash/maphash"
+	"path/filepath"
 	"slices"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/syntax"
 )
@@ -76,6 +78,16 @@ func finish(file *syntax.File, diagnostics []diag.Diagnostic) *Result {
 		)
 		diagnostics = append(slices.Clone(diagnostics[:limit.SyntaxErrors]), rest)
 		file.Partial = true
+	}
+	return NewResult(file, diagnostics)
+}
+
+// NewResult pairs a tree with its faults. Any token of a values file may be a secret, so no syntax error quotes one.
+func NewResult(file *syntax.File, diagnostics []diag.Diagnostic) *Result {
+	for i := range diagnostics {
+		if d := &diagnostics[i]; d.Code == diag.Syntax && source.KindOf(filepath.Base(file.Path)).Role == source.Variables {
+			d.Conceal()
+		}
 	}
 	return &Result{File: file, Diagnostics: diagnostics}
 }

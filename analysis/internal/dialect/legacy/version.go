@@ -20,7 +20,7 @@ import (
 // Parse reads a file as Terraform 0.11 does. Its signature is that of parse.Native.
 func Parse(path, text string, _ *parse.Result) *parse.Result {
 	result := hcl1.Parse(path, text, hcl1.Options{Values: IsValues(path)})
-	return &parse.Result{File: result.File, Diagnostics: diag.Normalize(result.Diagnostics)}
+	return parse.NewResult(result.File, diag.Normalize(result.Diagnostics))
 }
 
 // IsValues reports whether a file holds values for variables.

@@ -181,6 +181,9 @@ func (to target) qualify(d *diag.Diagnostic, mayPass bool) {
 const mixedList = "Pulumi gives an element of a list the types of all its elements."
 
 func (c *checker) reportMisfit(n *node, m *misfit, to target) {
+	if c.isWithinSecret(n) {
+		m.have = m.have.Mark(types.Sensitive)
+	}
 	problem := c.describeMisfit(n, m, to)
 	c.explainOrigin(problem, n)
 	if m.bySibling {

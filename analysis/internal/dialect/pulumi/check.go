@@ -152,6 +152,9 @@ func (c *checker) settleDiagnostics() {
 	for _, file := range c.files() {
 		c.Diagnostics = append(c.Diagnostics, file.Diagnostics...)
 	}
+	for _, file := range c.files() {
+		c.concealSecrets(file)
+	}
 	c.Diagnostics = diag.Normalize(c.Diagnostics)
 }
 
