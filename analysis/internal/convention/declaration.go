@@ -37,7 +37,8 @@ func untypedVariable(p *pass) {
 var snakeCase = lazy.Regexp(`^[a-z][a-z0-9]*(_[a-z0-9]+)*$`)
 
 func naming(p *pass) {
-	for _, decl := range p.declarations(module.Variable, module.Local, module.Output, module.Call, module.Resource, module.Data, module.Check) {
+	named := p.declarations(module.Variable, module.Local, module.Output, module.Call, module.Resource, module.Data, module.Check)
+	for _, decl := range named {
 		if !snakeCase().MatchString(decl.Name) {
 			p.report(decl.NameAt(), "the name of the %s %q is not in snake case", decl.Kind.Noun(), decl.Name)
 		}

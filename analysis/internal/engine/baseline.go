@@ -66,7 +66,7 @@ func (s *Snapshot) ApplyBaseline(filename string, diagnostics []diag.Diagnostic)
 
 // ReviseBaseline returns the text of the baseline at a path after a check, which found the diagnostics.
 // It drops the entries of checked folders that match none of them, and with add it records those that match no entry.
-func (s *Snapshot) ReviseBaseline(filename string, diagnostics []diag.Diagnostic, isChecked func(dir string) bool, add bool) (string, error) {
+func (s *Snapshot) ReviseBaseline(filename string, diagnostics []diag.Diagnostic, isChecked func(string) bool, add bool) (string, error) {
 	text, err := s.View.Read(filename)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err

@@ -66,8 +66,8 @@ func Parse(filename, text string) *Baseline {
 	switch {
 	case strings.TrimSpace(text) == "":
 		return b
-	case !isBaseline:
-		fail(0, "this file is not a tfls baseline", "A baseline starts with the line: "+headerPrefix+formatVersion)
+	case !isBaseline || strings.Trim(version, "0123456789") != "":
+		fail(0, "this file is not a tfls baseline", "The first line of a baseline holds only: "+headerPrefix+formatVersion)
 	case version != formatVersion:
 		fail(0, "this tfls reads only version "+formatVersion+" of a baseline", "Upgrade tfls.")
 	}

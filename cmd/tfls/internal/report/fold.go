@@ -12,6 +12,7 @@ import (
 const (
 	foldAbove     = 10 // a report with no more diagnostics than this is printed whole
 	shownOfFolder = 3  // of a folder's many diagnostics with one code
+	mostInFull    = 6  // entries that fit on a screen with their source and related places
 	mostEntries   = 50 // leaves room on a screen of 80 lines for what follows them
 )
 

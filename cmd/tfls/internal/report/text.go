@@ -132,7 +132,7 @@ func (p printer) detail(text string) {
 // digest prints many diagnostics in the room of one screen: repeats once, and with no source unless few are left.
 func (p printer) digest() {
 	shown, omitted := choose(foldFolders(foldRepeats(p.Diagnostics)), mostEntries)
-	hasRoom := len(shown) <= foldAbove
+	hasRoom := len(shown) <= mostInFull
 	for _, e := range shown {
 		switch {
 		case e.isRestOfFolder:
