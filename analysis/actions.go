@@ -7,13 +7,12 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/dialect/nickel"
-	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/ide/action"
 	"tfls/analysis/internal/ide/convert"
 	"tfls/analysis/syntax"
 )
 
-// actionProviders are asked in order, for files of every dialect. A feature with actions of its own adds a row.
+// actionProviders are asked in order, for files of every Terraform dialect. A feature with actions of its own adds a row.
 var actionProviders = []action.Provider{
 	action.QuickFixes,
 	convert.Actions,
@@ -24,9 +23,6 @@ var actionProviders = []action.Provider{
 	action.InlineLocal,
 	action.AllSafeFixes,
 }
-
-// pulumiActionProviders are those that need no Terraform tree.
-var pulumiActionProviders = []action.Provider{action.QuickFixes, action.Suppressions, action.AllSafeFixes}
 
 // Action is a quick fix or a refactoring.
 type Action = action.Action
@@ -62,10 +58,7 @@ func (s *Snapshot) Actions(ctx context.Context, path string, span syntax.Span, o
 		}
 	}
 	request.Diagnostics = diag.Normalize(request.Diagnostics)
-	if source.IsPulumi(path) {
-		return action.List(ctx, request, pulumiActionProviders), ctx.Err()
-	}
-	return action.List(ctx, request, actionProviders), ctx.Err()
+	return action.List(ctx, request, s.queriesFor(path).actionProviders()), ctx.Err()
 }
 
 // SafeFixes returns the fixes that need no judgement, at most one for each of this snapshot's diagnostics.

@@ -3,7 +3,6 @@ package analysis
 import (
 	"context"
 
-	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/ide/cursor"
 )
 
@@ -59,8 +58,5 @@ func (s *Snapshot) CursorAt(ctx context.Context, path string, offset int) (*Curs
 
 // CallAt returns the innermost call of a known function around an offset, or nil.
 func (s *Snapshot) CallAt(ctx context.Context, path string, offset int) (*OpenCall, error) {
-	if source.IsPulumi(path) {
-		return nil, nil
-	}
-	return cursor.CallAt(ctx, s.engine, path, offset)
+	return s.queriesFor(path).callAt(ctx, offset)
 }

@@ -3,7 +3,6 @@ package analysis
 import (
 	"context"
 
-	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/ide/hover"
 )
 
@@ -12,11 +11,8 @@ type Hover = hover.Hover
 
 // Hover describes what is at an offset, or returns nil. It never holds a sensitive value.
 func (s *Snapshot) Hover(ctx context.Context, path string, offset int) (*Hover, error) {
-	if source.IsPulumi(path) {
-		return s.pulumiHover(path, offset), nil
-	}
 	if excerpt := s.ExcerptAt(path, offset); excerpt != nil {
 		return excerpt.hover(ctx)
 	}
-	return hover.At(ctx, s.engine, path, offset)
+	return s.queriesFor(path).hover(ctx, offset)
 }

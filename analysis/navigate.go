@@ -38,17 +38,17 @@ const (
 
 // Definitions returns where the name at an offset is declared.
 func (s *Snapshot) Definitions(ctx context.Context, path string, offset int) ([]Definition, error) {
-	return navigate.Definitions(ctx, s.engine, path, offset)
+	return s.queriesFor(path).definitions(ctx, offset)
 }
 
 // References returns every place that names what is at an offset, its declaration included, in order.
 func (s *Snapshot) References(ctx context.Context, path string, offset int) ([]Reference, error) {
-	return navigate.References(ctx, s.engine, path, offset)
+	return s.queriesFor(path).references(ctx, offset)
 }
 
 // Highlights returns the references that are in the same file.
 func (s *Snapshot) Highlights(ctx context.Context, path string, offset int) ([]Reference, error) {
-	return navigate.Highlights(ctx, s.engine, path, offset)
+	return s.queriesFor(path).highlights(ctx, offset)
 }
 
 // Lenses counts the references to each declaration in a file.
@@ -63,7 +63,7 @@ func (s *Snapshot) Links(ctx context.Context, path string) ([]Link, error) {
 
 // Outline returns a file's symbols, nested and in order.
 func (s *Snapshot) Outline(ctx context.Context, path string) ([]Symbol, error) {
-	return navigate.Outline(ctx, s.engine, path)
+	return s.queriesFor(path).outline(ctx)
 }
 
 // SearchSymbols returns the best matches among the declarations of the project and of some more folders.

@@ -1,11 +1,15 @@
 package analysis
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"tfls/analysis/internal/dialect/pulumi"
 	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/ide/action"
+	"tfls/analysis/internal/ide/navigate"
 	"tfls/analysis/syntax"
 	"tfls/schema"
 )
@@ -69,41 +73,69 @@ func (s *Snapshot) PulumiCompletionAt(path string, offset int) *PulumiCompletion
 	return nil
 }
 
-func (s *Snapshot) pulumiHover(path string, offset int) *Hover {
-	if program := s.engine.PulumiOf(path); program != nil {
-		if found, ok := program.Hover(path, offset); ok {
-			return &Hover{Span: found.Span, Signature: found.Signature, Doc: found.Doc, Plain: found.Plain}
-		}
-	}
-	return nil
-}
-
-var errNoProgram = errors.New("this file is no part of a Pulumi YAML program")
-
-func (s *Snapshot) pulumiPrepareRename(path string, offset int) (syntax.Ident, error) {
-	program := s.engine.PulumiOf(path)
-	if program == nil {
-		return syntax.Ident{}, errNoProgram
-	}
-	span, err := program.PrepareRename(path, offset)
-	if err != nil {
-		return syntax.Ident{}, err
-	}
-	return syntax.Ident{Span: span, Name: program.Text(path)[span.Start:span.End]}, nil
-}
-
-func (s *Snapshot) pulumiRename(path string, offset int, name string) ([]syntax.Edit, error) {
-	program := s.engine.PulumiOf(path)
-	if program == nil {
-		return nil, errNoProgram
-	}
-	return program.Rename(path, offset, name)
-}
-
 // PulumiOfferKind says what a candidate names, in the terms that all dialects share.
 func PulumiOfferKind(c PulumiCandidate) OfferKind { return pulumiOfferKinds[c.Kind] }
 
 var pulumiOfferKinds = map[pulumi.CandidateKind]OfferKind{
 	pulumi.Keyword: OfferKeyword, pulumi.Property: OfferAttribute, pulumi.Constant: OfferConstant, pulumi.Function: OfferFunction,
 	pulumi.ResourceType: OfferResourceType, pulumi.Package: OfferProvider, pulumi.Variable: OfferVariable, pulumi.Resource: OfferResource,
+}
+
+// pulumiFile is a file with a name that Pulumi reads.
+type pulumiFile struct {
+	program *pulumi.Program // nil if the file is part of none
+	path    string
+}
+
+func (f pulumiFile) hover(_ context.Context, offset int) (*Hover, error) {
+	if f.program != nil {
+		if found, ok := f.program.Hover(f.path, offset); ok {
+			return &Hover{Span: found.Span, Signature: found.Signature, Doc: found.Doc, Plain: found.Plain}, nil
+		}
+	}
+	return nil, nil
+}
+
+func (pulumiFile) callAt(context.Context, int) (*OpenCall, error) { return nil, nil }
+
+func (f pulumiFile) definitions(_ context.Context, offset int) ([]Definition, error) {
+	return navigate.PulumiDefinitions(f.program, f.path, offset), nil
+}
+
+func (f pulumiFile) references(_ context.Context, offset int) ([]Reference, error) {
+	return navigate.PulumiReferences(f.program, f.path, offset), nil
+}
+
+func (f pulumiFile) highlights(ctx context.Context, offset int) ([]Reference, error) {
+	all, err := f.references(ctx, offset)
+	return slices.DeleteFunc(all, func(r Reference) bool { return r.Path != f.path }), err
+}
+
+func (f pulumiFile) outline(context.Context) ([]Symbol, error) {
+	return navigate.PulumiOutline(f.program, f.path), nil
+}
+
+var errNoProgram = errors.New("this file is no part of a Pulumi YAML program")
+
+func (f pulumiFile) prepareRename(_ context.Context, offset int) (syntax.Ident, error) {
+	if f.program == nil {
+		return syntax.Ident{}, errNoProgram
+	}
+	span, err := f.program.PrepareRename(f.path, offset)
+	if err != nil {
+		return syntax.Ident{}, err
+	}
+	return syntax.Ident{Span: span, Name: f.program.Text(f.path)[span.Start:span.End]}, nil
+}
+
+func (f pulumiFile) rename(_ context.Context, offset int, name string) ([]syntax.Edit, error) {
+	if f.program == nil {
+		return nil, errNoProgram
+	}
+	return f.program.Rename(f.path, offset, name)
+}
+
+// actionProviders returns those that need no Terraform tree.
+func (pulumiFile) actionProviders() []action.Provider {
+	return []action.Provider{action.QuickFixes, action.Suppressions, action.AllSafeFixes}
 }

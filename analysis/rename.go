@@ -3,24 +3,16 @@ package analysis
 import (
 	"context"
 
-	"tfls/analysis/internal/files/source"
-	"tfls/analysis/internal/ide/rename"
 	"tfls/analysis/syntax"
 )
 
 // PrepareRename returns the name at an offset. The error says why it cannot be renamed.
 func (s *Snapshot) PrepareRename(ctx context.Context, path string, offset int) (syntax.Ident, error) {
-	if source.IsPulumi(path) {
-		return s.pulumiPrepareRename(path, offset)
-	}
-	return rename.Prepare(ctx, s.engine, path, offset)
+	return s.queriesFor(path).prepareRename(ctx, offset)
 }
 
 // Rename returns the edits that rename what is at an offset, in order of place. The error says why it refuses.
 // Without a project, it finds only the callers in the folders above a module.
 func (s *Snapshot) Rename(ctx context.Context, path string, offset int, name string) ([]syntax.Edit, error) {
-	if source.IsPulumi(path) {
-		return s.pulumiRename(path, offset, name)
-	}
-	return rename.Rename(ctx, s.engine, path, offset, name)
+	return s.queriesFor(path).rename(ctx, offset, name)
 }

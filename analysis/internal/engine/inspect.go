@@ -15,13 +15,48 @@ import (
 // Inspection is what the checker knows about a part of one file. It is not safe for concurrent use.
 type Inspection struct {
 	// File is the tree whose nodes Facts is about.
-	File *syntax.File
+	*syntax.File
 	Role source.Role
 	// Module is the one whose names are in scope. For a file that belongs to none it is empty and Partial.
 	// In a test file, Facts.Subjects has the module of each run.
 	Module  *module.Module
 	Checker *check.Checker
 	Facts   *check.Facts
+
+	// recorded holds the declarations that Facts has. It is nil for a file that is recorded whole.
+	recorded map[*module.Decl]bool
+}
+
+// InspectIn returns one of the files of a checker's module, with no facts yet. It is nil for any other file.
+func InspectIn(checker *check.Checker, path string) *Inspection {
+	m := checker.Module
+	i := slices.IndexFunc(m.Files, func(file *syntax.File) bool { return file.Path == path })
+	if i < 0 {
+		return nil
+	}
+	role := source.KindOf(filepath.Base(path)).Role
+	return &Inspection{File: m.Files[i], Role: role, Module: m, Checker: checker, Facts: check.NewFacts(), recorded: map[*module.Decl]bool{}}
+}
+
+// HasModule reports whether the file's names belong to a module.
+func (in *Inspection) HasModule() bool { return len(in.Module.Files) > 0 }
+
+// FactsAt returns Facts, after adding those of the declarations at an offset.
+func (in *Inspection) FactsAt(offset int) *check.Facts {
+	in.record(syntax.Span{Start: offset, End: offset})
+	return in.Facts
+}
+
+func (in *Inspection) record(span syntax.Span) {
+	if in.recorded == nil {
+		return
+	}
+	for _, decl := range in.Module.DeclsAt(in.File, span) {
+		if !in.recorded[decl] {
+			in.recorded[decl] = true
+			in.Checker.Record(decl, in.Facts)
+		}
+	}
 }
 
 // Inspect records the facts of the declarations that touch a span.
@@ -63,23 +98,12 @@ func (s *Snapshot) inspectConfig(ctx context.Context, path string, span syntax.S
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(checker.Module.Files, isInspected)
-	if i < 0 {
-		return nil
-	}
-	in.File, in.Checker = checker.Module.Files[i], checker
-	touches := func(part module.Part) bool {
-		return part.File == in.File && (overlaps(part.Span(), span) || overlaps(part.NameAt().Span, span))
-	}
-	for _, decl := range checker.Module.Decls {
-		if touches(decl.Part) || slices.ContainsFunc(decl.Overrides, touches) {
-			checker.Record(decl, in.Facts)
-		}
+	if found := InspectIn(checker, path); found != nil {
+		*in = *found
+		in.record(span)
 	}
 	return nil
 }
-
-func overlaps(a, b syntax.Span) bool { return a.Start <= b.End && b.Start <= a.End }
 
 func (s *Snapshot) inspectCompanion(ctx context.Context, path string, span syntax.Span, in *Inspection) error {
 	in.File = s.Parse(path).File

@@ -1,4 +1,5 @@
-// Package lazy defers work that would otherwise slow every start of the program.
+// Package lazy defers work that would otherwise slow every start of the program. Most patterns serve one dialect
+// or one editor feature, so a run of check would compile them for nothing.
 package lazy
 
 import (

@@ -10,6 +10,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/ide/edit"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/astutil"
@@ -57,11 +58,11 @@ func (s site) declareLocal(address module.Address, want *types.Type) []diag.Fix 
 	if want.Kind() == types.Unknown {
 		values = append(values, "{}", "[]")
 	}
-	write := func(locals []member) []syntax.Edit { return tidy(s.File, s.addLocal(locals[0])) }
-	var best []member
+	write := func(locals []edit.Member) []syntax.Edit { return edit.Tidy(s.File, s.addLocal(locals[0])) }
+	var best []edit.Member
 	fewest := 0
 	for _, value := range values {
-		local := []member{{address.Name, value}}
+		local := []edit.Member{{Name: address.Name, Value: value}}
 		if drawn := s.newFindings(write(local)); best == nil || drawn < fewest {
 			best, fewest = local, drawn
 		}
@@ -75,7 +76,7 @@ func (s site) declareLocal(address module.Address, want *types.Type) []diag.Fix 
 
 // declareGiven declares the variable that a tfvars file or a call to a local module sets.
 func declareGiven(s site, _ diag.Diagnostic) []diag.Fix {
-	attribute, ok := s.node().(*syntax.Attribute)
+	attribute, ok := s.Node().(*syntax.Attribute)
 	if !ok || s.Module == nil {
 		return nil
 	}
@@ -86,7 +87,7 @@ func declareGiven(s site, _ diag.Diagnostic) []diag.Fix {
 			return nil
 		}
 		call := s.Module.Lookup(module.Address{Kind: module.Call, Name: block.Label(0)})
-		if call == nil || s.Facts.Children[call] == nil || s.snapshot.ResolveCall(s.ctx, s.Module, call).ReadOnly {
+		if call == nil || s.Facts.Children[call] == nil || s.FolderOf(s.Module, call).ReadOnly {
 			return nil
 		}
 		target = s.Facts.Children[call].Module
@@ -108,9 +109,9 @@ func declareVariable(m *module.Module, current *syntax.File, name string, t *typ
 		title += " in " + filepath.ToSlash(relative)
 	}
 	if file.Dialect == syntax.JSON {
-		return offer(title, declareInJSON(file, "variable", member{name, jsonObject(member{"type", quoteJSON(constraint)})}))
+		return offer(title, edit.DeclareInJSON(file, "variable", edit.Member{Name: name, Value: edit.JSONObject(edit.Member{Name: "type", Value: edit.QuoteJSON(constraint)})}))
 	}
-	return offer(title, appendBlock(file, blockLines("variable "+quote(name), []string{"type = " + constraint})))
+	return offer(title, edit.AppendBlock(file, edit.BlockLines("variable "+quote(name), []string{"type = " + constraint})))
 }
 
 const longestTitledType = 40
@@ -120,7 +121,7 @@ func homeOfVariables(m *module.Module, current *syntax.File) (home *syntax.File)
 	best := -1
 	for _, file := range m.Files {
 		name := filepath.Base(file.Path)
-		if !isEditable(file) || source.IsOverride(name) {
+		if !edit.IsEditable(file) || source.IsOverride(name) {
 			continue
 		}
 		if name == "variables"+source.KindOf(name).Suffix {
@@ -134,9 +135,9 @@ func homeOfVariables(m *module.Module, current *syntax.File) (home *syntax.File)
 }
 
 // addLocal adds a local to the locals block around the site, or the file's last one above it, or a new one.
-func (s site) addLocal(local member) []syntax.Edit {
+func (s site) addLocal(local edit.Member) []syntax.Edit {
 	if s.File.Dialect == syntax.JSON {
-		return declareInJSON(s.File, "locals", local)
+		return edit.DeclareInJSON(s.File, "locals", local)
 	}
 	top := s.topBlock()
 	if top == nil {
@@ -145,18 +146,18 @@ func (s site) addLocal(local member) []syntax.Edit {
 	if attribute, _ := nearest[*syntax.Attribute](
 		s,
 	); top.Type.Name == "locals" && attribute != nil &&
-		startsLine(s.File.Text, attribute.Start) {
-		line := lexical.IndentAt(s.File.Text, attribute.Start) + local.name + " = " + local.value + lexical.Newline(s.File.Text)
-		return insert(s.File, aboveComments(s.File, attribute), line)
+		edit.StartsLine(s.File.Text, attribute.Start) {
+		line := lexical.IndentAt(s.File.Text, attribute.Start) + local.Name + " = " + local.Value + lexical.Newline(s.File.Text)
+		return edit.Insert(s.File, edit.AboveComments(s.File, attribute), line)
 	}
 	for _, block := range slices.Backward(s.File.Body.Blocks) {
 		if block.Type.Name == "locals" && block.Start < top.Start && !block.Body.Partial {
-			return addArguments(s.File, block, []member{local})
+			return edit.AddArguments(s.File, block, []edit.Member{local})
 		}
 	}
 	end := lexical.Newline(s.File.Text)
-	text := layOut(s.File.Text, "", blockLines("locals", argumentLines([]member{local})))
-	return insert(s.File, aboveComments(s.File, top), text[len(end):]+end+end)
+	text := edit.LayOut(s.File.Text, "", edit.BlockLines("locals", edit.ArgumentLines([]edit.Member{local})))
+	return edit.Insert(s.File, edit.AboveComments(s.File, top), text[len(end):]+end+end)
 }
 
 // demand is what the uses of a value need of it.
@@ -170,8 +171,8 @@ type demand struct {
 
 func (d *demand) add(use site) {
 	up := use
-	up.path = use.path[:len(use.path)-1]
-	switch parent := use.parent().(type) {
+	up.Nodes = use.Nodes[:len(use.Nodes)-1]
+	switch parent := use.Above(1).(type) {
 	case *syntax.GetAttr:
 		if d.fields == nil {
 			d.fields = map[string]*demand{}
@@ -256,14 +257,14 @@ func constraintCode(t *types.Type) string {
 		return "map(" + constraintCode(t.Elem()) + ")"
 	case types.Object:
 		fields, _ := t.Fields()
-		members := make([]member, len(fields))
+		members := make([]edit.Member, len(fields))
 		for i, field := range fields {
 			if keyCode(field.Name) != field.Name || len(fields) > mostFields {
 				return "any"
 			}
-			members[i] = (member{field.Name, constraintCode(field.Type)})
+			members[i] = (edit.Member{Name: field.Name, Value: constraintCode(field.Type)})
 			if field.Optional {
-				members[i].value = "optional(" + members[i].value + ")"
+				members[i].Value = "optional(" + members[i].Value + ")"
 			}
 		}
 		if len(fields) == 0 {

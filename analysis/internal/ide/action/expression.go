@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfls/analysis/internal/ide/edit"
 	"tfls/analysis/internal/parse"
 	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/resolve"
@@ -19,7 +20,7 @@ import (
 
 // isJSONValue reports whether the node is written as JSON, rather than as native syntax in or out of a JSON string.
 func (s site) isJSONValue() bool {
-	return s.File.Dialect == syntax.JSON && !slices.ContainsFunc(s.path[:len(s.path)-1], astutil.Is[*syntax.Template])
+	return s.File.Dialect == syntax.JSON && !slices.ContainsFunc(s.Nodes[:len(s.Nodes)-1], astutil.Is[*syntax.Template])
 }
 
 func isHeredoc(node syntax.Node) bool {
@@ -31,12 +32,12 @@ func isHeredoc(node syntax.Node) bool {
 func (s site) code() (code string) {
 	switch {
 	case s.File.Dialect != syntax.JSON:
-		return strings.TrimRight(textOf(s.File, s.node()), "\r\n")
+		return strings.TrimRight(edit.TextOf(s.File, s.Node()), "\r\n")
 	case !s.isJSONValue():
-		_ = json.Unmarshal([]byte(`"`+textOf(s.File, s.node())+`"`), &code) // stays empty on failure
+		_ = json.Unmarshal([]byte(`"`+edit.TextOf(s.File, s.Node())+`"`), &code) // stays empty on failure
 		return code
 	}
-	switch node := s.node().(type) {
+	switch node := s.Node().(type) {
 	case *syntax.Literal:
 		return string(hclwrite.TokensForValue(node.Value).Bytes())
 	case *syntax.Template:
@@ -103,7 +104,7 @@ func (s site) write(code string) []syntax.Edit {
 	case code == "" || s.isJSONValue() && !s.isEvaluated():
 		return nil
 	case s.isJSONValue():
-		return replace(s.File, s.span(), quoteJSON("${"+code+"}"))
+		return edit.Replace(s.File, s.span(), edit.QuoteJSON("${"+code+"}"))
 	}
 	return s.writeIn(s.span(), code)
 }
@@ -111,14 +112,14 @@ func (s site) write(code string) []syntax.Edit {
 // writeIn replaces a part of an expression in native syntax.
 func (s site) writeIn(span syntax.Span, code string) []syntax.Edit {
 	if s.File.Dialect == syntax.JSON {
-		code = escapeJSON(code)
+		code = edit.EscapeJSON(code)
 	}
-	return replace(s.File, span, code)
+	return edit.Replace(s.File, span, code)
 }
 
 // wrap puts text around the expression.
 func (s site) wrap(before, after string) []syntax.Edit {
-	if isHeredoc(s.node()) {
+	if isHeredoc(s.Node()) {
 		return nil
 	}
 	return s.write(joinCode(before, []string{s.code()}, "", after))
@@ -140,7 +141,7 @@ const (
 )
 
 func (s site) position() position {
-	switch parent := s.parent().(type) {
+	switch parent := s.Above(1).(type) {
 	case *syntax.Unary, *syntax.Binary, *syntax.Conditional:
 		return atOperand
 	case *syntax.GetAttr, *syntax.Splat:

@@ -10,10 +10,10 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/ide/edit"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/parse/lexical"
-	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 )
 
@@ -38,21 +38,21 @@ func ExtractLocal(ctx context.Context, request *Request) []Action {
 	if !s.canExtract() {
 		return nil
 	}
-	name, value := s.localName(), textOf(s.File, s.node())
+	name, value := s.localName(), edit.TextOf(s.File, s.Node())
 	if !s.isJSONValue() {
-		value = valueIn(s.File, s.codeMovedTo(atLarge, indentUnit(s.File.Text)))
+		value = valueIn(s.File, s.codeMovedTo(atLarge, edit.IndentUnit(s.File.Text)))
 	}
-	var changes changeSet
-	changes.add(s.File, s.addLocal(member{name, value}))
-	changes.add(s.File, s.write(fit("local."+name, s.position())))
-	if edits := changes.edits(); len(edits) > 0 && value != "" {
+	var changes edit.Builder
+	changes.Add(s.File, s.addLocal(edit.Member{Name: name, Value: value}))
+	changes.Add(s.File, s.write(fit("local."+name, s.position())))
+	if edits := changes.Edits(); len(edits) > 0 && value != "" {
 		return []Action{{Title: "Extract to local." + name, Kind: Extract, Change: Change{Edits: edits}}}
 	}
 	return nil
 }
 
 func trim(file *syntax.File, span syntax.Span) syntax.Span {
-	text := textOf(file, span)
+	text := edit.TextOf(file, span)
 	span.Start += len(text) - len(strings.TrimLeft(text, " \t\r\n"))
 	span.End = span.Start + len(strings.TrimSpace(text))
 	return span
@@ -61,13 +61,13 @@ func trim(file *syntax.File, span syntax.Span) syntax.Span {
 // codeMovedTo is codeAt for a line with another indentation. The lines of a heredoc are its value, so they stay.
 func (s site) codeMovedTo(at position, indent string) string {
 	code := s.codeAt(at)
-	if s.File.Dialect == syntax.JSON || astutil.Any(s.node(), isHeredoc) {
+	if s.File.Dialect == syntax.JSON || astutil.Any(s.Node(), isHeredoc) {
 		return code
 	}
 	old := lexical.IndentAt(s.File.Text, s.span().Start)
 	lines := strings.Split(code, "\n")
 	for i, line := range lines {
-		if rest, ok := strings.CutPrefix(line, old); i > 0 && ok && !isBlank(line) {
+		if rest, ok := strings.CutPrefix(line, old); i > 0 && ok && !edit.IsBlank(line) {
 			lines[i] = indent + rest
 		}
 	}
@@ -80,17 +80,17 @@ func (s site) canExtract() bool {
 	if expr == nil || s.Facts.Types[expr] == nil || !s.isEvaluated() || isSplatPart(expr) || astutil.Any(expr, astutil.Is[*syntax.Bad]) {
 		return false
 	}
-	if resolve.Top(s.Module, s.File, s.Facts.Bodies).At(s.path).Destroying {
+	if s.Place().Destroying {
 		return false
 	}
-	if slices.ContainsFunc(s.path, s.forbidsLocals) || s.position() == atKey && astutil.Is[*syntax.Literal](expr) {
+	if slices.ContainsFunc(s.Nodes, s.forbidsLocals) || s.position() == atKey && astutil.Is[*syntax.Literal](expr) {
 		return false
 	}
 	switch expr.(type) {
 	case *syntax.Name, *syntax.Text, *syntax.TemplateIf, *syntax.TemplateFor:
 		return false
 	case *syntax.Template:
-		if astutil.Is[*syntax.TemplateIf](s.parent()) || astutil.Is[*syntax.TemplateFor](s.parent()) {
+		if astutil.Is[*syntax.TemplateIf](s.Above(1)) || astutil.Is[*syntax.TemplateFor](s.Above(1)) {
 			return false
 		}
 	}
@@ -127,8 +127,8 @@ func (s site) needsThisPlace(node syntax.Node) bool {
 // evaluated, so nothing that can fail leaves try, can, a loop or a condition, and no lookup leaves a block that may have no instances.
 func (s site) mayNeedGuard() func(syntax.Node) bool {
 	guarded, repeated := false, false
-	for i, node := range s.path[:len(s.path)-1] {
-		child := s.path[i+1]
+	for i, node := range s.Nodes[:len(s.Nodes)-1] {
+		child := s.Nodes[i+1]
 		switch node := node.(type) {
 		case *syntax.Call:
 			guarded = guarded || node.Name.Name == "try" || node.Name.Name == "can"

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/ide/edit"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/astutil"
@@ -19,10 +20,10 @@ func InlineLocal(ctx context.Context, request *Request) (actions []Action) {
 		return nil
 	}
 	s, ok := siteAt(ctx, request.Snapshot, request.Location)
-	if !ok || s.Role != source.Config || s.Module == nil {
+	if !ok || s.Role != source.Config {
 		return nil
 	}
-	decl := s.declarationAt(request.Span)
+	decl := s.Module.DeclNamedAt(s.File, request.Span.Start)
 	step, use := nearest[*syntax.GetAttr](s)
 	if decl == nil && step != nil {
 		decl = s.Module.Lookup(s.Facts.References[step])
@@ -37,21 +38,22 @@ func InlineLocal(ctx context.Context, request *Request) (actions []Action) {
 	}
 	value = value.down(attribute.Value)
 	uses, all := s.uses(decl.Address)
-	if len(uses) == 0 || astutil.Any(value.node(), isImpure) && len(uses) > 1 || slices.ContainsFunc(uses, value.holds) {
+	if len(uses) == 0 || astutil.Any(value.Node(), isImpure) && len(uses) > 1 || slices.ContainsFunc(uses, value.holds) {
 		return nil
 	}
 	add := func(title string, uses []site, andRemove bool) bool {
-		var changes changeSet
+		var changes edit.Builder
 		for _, use := range uses {
-			changes.add(use.File, use.inline(value))
+			changes.Add(use.File, use.inline(value))
 		}
 		if andRemove {
-			changes.add(decl.File, removePart(decl.Part))
+			changes.Add(decl.File, removePart(decl.Part))
 		}
-		if edits := changes.edits(); len(edits) > 0 {
+		edits := changes.Edits()
+		if len(edits) > 0 {
 			actions = append(actions, Action{Title: title, Kind: Inline, Change: Change{Edits: edits}})
 		}
-		return !changes.failed
+		return len(edits) > 0
 	}
 	removed := all && !s.isInTests(decl.Name) && add("Inline "+decl.String()+" everywhere and remove it", uses, true)
 	if step != nil && (!removed || len(uses) > 1) {
@@ -77,8 +79,8 @@ func (s site) inline(value site) []syntax.Edit {
 		return ok && value.Facts.Scopes[name].Lookup(name.Name) == nil && s.isBound(name.Name)
 	}
 	// templatestring takes only a reference as its template.
-	call, _ := s.parent().(*syntax.Call)
-	if !s.isEvaluated() || astutil.Any(value.node(), isCaptured) ||
+	call, _ := s.Above(1).(*syntax.Call)
+	if !s.isEvaluated() || astutil.Any(value.Node(), isCaptured) ||
 		call != nil && call.Name.Name == "templatestring" && call.Args[0] == s.expr() {
 		return nil
 	}
@@ -86,21 +88,21 @@ func (s site) inline(value site) []syntax.Edit {
 	attribute, _ := nearest[*syntax.Attribute](s)
 	isOtherName := func(node syntax.Node) bool { return astutil.Is[*syntax.Name](node) && !s.span().Covers(node.Range()) }
 	if arg := s.Facts.Args[attribute]; arg != nil && arg.Use == lang.Condition && !astutil.Any(attribute, isOtherName) &&
-		!astutil.Any(value.node(), astutil.Is[*syntax.Name]) {
+		!astutil.Any(value.Node(), astutil.Is[*syntax.Name]) {
 		return nil
 	}
-	if astutil.Any(value.node(), isHeredoc) && !astutil.Is[*syntax.Attribute](s.parent()) {
+	if astutil.Any(value.Node(), isHeredoc) && !astutil.Is[*syntax.Attribute](s.Above(1)) {
 		return nil
 	}
 	// Nothing may follow a heredoc's marker on its line.
-	if rest := s.span().End; isHeredoc(value.node()) && !isBlank(s.File.Text[rest:lineEnd(s.File.Text, rest)]) {
+	if rest := s.span().End; isHeredoc(value.Node()) && !edit.IsBlank(s.File.Text[rest:edit.LineEnd(s.File.Text, rest)]) {
 		return nil
 	}
-	if template, ok := s.parent().(*syntax.Template); ok {
+	if template, ok := s.Above(1).(*syntax.Template); ok {
 		whole := s
-		whole.path = s.path[:len(s.path)-1]
+		whole.Nodes = s.Nodes[:len(s.Nodes)-1]
 		if template.Lone && whole.isJSONValue() && value.isJSONValue() && whole.position() != atKey {
-			return replace(s.File, template.Span, textOf(value.File, value.node()))
+			return edit.Replace(s.File, template.Span, edit.TextOf(value.File, value.Node()))
 		}
 		if edits := s.splice(value); edits != nil {
 			return edits
@@ -119,8 +121,8 @@ func (s site) splice(value site) []syntax.Edit {
 	before, opens := strings.CutSuffix(s.File.Text[:s.span().Start], "${")
 	// Escapes differ among strings, heredocs and JSON, and a strip marker or a heredoc's indentation could take white space.
 	if text == "" || quote(text) != `"`+text+`"` || strings.ContainsAny(text, "$%{") || strings.TrimSpace(text) != text ||
-		!opens || !strings.HasPrefix(s.File.Text[s.span().End:], "}") || startsLine(s.File.Text, len(before)) {
+		!opens || !strings.HasPrefix(s.File.Text[s.span().End:], "}") || edit.StartsLine(s.File.Text, len(before)) {
 		return nil
 	}
-	return replace(s.File, syntax.Span{Start: len(before), End: s.span().End + 1}, text)
+	return edit.Replace(s.File, syntax.Span{Start: len(before), End: s.span().End + 1}, text)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/ide/edit"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
@@ -25,9 +26,11 @@ func addMissingArguments(s site, _ diag.Diagnostic) []diag.Fix {
 	}
 	title := "Add the " + strconv.Itoa(len(arguments)) + " missing arguments"
 	if len(arguments) == 1 {
-		title = "Add the argument " + strconv.Quote(arguments[0].name)
+		title = "Add the argument " + strconv.Quote(arguments[0].Name)
 	}
-	write := func(arguments []member) []syntax.Edit { return tidy(s.File, addArguments(s.File, block, arguments)) }
+	write := func(arguments []edit.Member) []syntax.Edit {
+		return edit.Tidy(s.File, edit.AddArguments(s.File, block, arguments))
+	}
 	edits := write(arguments)
 	// Only a module's own code can refuse an empty value.
 	if block == s.topBlock() && block.Type.Name == "module" && s.Module != nil {
@@ -43,7 +46,7 @@ func addMissingArguments(s site, _ diag.Diagnostic) []diag.Fix {
 }
 
 // requiredArguments gives a first value to each required argument that is neither written nor misspelt.
-func (s site) requiredArguments(contents *lang.Body, written *syntax.Body) (arguments []member) {
+func (s site) requiredArguments(contents *lang.Body, written *syntax.Body) (arguments []edit.Member) {
 	var meant []string
 	for _, attribute := range written.Attributes {
 		if arg, _ := contents.Arg(attribute.Name.Name); arg == nil {
@@ -56,7 +59,7 @@ func (s site) requiredArguments(contents *lang.Body, written *syntax.Body) (argu
 				continue
 			}
 			if value := s.firstValue(name, part.Args[name]); value != "" {
-				arguments = append(arguments, member{name, value})
+				arguments = append(arguments, edit.Member{Name: name, Value: value})
 			}
 		}
 	}
@@ -114,7 +117,7 @@ func (s site) hasVariable(name string, want *types.Type) bool {
 // valueIn writes native code as an argument's value in a file.
 func valueIn(file *syntax.File, code string) string {
 	if file.Dialect == syntax.JSON && code != "" {
-		return quoteJSON("${" + code + "}")
+		return edit.QuoteJSON("${" + code + "}")
 	}
 	return code
 }
@@ -134,28 +137,28 @@ func emptyValue(file *syntax.File, t *types.Type) string {
 		}
 		return "[" + strings.Join(values, ", ") + "]"
 	case types.Map, types.Object, types.Dict:
-		var members []member
+		var members []edit.Member
 		fields, _ := t.Fields()
 		for _, field := range fields {
 			if !field.Optional {
-				members = append(members, member{field.Name, emptyValue(file, field.Type)})
+				members = append(members, edit.Member{Name: field.Name, Value: emptyValue(file, field.Type)})
 			}
 		}
 		if file.Dialect == syntax.JSON {
-			return jsonObject(members...)
+			return edit.JSONObject(members...)
 		}
 		return nativeObject(members)
 	}
 	return `""`
 }
 
-func nativeObject(members []member) string {
+func nativeObject(members []edit.Member) string {
 	if len(members) == 0 {
 		return "{}"
 	}
 	items := make([]string, len(members))
 	for i, m := range members {
-		items[i] = keyCode(m.name) + " = " + m.value
+		items[i] = keyCode(m.Name) + " = " + m.Value
 	}
 	return "{ " + strings.Join(items, ", ") + " }"
 }
@@ -173,7 +176,7 @@ func addMissingBlocks(s site, d diag.Diagnostic) []diag.Fix {
 		}
 		title := "Add the block " + strconv.Quote(name)
 		if s.File.Dialect == syntax.JSON {
-			return offer(title, addToJSONBody(s.File, block.Body, []member{s.jsonBlocks(name, def, def.Min-have)}))
+			return offer(title, edit.AddToJSONBody(s.File, block.Body, []edit.Member{s.jsonBlocks(name, def, def.Min-have)}))
 		}
 		var last syntax.Node
 		syntax.Walk(block.Body, func(node syntax.Node) bool {
@@ -186,7 +189,7 @@ func addMissingBlocks(s site, d diag.Diagnostic) []diag.Fix {
 		if last != nil {
 			lines = append([]string{""}, lines...)
 		}
-		return offer(title, tidy(s.File, addLines(s.File, block, last, lines)))
+		return offer(title, edit.Tidy(s.File, edit.AddLines(s.File, block, last, lines)))
 	}
 	return nil
 }
@@ -205,20 +208,20 @@ func requiredBlocks(contents *lang.Body) iter.Seq2[string, *lang.Block] {
 }
 
 func (s site) nativeBlock(name string, def *lang.Block) []string {
-	lines := argumentLines(s.requiredArguments(def.Body, &syntax.Body{}))
+	lines := edit.ArgumentLines(s.requiredArguments(def.Body, &syntax.Body{}))
 	for name, nested := range requiredBlocks(def.Body) {
 		lines = append(lines, slices.Repeat(s.nativeBlock(name, nested), nested.Min)...)
 	}
-	return blockLines(name, lines)
+	return edit.BlockLines(name, lines)
 }
 
-func (s site) jsonBlocks(name string, def *lang.Block, count int) member {
+func (s site) jsonBlocks(name string, def *lang.Block, count int) edit.Member {
 	members := s.requiredArguments(def.Body, &syntax.Body{})
 	for name, nested := range requiredBlocks(def.Body) {
 		members = append(members, s.jsonBlocks(name, nested, nested.Min))
 	}
 	if count == 1 {
-		return member{name, jsonObject(members...)}
+		return edit.Member{Name: name, Value: edit.JSONObject(members...)}
 	}
-	return member{name, "[" + strings.Join(slices.Repeat([]string{jsonObject(members...)}, count), ", ") + "]"}
+	return edit.Member{Name: name, Value: "[" + strings.Join(slices.Repeat([]string{edit.JSONObject(members...)}, count), ", ") + "]"}
 }

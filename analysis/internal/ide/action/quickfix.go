@@ -72,7 +72,7 @@ func (s site) isCuredBy(fix diag.Fix, d diag.Diagnostic) bool {
 	if attribute, _ := nearest[*syntax.Attribute](s); attribute != nil {
 		scope = attribute.Span
 	}
-	before, ok := s.findings(s.snapshot, scope)
+	before, ok := s.findings(s.Snapshot, scope)
 	target := finding{d.Code, d.Summary}
 	if !ok || before[target] == 0 {
 		return false
@@ -80,7 +80,7 @@ func (s site) isCuredBy(fix diag.Fix, d diag.Diagnostic) bool {
 	before[target]--
 	text := edit.Apply(s.File.Text, 0, fix.Edits)
 	scope.End += len(text) - len(s.File.Text)
-	after, ok := s.findings(s.snapshot.WithText(s.File.Path, text), scope)
+	after, ok := s.findings(s.Snapshot.WithText(s.File.Path, text), scope)
 	for f, count := range after {
 		ok = ok && count <= before[f]
 	}
@@ -93,7 +93,7 @@ type finding struct {
 }
 
 func (s site) findings(snapshot *engine.Snapshot, scope syntax.Span) (map[finding]int, bool) {
-	report, err := snapshot.Check(s.ctx, filepath.Dir(s.File.Path))
+	report, err := snapshot.Check(s.Ctx, filepath.Dir(s.File.Path))
 	if err != nil {
 		return nil, false
 	}

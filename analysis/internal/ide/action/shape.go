@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/ide/edit"
 	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
@@ -12,16 +13,16 @@ import (
 // dropText leaves only the interpolation of a template that has one, so that it keeps its type.
 // The diagnostic is on the template, or on the part that cannot be printed.
 func dropText(s site, d diag.Diagnostic) []diag.Fix {
-	if !astutil.Is[*syntax.Template](s.node()) || s.span() != d.Span {
-		s.path = s.path[:max(len(s.path)-1, 1)]
+	if !astutil.Is[*syntax.Template](s.Node()) || s.span() != d.Span {
+		s.Nodes = s.Nodes[:max(len(s.Nodes)-1, 1)]
 	}
-	template, ok := s.node().(*syntax.Template)
-	if !ok || template.Lone || astutil.Is[*syntax.TemplateIf](s.parent()) || astutil.Is[*syntax.TemplateFor](s.parent()) {
+	template, ok := s.Node().(*syntax.Template)
+	if !ok || template.Lone || astutil.Is[*syntax.TemplateIf](s.Above(1)) || astutil.Is[*syntax.TemplateFor](s.Above(1)) {
 		return nil
 	}
 	parts := slices.DeleteFunc(slices.Clone(template.Parts), func(part syntax.Expr) bool { return astutil.Is[*syntax.Text](part) })
 	if len(parts) != 1 || astutil.Is[*syntax.TemplateIf](parts[0]) || astutil.Is[*syntax.TemplateFor](parts[0]) ||
-		hasComment(s.File, template.Span, parts[0].Range()) {
+		edit.HasComment(s.File, template.Span, parts[0].Range()) {
 		return nil
 	}
 	return offer("Drop the text around the interpolation", s.write(s.down(parts[0]).codeAt(s.position())))
@@ -71,7 +72,7 @@ func reshape(s site, d diag.Diagnostic) (fixes []diag.Fix) {
 
 func (s site) inList() []syntax.Edit {
 	if s.isJSONValue() {
-		return replace(s.File, s.span(), "["+textOf(s.File, s.node())+"]")
+		return edit.Replace(s.File, s.span(), "["+edit.TextOf(s.File, s.Node())+"]")
 	}
 	return s.wrap("[", "]")
 }
@@ -112,7 +113,7 @@ const mostKeys = 3
 
 // pickElement adds what is missing between a collection and an attribute of its elements.
 func pickElement(s site, d diag.Diagnostic) (fixes []diag.Fix) {
-	step, ok := s.node().(*syntax.GetAttr)
+	step, ok := s.Node().(*syntax.GetAttr)
 	if !ok || step.Name.Span != d.Span {
 		return nil
 	}
@@ -156,12 +157,12 @@ func pickElement(s site, d diag.Diagnostic) (fixes []diag.Fix) {
 
 // dropIndex removes the index of a block that has one instance. Only [0] surely meant that instance.
 func dropIndex(s site, _ diag.Diagnostic) []diag.Fix {
-	index, ok := s.node().(*syntax.Index)
+	index, ok := s.Node().(*syntax.Index)
 	if !ok {
 		return nil
 	}
 	span := syntax.Span{Start: index.Source.Range().End, End: index.End}
-	return safeIf(textOf(s.File, index.Key) == "0", offer("Remove the index", s.writeIn(span, "")))
+	return safeIf(edit.TextOf(s.File, index.Key) == "0", offer("Remove the index", s.writeIn(span, "")))
 }
 
 func splatOverValues(s site, d diag.Diagnostic) []diag.Fix {
@@ -174,12 +175,12 @@ func splatOverValues(s site, d diag.Diagnostic) []diag.Fix {
 
 // readSet replaces an index into a set.
 func readSet(s site, _ diag.Diagnostic) (fixes []diag.Fix) {
-	index, ok := s.node().(*syntax.Index)
+	index, ok := s.Node().(*syntax.Index)
 	if !ok || s.typeOf(index.Source).Kind() != types.Set || isSplatPart(index) {
 		return nil
 	}
 	set := s.down(index.Source)
-	if textOf(s.File, index.Key) == "0" {
+	if edit.TextOf(s.File, index.Key) == "0" {
 		fixes = offer("Take the only element with one()", s.write(joinCode("one(", []string{set.code()}, "", ")")))
 	}
 	return append(fixes, offer("Make it a list with tolist()", set.wrap("tolist(", ")"))...)

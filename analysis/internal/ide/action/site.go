@@ -2,24 +2,21 @@ package action
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/ide/edit"
+	"tfls/analysis/internal/ide/query"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
 
-// site is a node of a file, with what the checker knows around it.
-type site struct {
-	ctx      context.Context
-	snapshot *engine.Snapshot
-	*engine.Inspection
-	// path leads from the file's root to the node. It is never empty.
-	path []syntax.Node
-}
+// site is where an action is worked out. It always has a node.
+type site struct{ query.Site }
 
 // siteAt returns the innermost node that covers a location. It fails for
 // the dialects whose tree is not what their text says, as edits follow the tree.
@@ -28,66 +25,46 @@ func siteAt(ctx context.Context, snapshot *engine.Snapshot, at syntax.Location) 
 		return site{}, false
 	}
 	inspection, err := snapshot.Inspect(ctx, at.Path, at.Span)
-	if err != nil || !isEditable(inspection.File) {
+	if err != nil || !edit.IsEditable(inspection.File) {
 		return site{}, false
 	}
-	return site{ctx: ctx, snapshot: snapshot, Inspection: inspection}.over(at.Span), true
-}
-
-func isEditable(file *syntax.File) bool {
-	return file.Dialect == syntax.Native || file.Dialect == syntax.JSON
+	return site{query.Site{Context: query.New(ctx, snapshot), Inspection: inspection}}.over(at.Span), true
 }
 
 // over moves to the innermost node that covers a span of the same file.
 func (s site) over(span syntax.Span) site {
-	s.path = syntax.PathTo(s.File.Root(), span.Start)
-	for len(s.path) > 0 && !s.node().Range().Covers(span) {
-		s.path = s.path[:len(s.path)-1]
+	s.Nodes = syntax.PathTo(s.File.Root(), span.Start)
+	for len(s.Nodes) > 0 && !s.Node().Range().Covers(span) {
+		s.Nodes = s.Nodes[:len(s.Nodes)-1]
 	}
-	if len(s.path) == 0 {
-		s.path = []syntax.Node{s.File.Root()}
+	if len(s.Nodes) == 0 {
+		s.Nodes = []syntax.Node{s.File.Root()}
 	}
 	return s
 }
 
-func (s site) node() syntax.Node { return s.path[len(s.path)-1] }
-
-func (s site) span() syntax.Span { return s.node().Range() }
+func (s site) span() syntax.Span { return s.Node().Range() }
 
 // expr returns the node if it is an expression, or nil.
 func (s site) expr() syntax.Expr {
-	expr, _ := s.node().(syntax.Expr)
+	expr, _ := s.Node().(syntax.Expr)
 	return expr
 }
 
-// parent returns the node above, or nil.
-func (s site) parent() syntax.Node {
-	if len(s.path) < 2 {
-		return nil
-	}
-	return s.path[len(s.path)-2]
-}
-
 func (s site) down(child syntax.Node) site {
-	s.path = append(slices.Clip(s.path), child)
+	s.Nodes = append(slices.Clip(s.Nodes), child)
 	return s
 }
 
-// nearest returns the innermost node of a type at or above a site, and its own site. The node is nil if there is none.
+// nearest is query.Nearest for an action's site.
 func nearest[N syntax.Node](s site) (N, site) {
-	for i, node := range slices.Backward(s.path) {
-		if found, ok := node.(N); ok {
-			s.path = s.path[:i+1]
-			return found, s
-		}
-	}
-	var none N
-	return none, s
+	found, at := query.Nearest[N](s.Site)
+	return found, site{at}
 }
 
 // unwrapped moves into a template that is exactly one interpolation.
 func (s site) unwrapped() site {
-	if template, ok := s.node().(*syntax.Template); ok && template.Lone {
+	if template, ok := s.Node().(*syntax.Template); ok && template.Lone {
 		return s.down(template.Parts[0]).unwrapped()
 	}
 	return s
@@ -95,10 +72,10 @@ func (s site) unwrapped() site {
 
 // topBlock returns the top-level block around the site, or nil.
 func (s site) topBlock() *syntax.Block {
-	if len(s.path) < 2 {
+	if len(s.Nodes) < 2 {
 		return nil
 	}
-	block, _ := s.path[1].(*syntax.Block)
+	block, _ := s.Nodes[1].(*syntax.Block)
 	return block
 }
 
@@ -125,7 +102,7 @@ func (s site) typeOf(expr syntax.Expr) *types.Type {
 
 // isBound reports whether a name such as count is in scope in the node.
 func (s site) isBound(name string) (bound bool) {
-	syntax.Walk(s.node(), func(node syntax.Node) bool {
+	syntax.Walk(s.Node(), func(node syntax.Node) bool {
 		if root, ok := node.(*syntax.Name); ok {
 			bound = bound || s.Facts.Scopes[root].Lookup(name) != nil
 		}
@@ -149,3 +126,5 @@ func safeIf(safe bool, fixes []diag.Fix) []diag.Fix {
 	}
 	return fixes
 }
+
+func kindOf(path string) source.Kind { return source.KindOf(filepath.Base(path)) }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/ide/edit"
 	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/syntax"
@@ -24,15 +25,15 @@ func unquoteType(s site, _ diag.Diagnostic) []diag.Fix {
 
 // makeArgument adds the equals sign to an argument that is written as a block.
 func makeArgument(s site, d diag.Diagnostic) []diag.Fix {
-	block, ok := s.node().(*syntax.Block)
+	block, ok := s.Node().(*syntax.Block)
 	if !ok || s.File.Dialect != syntax.Native || block.Type.Span != d.Span || len(block.Labels) > 0 || block.Body.Partial {
 		return nil
 	}
-	body, _ := s.parent().(*syntax.Body)
+	body, _ := s.Above(1).(*syntax.Body)
 	if arg, _ := s.Facts.Bodies[body].Arg(block.Type.Name); arg == nil || body.Attribute(block.Type.Name) != nil || isRepeated(body, block) {
 		return nil
 	}
-	return safeIf(true, offer("Make it an argument", insert(s.File, block.Type.End, " =")))
+	return safeIf(true, offer("Make it an argument", edit.Insert(s.File, block.Type.End, " =")))
 }
 
 func isRepeated(body *syntax.Body, block *syntax.Block) bool {
@@ -47,14 +48,14 @@ func isRepeated(body *syntax.Body, block *syntax.Block) bool {
 // makeBlock removes the equals sign of a block that is written as an argument.
 // It serves files that 0.11 never had, such as tests; in a module the upgrade offers the same.
 func makeBlock(s site, _ diag.Diagnostic) []diag.Fix {
-	attribute, ok := s.node().(*syntax.Attribute)
+	attribute, ok := s.Node().(*syntax.Attribute)
 	if !ok || s.File.Dialect != syntax.Native || !astutil.Is[*syntax.Object](attribute.Value) {
 		return nil
 	}
-	body, _ := s.parent().(*syntax.Body)
+	body, _ := s.Above(1).(*syntax.Body)
 	sign := syntax.Span{Start: attribute.Name.End, End: lexical.SkipSpaces(s.File.Text, attribute.Value.Range().Start)}
-	if def, _ := s.Facts.Bodies[body].Block(attribute.Name.Name); def == nil || strings.TrimSpace(textOf(s.File, sign)) != "=" {
+	if def, _ := s.Facts.Bodies[body].Block(attribute.Name.Name); def == nil || strings.TrimSpace(edit.TextOf(s.File, sign)) != "=" {
 		return nil
 	}
-	return safeIf(true, offer("Write it as a block", replace(s.File, sign, " ")))
+	return safeIf(true, offer("Write it as a block", edit.Replace(s.File, sign, " ")))
 }

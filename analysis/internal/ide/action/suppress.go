@@ -9,6 +9,7 @@ import (
 	"tfls/analysis/internal/files/ignore"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/ide/edit"
+	"tfls/analysis/internal/ide/query"
 	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/parse/jsontree"
 	"tfls/analysis/internal/parse/lexical"
@@ -37,7 +38,7 @@ func Suppressions(ctx context.Context, request *Request) (actions []Action) {
 		var fixes []diag.Fix
 		if file.Dialect == syntax.JSON {
 			// A file with no blocks has only the one place for a comment.
-			if block, _ := nearest[*syntax.Block](site{path: syntax.PathTo(file.Body, d.Span.Start)}); block != nil {
+			if block, _ := nearest[*syntax.Block](site{query.Site{Nodes: syntax.PathTo(file.Body, d.Span.Start)}}); block != nil {
 				fixes = offer("Ignore "+d.Code.Name+" in this block", jsonComment(file, block.Body.Span, here))
 			}
 			fixes = append(fixes, offer("Ignore "+d.Code.Name+" in this file", jsonComment(file, file.Body.Span, everywhere))...)
@@ -108,21 +109,21 @@ func commentLine(file *syntax.File, offset int) int {
 }
 
 func lineComment(file *syntax.File, offset int, comment string) []syntax.Edit {
-	return insert(file, lexical.LineStart(file.Text, offset), lexical.IndentAt(file.Text, offset)+"# "+comment+lexical.Newline(file.Text))
+	return edit.Insert(file, lexical.LineStart(file.Text, offset), lexical.IndentAt(file.Text, offset)+"# "+comment+lexical.Newline(file.Text))
 }
 
 // jsonComment puts a comment under an object's "//" key, beside any that is there.
 func jsonComment(file *syntax.File, span syntax.Span, comment string) []syntax.Edit {
-	object := jsonObjectAt(file, span)
+	object := edit.JSONObjectAt(file, span)
 	if object == nil {
 		return nil
 	}
-	switch old := jsonMember(object, "//"); {
+	switch old := edit.JSONMember(object, "//"); {
 	case old == nil:
-		return addToJSON(file, object, member{"//", quoteJSON(comment)})
+		return edit.AddToJSON(file, object, edit.Member{Name: "//", Value: edit.QuoteJSON(comment)})
 	case old.Kind == jsontree.Array && len(old.Items) > 0:
-		return insert(file, old.Items[len(old.Items)-1].End, ", "+quoteJSON(comment))
+		return edit.Insert(file, old.Items[len(old.Items)-1].End, ", "+edit.QuoteJSON(comment))
 	default:
-		return replace(file, old.Span, "["+textOf(file, old)+", "+quoteJSON(comment)+"]")
+		return edit.Replace(file, old.Span, "["+edit.TextOf(file, old)+", "+edit.QuoteJSON(comment)+"]")
 	}
 }

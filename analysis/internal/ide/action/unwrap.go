@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/ide/edit"
 	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/syntax"
 )
@@ -19,7 +20,7 @@ func Unwrap(ctx context.Context, request *Request) (actions []Action) {
 		return nil
 	}
 	var here, all []syntax.Edit
-	for at := s; len(at.path) > 0 && here == nil; at.path = at.path[:len(at.path)-1] {
+	for at := s; len(at.Nodes) > 0 && here == nil; at.Nodes = at.Nodes[:len(at.Nodes)-1] {
 		here = at.unwrap()
 	}
 	if here != nil {
@@ -47,22 +48,22 @@ func Unwrap(ctx context.Context, request *Request) (actions []Action) {
 
 // unwrap removes the quotes and braces of a template that is one interpolation, and leaves what is inside alone.
 func (s site) unwrap() []syntax.Edit {
-	template, ok := s.node().(*syntax.Template)
+	template, ok := s.Node().(*syntax.Template)
 	if !ok || !template.Lone || template.Heredoc || s.File.Text[template.Start] != '"' {
 		return nil
 	}
 	inner := s.down(template.Parts[0])
 	before, after := syntax.Span{Start: template.Start, End: inner.span().Start}, syntax.Span{Start: inner.span().End, End: template.End}
 	hasText := func(span syntax.Span) bool {
-		return slices.ContainsFunc([]byte(textOf(s.File, span)), func(c byte) bool { return c == '#' || c == '/' })
+		return slices.ContainsFunc([]byte(edit.TextOf(s.File, span)), func(c byte) bool { return c == '#' || c == '/' })
 	}
-	if hasText(before) || hasText(after) || s.File.Text[template.End-1] != '"' || isHeredoc(inner.node()) ||
+	if hasText(before) || hasText(after) || s.File.Text[template.End-1] != '"' || isHeredoc(inner.Node()) ||
 		astutil.Any(template, astutil.Is[*syntax.Bad]) {
 		return nil
 	}
 	// A wrapper inside this one may be removed too, so the innermost expression decides.
 	if code := s.unwrapped().code(); fit(code, s.position()) != code {
-		return append(replace(s.File, before, "("), replace(s.File, after, ")")...)
+		return append(edit.Replace(s.File, before, "("), edit.Replace(s.File, after, ")")...)
 	}
-	return append(replace(s.File, before, ""), replace(s.File, after, "")...)
+	return append(edit.Replace(s.File, before, ""), edit.Replace(s.File, after, "")...)
 }

@@ -22,8 +22,8 @@ func (s site) uses(address module.Address) (uses []site, all bool) {
 			continue
 		}
 		span := syntax.Span{Start: first, End: strings.LastIndex(file.Text, address.Name) + len(address.Name)}
-		in, ok := siteAt(s.ctx, s.snapshot, syntax.Location{Path: file.Path, Span: span})
-		all = all && ok && (!s.Module.Broken || len(s.snapshot.Parse(file.Path).Diagnostics) == 0)
+		in, ok := siteAt(s.Ctx, s.Snapshot, syntax.Location{Path: file.Path, Span: span})
+		all = all && ok && (!s.Module.Broken || len(s.Snapshot.Parse(file.Path).Diagnostics) == 0)
 		if !ok {
 			continue
 		}
@@ -58,24 +58,11 @@ func (s site) isInTests(word string) bool {
 }
 
 func (s site) filesIn(dir string, role source.Role) (files []*syntax.File) {
-	names, _ := s.snapshot.View.List(dir)
+	names, _ := s.Snapshot.View.List(dir)
 	for _, name := range names {
 		if source.KindOf(name).Role == role {
-			files = append(files, s.snapshot.Parse(filepath.Join(dir, name)).File)
+			files = append(files, s.Snapshot.Parse(filepath.Join(dir, name)).File)
 		}
 	}
 	return files
-}
-
-// declarationAt returns the variable or local whose name stands at a span, or nil.
-func (s site) declarationAt(span syntax.Span) *module.Decl {
-	if s.Module == nil {
-		return nil
-	}
-	for _, decl := range s.Module.Decls {
-		if at := decl.NameAt(); (decl.Kind == module.Variable || decl.Kind == module.Local) && at.Path == s.File.Path && at.Span.Covers(span) {
-			return decl
-		}
-	}
-	return nil
 }

@@ -30,7 +30,7 @@ func CallAt(ctx context.Context, snapshot *engine.Snapshot, path string, offset 
 	if err != nil {
 		return nil, err
 	}
-	for _, node := range slices.Backward(p.path) {
+	for _, node := range slices.Backward(p.Nodes) {
 		call, ok := node.(*syntax.Call)
 		if !ok || !call.Covers(p.mark) || p.mark.Start <= call.Name.End {
 			continue

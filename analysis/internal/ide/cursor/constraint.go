@@ -45,14 +45,14 @@ func (p *probe) isType(arg *lang.Arg) bool {
 }
 
 func (p *probe) inSecondArgumentOf(function string) bool {
-	return slices.ContainsFunc(p.path, func(node syntax.Node) bool {
+	return slices.ContainsFunc(p.Nodes, func(node syntax.Node) bool {
 		call, ok := node.(*syntax.Call)
 		return ok && call.Name.Name == function && len(call.Args) > 1 && call.Args[1].Range().Covers(p.mark)
 	})
 }
 
 func (p *probe) inType(expr syntax.Expr) Cursor {
-	object, inObject := p.above(1).(*syntax.Object)
+	object, inObject := p.Above(1).(*syntax.Object)
 	isKey, isDefault := inObject && isKeyOf(object, expr), p.inSecondArgumentOf("optional")
 	c := Cursor{Place: Bare, Offers: typeNames}
 	switch expr := expr.(type) {

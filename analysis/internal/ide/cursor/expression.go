@@ -21,7 +21,7 @@ func (p *probe) inExpression(expr syntax.Expr) Cursor {
 	if p.isType(arg) {
 		return p.inType(expr)
 	}
-	if object, ok := p.above(1).(*syntax.Object); ok && arg.Use != lang.ProviderMap && isKeyOf(object, expr) {
+	if object, ok := p.Above(1).(*syntax.Object); ok && arg.Use != lang.ProviderMap && isKeyOf(object, expr) {
 		if literal, ok := expr.(*syntax.Literal); ok {
 			return p.objectKey(object, literal, arg)
 		}
@@ -66,7 +66,7 @@ func (p *probe) content(literal *syntax.Literal) syntax.Span {
 // inString classifies a cursor in a string that has no interpolation.
 func (p *probe) inString(literal *syntax.Literal) Cursor {
 	var keyed syntax.Expr
-	switch parent := p.above(1).(type) {
+	switch parent := p.Above(1).(type) {
 	case *syntax.Attribute:
 		if block := innermost[*syntax.Block](p); parent.Name.Name == "source" && block != nil && block.Type.Name == "module" {
 			return p.modulePath(p.content(literal))
@@ -100,11 +100,11 @@ var requirementEntry = types.ObjectOf(
 // objectKey lists the attributes that an object literal still lacks.
 func (p *probe) objectKey(object *syntax.Object, key *syntax.Literal, arg *lang.Arg) Cursor {
 	want := p.Facts.Expected[object]
-	if _, direct := p.above(2).(*syntax.Attribute); direct && arg.Use == lang.Requirement {
+	if _, direct := p.Above(2).(*syntax.Attribute); direct && arg.Use == lang.Requirement {
 		want = requirementEntry
 	}
 	c := Cursor{Place: ObjectKey, Word: p.content(key)}
-	if call, ok := p.above(2).(*syntax.Call); ok && call.Name.Name == "templatefile" && p.Facts.Files[call] != "" {
+	if call, ok := p.Above(2).(*syntax.Call); ok && call.Name.Name == "templatefile" && p.Facts.Files[call] != "" {
 		c.Offers = p.freeNames(p.snapshot.Parse(p.Facts.Files[call]).File, Argument)
 	} else if want != nil {
 		fields, _ := want.Fields()
@@ -174,11 +174,11 @@ var (
 func (p *probe) expected() *types.Type { return p.expectedAt(0) }
 
 func (p *probe) expectedAt(steps int) *types.Type {
-	expr, _ := p.above(steps).(syntax.Expr)
+	expr, _ := p.Above(steps).(syntax.Expr)
 	if want := p.Facts.Expected[expr]; want != nil {
 		return want
 	}
-	switch parent := p.above(steps + 1).(type) {
+	switch parent := p.Above(steps + 1).(type) {
 	case *syntax.Attribute:
 		if block := innermost[*syntax.Block](p); parent.Name.Name == "for_each" && block != nil && block.Type.Name != "dynamic" {
 			return anyInstances

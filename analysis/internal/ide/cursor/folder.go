@@ -87,7 +87,7 @@ func (p *probe) subfolders(dir string) (names []string) {
 }
 
 func (p *probe) requiredInputs(dir string) (inputs []Offer) {
-	checker, err := p.snapshot.Checker(p.ctx, dir)
+	checker, err := p.snapshot.Checker(p.Ctx, dir)
 	if err != nil {
 		return nil
 	}

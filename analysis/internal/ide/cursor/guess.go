@@ -134,7 +134,7 @@ func (p *probe) readElsewhere(access *syntax.GetAttr) (offers []Offer) {
 	case p.topBlock() != nil:
 		search(p.File, p.topBlock())
 	default:
-		search(p.File, p.path[0])
+		search(p.File, p.Nodes[0])
 	}
 	return slices.DeleteFunc(offers, func(offer Offer) bool { return strings.Contains(offer.Name, placeholder) })
 }

@@ -7,6 +7,7 @@ import (
 
 	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/ide/query"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
@@ -16,31 +17,27 @@ const placeholder = "tflscursor"
 
 // probe is a file with the placeholder in it, and what the checker made of that.
 type probe struct {
-	*engine.Inspection
-	ctx context.Context
-	// snapshot holds the real text.
+	query.Site
+	// snapshot holds the real text, where that of the site holds the placeholder.
 	snapshot *engine.Snapshot
 	// mark is the placeholder, and inserted is all that the real text lacks.
 	mark, inserted syntax.Span
-	// path leads from the file's root to the placeholder.
-	path []syntax.Node
-	// place is what the resolver says of it.
+	// place is what the resolver says of the placeholder.
 	place resolve.Place
 }
 
 // newProbe inspects the text with the placeholder at an offset, between before and after.
 func newProbe(ctx context.Context, snapshot *engine.Snapshot, path, text string, offset int, before, after string) (*probe, error) {
-	p := &probe{ctx: ctx, snapshot: snapshot}
+	p := &probe{snapshot: snapshot}
 	p.mark = syntax.Span{End: len(placeholder)}.Shift(offset + len(before))
 	p.inserted = syntax.Span{Start: offset, End: p.mark.End + len(after)}
 	altered := snapshot.Draft(path, text[:offset]+before+placeholder+after+text[offset:], p.mark.Start+1)
-	var err error
-	p.Inspection, err = altered.Inspect(ctx, path, p.mark)
+	file, err := altered.Inspect(ctx, path, p.mark)
 	if err != nil {
 		return nil, err
 	}
-	p.path = syntax.PathTo(p.File.Root(), p.mark.Start+1)
-	p.place = resolve.Top(p.Module, p.File, p.Facts.Bodies).At(p.path)
+	p.Site = query.New(ctx, altered).SiteAt(file, p.mark.Start+1)
+	p.place = p.Place()
 	return p, nil
 }
 
@@ -81,7 +78,7 @@ func (p *probe) missingInJSON() (opener, closer string) {
 	if p.File.Dialect != syntax.JSON {
 		return "", ""
 	}
-	switch node := p.last().(type) {
+	switch node := p.Node().(type) {
 	case *syntax.Bad:
 		if node.Span == p.mark {
 			return `"`, `"`
@@ -103,11 +100,11 @@ func (p *probe) real(span syntax.Span) syntax.Span {
 }
 
 func (p *probe) classify() Cursor {
-	if len(p.path) == 0 || p.Role == source.SyntaxOnly {
+	if len(p.Nodes) == 0 || p.Role == source.SyntaxOnly {
 		return Cursor{Word: p.mark}
 	}
 	var c Cursor
-	switch node := p.last().(type) {
+	switch node := p.Node().(type) {
 	case *syntax.Block:
 		c = p.inHeader(node)
 	case *syntax.Attribute:
@@ -124,23 +121,9 @@ func (p *probe) classify() Cursor {
 	return c
 }
 
-func (p *probe) last() syntax.Node { return p.above(0) }
-
-// above returns the node that many steps out from the innermost, or nil.
-func (p *probe) above(steps int) syntax.Node {
-	if steps >= len(p.path) {
-		return nil
-	}
-	return p.path[len(p.path)-1-steps]
-}
-
 // innermost returns the nearest node of a type around the placeholder, or nil.
-func innermost[N syntax.Node](p *probe) (found N) {
-	for _, node := range p.path {
-		if node, ok := node.(N); ok {
-			found = node
-		}
-	}
+func innermost[N syntax.Node](p *probe) N {
+	found, _ := query.Nearest[N](p.Site)
 	return found
 }
 
@@ -150,7 +133,7 @@ func (p *probe) textOf(node syntax.Node) string {
 }
 
 func (p *probe) around() (names []string) {
-	for _, node := range slices.Backward(p.path) {
+	for _, node := range slices.Backward(p.Nodes) {
 		switch node := node.(type) {
 		case *syntax.Object:
 			for _, item := range node.Items {
@@ -179,10 +162,10 @@ func (p *probe) around() (names []string) {
 }
 
 func (p *probe) topBlock() *syntax.Block {
-	if len(p.path) < 2 {
+	if len(p.Nodes) < 2 {
 		return nil
 	}
-	block, _ := p.path[1].(*syntax.Block)
+	block, _ := p.Nodes[1].(*syntax.Block)
 	return block
 }
 

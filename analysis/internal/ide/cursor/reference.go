@@ -30,7 +30,7 @@ func kindsFor(arg *lang.Arg) []module.Kind {
 // root lists all that can start an expression.
 func (p *probe) root(name *syntax.Name, arg *lang.Arg) Cursor {
 	c := p.evaluated(Value, name.Span)
-	if index, ok := p.above(1).(*syntax.Index); ok && index.Key == name {
+	if index, ok := p.Above(1).(*syntax.Index); ok && index.Key == name {
 		c.Offers = fieldsOf(p.typeOf(index.Source), Key)
 	}
 	for binding := p.place.Bindings; binding != nil; binding = binding.Outer {

@@ -22,12 +22,12 @@ func (p *probe) inStatic(expr syntax.Expr, arg *lang.Arg) (c Cursor, isStatic bo
 	case *syntax.GetAttr:
 		c, before = Cursor{Place: Bare, Word: expr.Name.Span}, expr.Source
 	case *syntax.Literal:
-		if object, ok := p.above(1).(*syntax.Object); !ok || !isKeyOf(object, expr) {
+		if object, ok := p.Above(1).(*syntax.Object); !ok || !isKeyOf(object, expr) {
 			return c, false
 		}
 		c = Cursor{Place: Bare, Word: p.content(expr)}
 	}
-	if index, ok := p.above(1).(*syntax.Index); ok && index.Key == expr && arg.Use != lang.Constant {
+	if index, ok := p.Above(1).(*syntax.Index); ok && index.Key == expr && arg.Use != lang.Constant {
 		return c, false
 	}
 	switch arg.Use {
@@ -108,7 +108,7 @@ func (p *probe) addresses(before syntax.Expr, kinds ...module.Kind) []Offer {
 
 // unlisted drops what the list around the cursor already holds.
 func (p *probe) unlisted(before syntax.Expr, offers []Offer) []Offer {
-	list, ok := p.above(1).(*syntax.Tuple)
+	list, ok := p.Above(1).(*syntax.Tuple)
 	if !ok {
 		return offers
 	}
@@ -153,7 +153,7 @@ func (p *probe) enterChild(call *module.Decl) *probe {
 	if child == nil {
 		return nil
 	}
-	checker, err := p.snapshot.Checker(p.ctx, child.Module.Dir)
+	checker, err := p.snapshot.Checker(p.Ctx, child.Module.Dir)
 	if err != nil {
 		return nil
 	}
@@ -162,7 +162,7 @@ func (p *probe) enterChild(call *module.Decl) *probe {
 
 // ownAttributes lists what ignore_changes can name.
 func (p *probe) ownAttributes() (offers []Offer) {
-	if _, whole := p.above(1).(*syntax.Attribute); whole {
+	if _, whole := p.Above(1).(*syntax.Attribute); whole {
 		return []Offer{{Name: "all", Kind: Keyword, Doc: "Ignores changes to every attribute."}}
 	}
 	decl := p.place.Decl
@@ -186,7 +186,7 @@ func (p *probe) ownAttributes() (offers []Offer) {
 // configurations lists provider configurations: the called module's for a key of providers, else this one's.
 func (p *probe) configurations(expr syntax.Expr, words []string) (offers []Offer) {
 	in := p
-	if object, ok := p.above(1).(*syntax.Object); ok && isKeyOf(object, expr) {
+	if object, ok := p.Above(1).(*syntax.Object); ok && isKeyOf(object, expr) {
 		in = cmp.Or(p.enterChild(p.place.Decl), p)
 	}
 	for _, provider := range in.providers() {

@@ -11,7 +11,7 @@ import (
 )
 
 // header describes a block's type, or a label that is not the block's own name.
-func (q *query) header(block *syntax.Block) *Hover {
+func (q *describer) header(block *syntax.Block) *Hover {
 	word, isLabel := block.Type, false
 	if i := slices.IndexFunc(block.Labels, func(label syntax.Ident) bool { return label.Touches(q.offset) }); i >= 0 {
 		word, isLabel = block.Labels[i], true
@@ -22,13 +22,13 @@ func (q *query) header(block *syntax.Block) *Hover {
 	decl, name := q.enclosing(), block.Type.Name
 	if isLabel && decl != nil && decl.Kind.HasType() && word.Name == decl.Type && block.Type.Name == decl.Block.Type.Name {
 		hover := &Hover{Signature: word.Name}
-		if provided := q.file.Module.Provided(decl); provided != nil {
-			hover = typed(word.Name, provided.Type, false, leadingNames(q.file.Module, decl)...)
+		if provided := q.Module.Provided(decl); provided != nil {
+			hover = typed(word.Name, provided.Type, false, leadingNames(q.Module, decl)...)
 		} else if decl.Provider != nil {
 			hover.note(decl.Provider.Choice.Reason)
 		}
 		hover.Span = word.Span
-		hover.describeProvided(q.file.Module, decl)
+		hover.describeProvided(q.Module, decl)
 		return hover
 	}
 	if name == "dynamic" && !isLabel {
@@ -49,14 +49,14 @@ func (q *query) header(block *syntax.Block) *Hover {
 }
 
 // citeMember adds the releases and page of an argument or block, if a provider defines it.
-func (q *query) citeMember(hover *Hover, definer *lang.Body, name string, decl *module.Decl) {
+func (q *describer) citeMember(hover *Hover, definer *lang.Body, name string, decl *module.Decl) {
 	if definer != nil && definer.Source != nil && definer.Base == nil {
 		hover.noteReleases(definer.Source.Member(name))
-		hover.cite(q.file.Module, decl)
+		hover.cite(q.Module, decl)
 	}
 }
 
-func (q *query) argument(attribute *syntax.Attribute) *Hover {
+func (q *describer) argument(attribute *syntax.Attribute) *Hover {
 	if !attribute.Name.Touches(q.offset) {
 		return nil
 	}
@@ -64,7 +64,7 @@ func (q *query) argument(attribute *syntax.Attribute) *Hover {
 	arg, definer := q.place.Contents.Arg(name)
 	if arg == nil {
 		// Without a schema, all that is known is the type of what it is given.
-		if value := q.facts.Types[attribute.Value]; value != nil && value.Kind() != types.Unknown {
+		if value := q.Facts.Types[attribute.Value]; value != nil && value.Kind() != types.Unknown {
 			hover := typed(name, value.Widen(), q.isSecret())
 			hover.Span = attribute.Name.Span
 			return hover
@@ -72,7 +72,7 @@ func (q *query) argument(attribute *syntax.Attribute) *Hover {
 		return nil
 	}
 	shown := arg.Type
-	if value := q.facts.Types[attribute.Value]; shown == types.Any && value != nil {
+	if value := q.Facts.Types[attribute.Value]; shown == types.Any && value != nil {
 		shown = value
 	} else if shown == types.Any && arg.Use != lang.Value {
 		shown = nil // it is read as syntax, and has no type

@@ -20,7 +20,7 @@ func ruleOf(template *syntax.Template) string {
 	return mixedRule
 }
 
-func (q *query) expression(expr syntax.Expr) *Hover {
+func (q *describer) expression(expr syntax.Expr) *Hover {
 	span, title := expr.Range(), "value"
 	switch expr := expr.(type) {
 	case *syntax.Literal, *syntax.Bad:
@@ -42,7 +42,7 @@ func (q *query) expression(expr syntax.Expr) *Hover {
 	case *syntax.Name, *syntax.GetAttr, *syntax.Index:
 		title = q.title(expr, title)
 	}
-	value := q.facts.Types[expr]
+	value := q.Facts.Types[expr]
 	if value == nil || value.Kind() == types.Unknown && value.Reason() == types.Failed {
 		return nil
 	}
@@ -51,8 +51,8 @@ func (q *query) expression(expr syntax.Expr) *Hover {
 	return hover
 }
 
-func (q *query) call(call *syntax.Call) *Hover {
-	function, value := q.facts.Calls[call], q.facts.Types[call]
+func (q *describer) call(call *syntax.Call) *Hover {
+	function, value := q.Facts.Calls[call], q.Facts.Types[call]
 	if value == nil || function == nil && value.Kind() == types.Unknown {
 		return nil
 	}
@@ -67,16 +67,16 @@ func (q *query) call(call *syntax.Call) *Hover {
 
 // enclosingTemplate returns the innermost string or heredoc around the cursor, or nil.
 // The text of a template file is none: there the whole page would answer.
-func (q *query) enclosingTemplate() *syntax.Template {
-	for _, node := range slices.Backward(q.nodes) {
-		if template, ok := node.(*syntax.Template); ok && q.facts.Types[template] != nil && template != q.file.Template {
+func (q *describer) enclosingTemplate() *syntax.Template {
+	for _, node := range slices.Backward(q.Nodes) {
+		if template, ok := node.(*syntax.Template); ok && q.Facts.Types[template] != nil && template != q.Template {
 			return template
 		}
 	}
 	return nil
 }
 
-func (q *query) template() *Hover {
+func (q *describer) template() *Hover {
 	template := q.enclosingTemplate()
 	if template == nil {
 		return nil
@@ -84,20 +84,20 @@ func (q *query) template() *Hover {
 	if _, plain := syntax.StringOf(template); plain {
 		return nil
 	}
-	hover := typed("template", q.facts.Types[template], q.isSecret())
+	hover := typed("template", q.Facts.Types[template], q.isSecret())
 	hover.Span = template.Span
 	hover.note(ruleOf(template))
 	return hover
 }
 
 // noteEnclosingTemplate states the rule for a reference that is a whole interpolation.
-func (q *query) noteEnclosingTemplate(hover *Hover) {
-	for _, node := range slices.Backward(q.nodes) {
+func (q *describer) noteEnclosingTemplate(hover *Hover) {
+	for _, node := range slices.Backward(q.Nodes) {
 		switch node := node.(type) {
 		case *syntax.Name, *syntax.GetAttr, *syntax.Index, *syntax.Splat, *syntax.Literal:
 			continue
 		case *syntax.Template:
-			if node != q.file.Template && len(node.Parts) > 0 && q.facts.Types[node] != nil {
+			if node != q.Template && len(node.Parts) > 0 && q.Facts.Types[node] != nil {
 				hover.note(ruleOf(node))
 			}
 		}

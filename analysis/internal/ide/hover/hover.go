@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/engine"
+	"tfls/analysis/internal/ide/query"
 	"tfls/analysis/internal/ide/xref"
 	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/resolve"
@@ -38,21 +38,19 @@ const (
 	titleBytesShown = 60
 )
 
-type query struct {
-	*xref.Project
-	file   *xref.File
-	facts  *check.Facts
-	offset int
-	nodes  []syntax.Node // from the top of the file down to the cursor
-	place  resolve.Place
+// describer works out the hover at one site.
+type describer struct {
+	query.Site
+	project *xref.Project
+	offset  int
+	place   resolve.Place
 }
 
 // At describes what is at an offset. It returns nil where there is nothing to say.
 func At(ctx context.Context, snapshot *engine.Snapshot, path string, offset int) (*Hover, error) {
-	q := &query{Project: xref.NewProject(ctx, snapshot.WithFocus(path, offset)), offset: offset}
-	q.file = q.Open(path)
-	q.facts, q.nodes = q.file.Facts(offset), syntax.PathTo(q.file.Root(), offset)
-	q.place = q.file.Top(q.facts.Bodies).At(q.nodes)
+	project := xref.NewProject(ctx, snapshot.WithFocus(path, offset))
+	site := project.SiteAt(project.Open(path), offset)
+	q := &describer{Site: site, project: project, offset: offset, place: site.Place()}
 	hover := q.describe()
 	if hover != nil {
 		hover.Flags = distinct(hover.Flags)
@@ -69,11 +67,11 @@ func distinct(words []string) (kept []string) {
 	return kept
 }
 
-func (q *query) describe() *Hover {
-	if len(q.nodes) == 0 {
+func (q *describer) describe() *Hover {
+	if len(q.Nodes) == 0 {
 		return nil
 	}
-	innermost, m := q.nodes[len(q.nodes)-1], q.At(q.file, q.offset)
+	innermost, m := q.Node(), q.project.At(q.Inspection, q.offset)
 	if block, ok := innermost.(*syntax.Block); ok && (m == nil || !m.Span.Touches(q.offset) || block.Type.Name == "dynamic") {
 		return q.header(block)
 	}
@@ -138,9 +136,9 @@ func (h *Hover) note(sentence string) {
 }
 
 // title returns the source of an expression if that is short, or else the fallback.
-func (q *query) title(expr syntax.Expr, fallback string) string {
+func (q *describer) title(expr syntax.Expr, fallback string) string {
 	span := expr.Range()
-	text := q.file.Text[span.Start:span.End]
+	text := q.Text[span.Start:span.End]
 	if root, _ := resolve.Chain(expr, nil); len(text) > titleBytesShown || strings.Contains(text, "\n") || !astutil.Is[*syntax.Name](root) {
 		return cmp.Or(fallback, "value")
 	}

@@ -28,15 +28,15 @@ var implicitDocs = map[string]string{
 	"terraform.applying":  "Whether this is an apply rather than a plan.",
 }
 
-func (q *query) occurrence(m *xref.Occurrence) *Hover {
-	value := q.facts.Types[m.Expr]
+func (q *describer) occurrence(m *xref.Occurrence) *Hover {
+	value := q.Facts.Types[m.Expr]
 	switch m.Target.Class {
 	case xref.Declaration:
 		return q.declaration(m, value)
 	case xref.Member, xref.External:
 		return q.member(m, value)
 	case xref.Loop:
-		value = cmp.Or(value, q.facts.Bindings[m.Target.At])
+		value = cmp.Or(value, q.Facts.Bindings[m.Target.At])
 	}
 	if value == nil {
 		return nil
@@ -49,9 +49,9 @@ func (q *query) occurrence(m *xref.Occurrence) *Hover {
 }
 
 // declaration describes a declaration. The value is that of this reference to it, or nil.
-func (q *query) declaration(m *xref.Occurrence, value *types.Type) *Hover {
-	checker, decl := q.Checker(m.Target.Dir), q.Lookup(m.Target)
-	if m.Target.Kind == module.ProviderConfig && q.IsDeclared(m.Target) {
+func (q *describer) declaration(m *xref.Occurrence, value *types.Type) *Hover {
+	checker, decl := q.CheckerOf(m.Target.Dir), q.project.Lookup(m.Target)
+	if m.Target.Kind == module.ProviderConfig && q.project.IsDeclared(m.Target) {
 		return providerHover(checker.Module, m.Target.Address)
 	}
 	if decl == nil {
@@ -151,7 +151,7 @@ func (h *Hover) cite(m *module.Module, decl *module.Decl) {
 	h.URL = docurl.Provided(decl.Provider, m.Flavor, decl.Kind, decl.Type)
 }
 
-func (q *query) member(m *xref.Occurrence, value *types.Type) *Hover {
+func (q *describer) member(m *xref.Occurrence, value *types.Type) *Hover {
 	field, title := m.Field(), m.Target.Name
 	switch {
 	case m.Role == xref.Reads:
@@ -190,30 +190,30 @@ func (h *Hover) describeField(about *types.About) {
 }
 
 // citeHolder adds the releases and page of the resource that an attribute is read from or set in.
-func (q *query) citeHolder(hover *Hover, m *xref.Occurrence) {
+func (q *describer) citeHolder(hover *Hover, m *xref.Occurrence) {
 	label := m.Holder.Label()
 	hover.noteReleases(lang.SourceOfType(m.Holder).Member(m.Target.Name))
-	if q.file.Module == nil {
+	if !q.HasModule() {
 		return
 	}
-	switch decls := q.file.Module.Decls; {
+	switch decls := q.Module.Decls; {
 	case m.Role != xref.Reads:
-		hover.cite(q.file.Module, q.enclosing())
+		hover.cite(q.Module, q.enclosing())
 	case m.Base.Kind.HasType():
-		hover.cite(q.file.Module, q.Lookup(m.Base))
+		hover.cite(q.Module, q.project.Lookup(m.Base))
 	case label != nil:
 		// The resource came through a loop or a local value.
 		if i := slices.IndexFunc(decls, func(d *module.Decl) bool {
-			return d.Type == label.Name && q.file.Module.Provided(d) != nil && q.file.Module.Provided(d).Type.Label() == label
+			return d.Type == label.Name && q.Module.Provided(d) != nil && q.Module.Provided(d).Type.Label() == label
 		}); i >= 0 {
-			hover.cite(q.file.Module, decls[i])
+			hover.cite(q.Module, decls[i])
 		}
 	}
 }
 
 // enclosing returns the innermost declaration that holds the cursor, in its header or its body, or nil.
-func (q *query) enclosing() *module.Decl {
-	if block, ok := q.nodes[len(q.nodes)-1].(*syntax.Block); ok {
+func (q *describer) enclosing() *module.Decl {
+	if block, ok := q.Node().(*syntax.Block); ok {
 		return q.place.Inside(block).Decl
 	}
 	return q.place.Decl

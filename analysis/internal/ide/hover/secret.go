@@ -11,11 +11,11 @@ import (
 
 // isSecret reports whether the cursor is in a value that becomes sensitive only where it goes,
 // such as a provider's password or a sensitive variable's default. Its type has no mark yet.
-func (q *query) isSecret() bool {
-	return slices.ContainsFunc(q.nodes, func(node syntax.Node) bool {
+func (q *describer) isSecret() bool {
+	return slices.ContainsFunc(q.Nodes, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Attribute:
-			arg := q.facts.Args[node]
+			arg := q.Facts.Args[node]
 			return arg != nil && (arg.Sensitive || arg.TakesEphemeral && arg.Type != types.Any && arg != lang.Assertion.Args[node.Name.Name]) ||
 				q.setsSecret(node)
 		case *syntax.Block:
@@ -27,12 +27,12 @@ func (q *query) isSecret() bool {
 	})
 }
 
-func (q *query) setsSecret(attribute *syntax.Attribute) bool {
-	m := q.At(q.file, attribute.Name.Start)
+func (q *describer) setsSecret(attribute *syntax.Attribute) bool {
+	m := q.project.At(q.Inspection, attribute.Name.Start)
 	if m == nil || m.Target.Kind != module.Variable {
 		return false
 	}
-	decl := q.Lookup(m.Target)
+	decl := q.project.Lookup(m.Target)
 	return decl != nil && declaresSecret(decl.Body)
 }
 

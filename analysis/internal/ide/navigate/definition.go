@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"tfls/analysis/internal/engine"
-	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/ide/xref"
 	"tfls/analysis/syntax"
 )
@@ -20,9 +19,6 @@ type Definition struct {
 
 // Definitions returns where the name at an offset is declared. A module's source and a file's path lead to that file.
 func Definitions(ctx context.Context, snapshot *engine.Snapshot, path string, offset int) ([]Definition, error) {
-	if source.IsPulumi(path) {
-		return pulumiDefinitions(snapshot.PulumiOf(path), path, offset), nil
-	}
 	p := xref.NewProject(ctx, snapshot.WithFocus(path, offset))
 	file := p.Open(path)
 	var found []Definition

@@ -1,6 +1,7 @@
 package navigate
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -22,22 +23,18 @@ func symbolOf(path string, owner xref.Owner) Symbol {
 }
 
 // declarationAt returns the declaration that the name at an offset stands for, or else the one around it.
-func declarationAt(p *xref.Project, file *xref.File, offset int) (xref.Target, *module.Decl) {
+func declarationAt(p *xref.Project, file *engine.Inspection, offset int) *module.Decl {
 	if m := p.At(file, offset); m != nil {
-		for _, target := range []xref.Target{m.Target, m.Base} {
-			if decl := p.Lookup(target); decl != nil {
-				return target, decl
-			}
+		if decl := cmp.Or(p.Lookup(m.Target), p.Lookup(m.Base)); decl != nil {
+			return decl
 		}
 	}
-	if file.Module != nil {
-		for _, decl := range slices.Backward(file.Module.Decls) {
-			if decl.File == file.File && decl.Span().Touches(offset) && decl.Kind.IsNamed() {
-				return xref.Target{Class: xref.Declaration, Dir: file.Module.Dir, Address: decl.Address}, decl
-			}
+	for _, decl := range slices.Backward(file.Module.DeclsAt(file.File, syntax.Span{Start: offset, End: offset})) {
+		if decl.Kind.IsNamed() {
+			return decl
 		}
 	}
-	return xref.Target{}, nil
+	return nil
 }
 
 func symbolOfDecl(decl *module.Decl) Symbol {
@@ -51,7 +48,7 @@ func symbolOfDecl(decl *module.Decl) Symbol {
 // Declaration returns the declaration that a hierarchy of dependencies starts from, or nil.
 func Declaration(ctx context.Context, snapshot *engine.Snapshot, path string, offset int) (*Symbol, error) {
 	p := xref.NewProject(ctx, snapshot.WithFocus(path, offset))
-	if _, decl := declarationAt(p, p.Open(path), offset); decl != nil {
+	if decl := declarationAt(p, p.Open(path), offset); decl != nil {
 		return new(symbolOfDecl(decl)), ctx.Err()
 	}
 	return nil, ctx.Err()
@@ -59,16 +56,12 @@ func Declaration(ctx context.Context, snapshot *engine.Snapshot, path string, of
 
 // headedAt returns the declaration whose own name is at an offset.
 // A provider block's label names the provider, so there the block itself decides.
-func headedAt(file *xref.File, offset int) (xref.Target, *module.Decl) {
-	if file.Module != nil {
-		for _, decl := range file.Module.Decls {
-			isHere := func(part module.Part) bool { return part.File == file.File && part.NameAt().Span.Touches(offset) }
-			if decl.Kind.IsNamed() && (isHere(decl.Part) || slices.ContainsFunc(decl.Overrides, isHere)) {
-				return xref.Target{Class: xref.Declaration, Dir: file.Module.Dir, Address: decl.Address}, decl
-			}
-		}
+func headedAt(file *engine.Inspection, offset int) (xref.Target, *module.Decl) {
+	decl := file.Module.DeclNamedAt(file.File, offset)
+	if decl == nil {
+		return xref.Target{}, nil
 	}
-	return xref.Target{}, nil
+	return xref.TargetOf(file.Module, decl), decl
 }
 
 // Dependants returns what reads the declaration whose name is at an offset.
@@ -96,7 +89,7 @@ func Dependencies(ctx context.Context, snapshot *engine.Snapshot, path string, o
 	if decl == nil {
 		return nil, ctx.Err()
 	}
-	for _, part := range append([]module.Part{decl.Part}, decl.Overrides...) {
+	for _, part := range decl.Parts() {
 		if part.File != file.File {
 			continue
 		}

@@ -29,13 +29,13 @@ func Links(ctx context.Context, snapshot *engine.Snapshot, path string) ([]Link,
 
 type linker struct {
 	*xref.Project
-	file  *xref.File
+	file  *engine.Inspection
 	found []Link
 }
 
 // links returns the links in the top-level blocks that a test of their span picks.
-func links(p *xref.Project, file *xref.File, wants func(syntax.Span) bool) []Link {
-	if file.Module == nil {
+func links(p *xref.Project, file *engine.Inspection, wants func(syntax.Span) bool) []Link {
+	if !file.HasModule() {
 		return nil
 	}
 	l := &linker{Project: p, file: file}
@@ -71,7 +71,7 @@ func (l *linker) block(block *syntax.Block) {
 	}
 	syntax.Walk(block, func(node syntax.Node) bool {
 		if call, ok := node.(*syntax.Call); ok && strings.Contains(call.Name.Name, "file") && len(call.Args) > 0 {
-			l.add(call.Args[0].Range(), "", l.file.Facts(call.Start).Files[call])
+			l.add(call.Args[0].Range(), "", l.file.FactsAt(call.Start).Files[call])
 		}
 		return true
 	})

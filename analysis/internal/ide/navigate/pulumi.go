@@ -8,7 +8,8 @@ import (
 
 // The functions here answer for Pulumi's files. A nil program is that of a file which belongs to none.
 
-func pulumiDefinitions(program *pulumi.Program, path string, offset int) (found []Definition) {
+// PulumiDefinitions is Definitions for a program.
+func PulumiDefinitions(program *pulumi.Program, path string, offset int) (found []Definition) {
 	if program == nil {
 		return nil
 	}
@@ -25,7 +26,8 @@ func pulumiDefinitions(program *pulumi.Program, path string, offset int) (found 
 	return found
 }
 
-func pulumiReferences(program *pulumi.Program, path string, offset int) (found []Reference) {
+// PulumiReferences is References for a program.
+func PulumiReferences(program *pulumi.Program, path string, offset int) (found []Reference) {
 	if program == nil {
 		return nil
 	}
@@ -42,7 +44,8 @@ var pulumiSymbolKinds = map[string]SymbolKind{
 	"config": VariableSymbol, "variables": LocalSymbol, "resources": ResourceSymbol, "outputs": OutputSymbol,
 }
 
-func pulumiOutline(program *pulumi.Program, path string) (symbols []Symbol) {
+// PulumiOutline is Outline for a program.
+func PulumiOutline(program *pulumi.Program, path string) (symbols []Symbol) {
 	if program == nil {
 		return nil
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"tfls/analysis/internal/engine"
-	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/ide/xref"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
@@ -26,7 +25,7 @@ type subject struct {
 	steps []string
 }
 
-func subjectAt(p *xref.Project, file *xref.File, offset int) (subject, bool) {
+func subjectAt(p *xref.Project, file *engine.Inspection, offset int) (subject, bool) {
 	switch m := p.At(file, offset); {
 	case m == nil:
 		return subject{}, false
@@ -38,7 +37,7 @@ func subjectAt(p *xref.Project, file *xref.File, offset int) (subject, bool) {
 }
 
 // in returns the subject's occurrences in one file.
-func (s subject) in(p *xref.Project, file *xref.File) []xref.Occurrence {
+func (s subject) in(p *xref.Project, file *engine.Inspection) []xref.Occurrence {
 	name := cmp.Or(s.target.Name, s.target.Type)
 	if len(s.steps) > 0 {
 		name = s.steps[len(s.steps)-1]
@@ -54,9 +53,6 @@ func (s subject) in(p *xref.Project, file *xref.File) []xref.Occurrence {
 
 // References returns every place that names what is at an offset, in order.
 func References(ctx context.Context, snapshot *engine.Snapshot, path string, offset int) ([]Reference, error) {
-	if source.IsPulumi(path) {
-		return pulumiReferences(snapshot.PulumiOf(path), path, offset), nil
-	}
 	p := xref.NewProject(ctx, snapshot.WithFocus(path, offset))
 	file := p.Open(path)
 	s, ok := subjectAt(p, file, offset)
@@ -76,9 +72,6 @@ func References(ctx context.Context, snapshot *engine.Snapshot, path string, off
 
 // Highlights returns the references that are in the same file.
 func Highlights(ctx context.Context, snapshot *engine.Snapshot, path string, offset int) ([]Reference, error) {
-	if source.IsPulumi(path) {
-		return slices.DeleteFunc(pulumiReferences(snapshot.PulumiOf(path), path, offset), func(r Reference) bool { return r.Path != path }), nil
-	}
 	p := xref.NewProject(ctx, snapshot.WithFocus(path, offset))
 	file := p.Open(path)
 	s, ok := subjectAt(p, file, offset)
@@ -113,14 +106,14 @@ type Lens struct {
 func Lenses(ctx context.Context, snapshot *engine.Snapshot, path string) ([]Lens, error) {
 	p := xref.NewProject(ctx, snapshot)
 	file := p.Open(path)
-	if file.Module == nil {
+	if !file.HasModule() {
 		return nil, ctx.Err()
 	}
 	var lenses []Lens
 	var targets []xref.Target
 	for _, decl := range file.Module.Decls {
-		if decl.File.Path == path && decl.Kind < module.Check && !decl.Shadowed {
-			targets = append(targets, xref.Target{Class: xref.Declaration, Dir: file.Module.Dir, Address: decl.Address})
+		if decl.File.Path == path && decl.Kind.IsNamed() && decl.Kind != module.Check && decl.Kind != module.ProviderConfig && !decl.Shadowed {
+			targets = append(targets, xref.TargetOf(file.Module, decl))
 			lenses = append(lenses, Lens{Span: decl.NameAt().Span})
 		}
 	}

@@ -50,9 +50,6 @@ type Symbol struct {
 
 // Outline returns a file's blocks and arguments, nested and in order.
 func Outline(ctx context.Context, snapshot *engine.Snapshot, path string) ([]Symbol, error) {
-	if source.IsPulumi(path) {
-		return pulumiOutline(snapshot.PulumiOf(path), path), nil
-	}
 	file := snapshot.Parse(path).File
 	if source.KindOf(filepath.Base(path)).Role == source.Config {
 		// Its module knows how a JSON file's blocks nest, and renders a template.
@@ -135,9 +132,8 @@ func search(ctx context.Context, snapshot *engine.Snapshot, dirs, words []string
 		for _, name := range names {
 			path, role := filepath.Join(dir, name), source.KindOf(name).Role
 			if source.IsPulumi(name) {
-				found = append(
-					found,
-					slices.DeleteFunc(pulumiOutline(snapshot.PulumiOf(path), path), func(s Symbol) bool { return !matches(s.Name) })...)
+				symbols := PulumiOutline(snapshot.PulumiOf(path), path)
+				found = append(found, slices.DeleteFunc(symbols, func(s Symbol) bool { return !matches(s.Name) })...)
 			}
 			if role != source.Config && role != source.Test {
 				continue

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/ide/xref"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
@@ -16,12 +17,12 @@ type flow struct {
 }
 
 // mayHoldModule reports whether an expression's value may be, or hold, the whole module of the target output.
-func (f flow) mayHoldModule(file *xref.File, expr syntax.Expr) bool {
+func (f flow) mayHoldModule(file *engine.Inspection, expr syntax.Expr) bool {
 	if f.seen[expr] {
 		return false
 	}
 	f.seen[expr] = true
-	value := file.Facts(expr.Range().Start).Types[expr]
+	value := file.FactsAt(expr.Range().Start).Types[expr]
 	if f.holdsTarget(value) {
 		return true
 	}
@@ -55,7 +56,7 @@ func (f flow) mayHoldModule(file *xref.File, expr syntax.Expr) bool {
 }
 
 // isBoundToModule follows the loop variable, iterator or splat at an offset to its collection.
-func (f flow) isBoundToModule(file *xref.File, offset int) bool {
+func (f flow) isBoundToModule(file *engine.Inspection, offset int) bool {
 	for _, node := range slices.Backward(syntax.PathTo(file.Root(), offset)) {
 		switch node := node.(type) {
 		case *syntax.For:
@@ -89,7 +90,7 @@ func (f flow) declaresModule(target xref.Target) bool {
 		if !slices.Contains(f.found.Carriers, child) {
 			return child == f.target.Dir
 		}
-		return slices.ContainsFunc(f.Checker(child).Module.Decls, func(other *module.Decl) bool {
+		return slices.ContainsFunc(f.CheckerOf(child).Module.Decls, func(other *module.Decl) bool {
 			return other.Kind == module.Output && f.declaresModule(xref.Target{Class: xref.Declaration, Dir: child, Address: other.Address})
 		})
 	}

@@ -16,7 +16,7 @@ import (
 
 // move returns the changes that tell Terraform of the new address, so that it destroys nothing.
 func (r *renaming) move() ([]change, error) {
-	decl, m := r.Lookup(r.target), r.Checker(r.target.Dir).Module
+	decl, m := r.Lookup(r.target), r.CheckerOf(r.target.Dir).Module
 	if decl.File.Dialect == syntax.Legacy || !m.Has(lang.Module.Blocks["moved"].Releases) {
 		return nil, fmt.Errorf(
 			"this module is for a Terraform older than 1.1, which has no moved blocks, so renaming %s would destroy it",

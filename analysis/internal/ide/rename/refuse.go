@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tfls/analysis/internal/dialect/jinja/template"
+	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/ide/xref"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
@@ -25,7 +26,7 @@ func (r *renaming) place(at syntax.Location) string {
 }
 
 // isTemplated reports whether Jinja writes part of a file, or joins it to other folders' files.
-func (r *renaming) isTemplated(file *xref.File) bool {
+func (r *renaming) isTemplated(file *engine.Inspection) bool {
 	return r.Snapshot.Layout().IsTemplate(file.Path) && template.HasTags(file.Text) ||
 		len(r.Snapshot.Layout().Leaves(filepath.Dir(file.Path))) > 0
 }
@@ -38,7 +39,7 @@ func errTemplated(path string) error {
 func (r *renaming) checkFiles() error {
 	for _, file := range r.found.Files {
 		occurs := slices.ContainsFunc(r.found.Occurrences, func(m xref.Occurrence) bool { return m.Path == file.Path })
-		belongs := file.Module != nil && file.Module.Dir == r.target.Dir
+		belongs := file.HasModule() && file.Module.Dir == r.target.Dir
 		if r.isTemplated(file) && (occurs || belongs || strings.Contains(file.Text, r.target.Name)) {
 			return errTemplated(file.Path)
 		}
@@ -56,7 +57,7 @@ func (r *renaming) checkFiles() error {
 }
 
 // hiddenUse finds the name in text that did not parse.
-func (r *renaming) hiddenUse(file *xref.File) (syntax.Location, bool) {
+func (r *renaming) hiddenUse(file *engine.Inspection) (syntax.Location, bool) {
 	if len(r.Snapshot.Parse(file.Path).Diagnostics) == 0 {
 		return syntax.Location{}, false
 	}
@@ -78,7 +79,7 @@ func (r *renaming) hiddenUse(file *xref.File) (syntax.Location, bool) {
 	return syntax.Location{}, false
 }
 
-func isUnparsed(file *xref.File, word syntax.Span) bool {
+func isUnparsed(file *engine.Inspection, word syntax.Span) bool {
 	nodes := syntax.PathTo(file.Root(), word.End-1)
 	if len(nodes) == 0 {
 		return true
@@ -129,7 +130,7 @@ func (r *renaming) checkCarriers() error {
 		}
 	}
 	for _, dir := range r.found.Carriers {
-		for _, decl := range r.Checker(dir).Module.Decls {
+		for _, decl := range r.CheckerOf(dir).Module.Decls {
 			if at, hands := r.handsOn(decl); hands {
 				return fmt.Errorf("the whole module is handed on at %s, where the output's name may matter", r.place(at))
 			}
@@ -144,7 +145,7 @@ func (r *renaming) handsOn(decl *module.Decl) (at syntax.Location, found bool) {
 	if decl.Kind != module.Call && !strings.Contains(file.Text[span.Start:span.End], "template") {
 		return at, false
 	}
-	facts := file.Facts(span.Start + 1)
+	facts := file.FactsAt(span.Start + 1)
 	test := func(expr syntax.Expr) {
 		if !found && r.holdsTarget(facts.Types[expr]) {
 			at, found = syntax.Location{Path: file.Path, Span: expr.Range()}, true

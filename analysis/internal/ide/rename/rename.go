@@ -23,8 +23,7 @@ import (
 
 type renaming struct {
 	*xref.Project
-	ctx    context.Context
-	file   *xref.File
+	file   *engine.Inspection
 	at     *xref.Occurrence
 	target xref.Target
 	name   string
@@ -64,15 +63,19 @@ func Rename(ctx context.Context, snapshot *engine.Snapshot, path string, offset 
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
+	return format.Realign(editsOf(changes), func(path string) *syntax.File { return r.Open(path).File }), nil
+}
+
+func editsOf(changes []change) []syntax.Edit {
 	edits := make([]syntax.Edit, len(changes))
 	for i, change := range changes {
 		edits[i] = change.Edit
 	}
-	return format.Realign(edits, func(path string) *syntax.File { return r.Open(path).File }), nil
+	return edits
 }
 
 func start(ctx context.Context, snapshot *engine.Snapshot, path string, offset int) (*renaming, error) {
-	r := &renaming{Project: xref.NewProject(ctx, snapshot), ctx: ctx}
+	r := &renaming{Project: xref.NewProject(ctx, snapshot)}
 	r.file = r.Open(path)
 	if r.isTemplated(r.file) {
 		return nil, errTemplated(path)
@@ -167,7 +170,7 @@ func (r *renaming) respell(m xref.Occurrence) change {
 	return change{Edit: syntax.Edit{Location: m.Location, Text: r.name}, declares: m.Location == r.target.At}
 }
 
-func (r *renaming) addIterator(file *xref.File, body *syntax.Body) change {
+func (r *renaming) addIterator(file *engine.Inspection, body *syntax.Body) change {
 	at, before, after := body.Start+1, `"iterator": "`, `", `
 	if file.Dialect != syntax.JSON {
 		// Beside for_each the equals signs line up, as both names are as long.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/ide/edit"
 	"tfls/analysis/internal/ide/xref"
 	"tfls/analysis/syntax"
 )
@@ -13,27 +14,21 @@ import (
 // verify makes the changes in a snapshot of its own, and looks for the renamed target there.
 // That finds a name that an inner one would hide, and one that would take over another's uses.
 func (r *renaming) verify(changes []change) error {
-	snapshot, target := r.Snapshot, r.renamed()
+	target := r.renamed()
 	var places []syntax.Location
-	for rest := changes; len(rest) > 0; {
-		path := rest[0].Path
-		old, copied := r.Open(path).Text, 0
-		var text strings.Builder
-		for ; len(rest) > 0 && rest[0].Path == path; rest = rest[1:] {
-			c := rest[0]
-			text.WriteString(old[copied:c.Span.Start])
-			if start := text.Len() + c.name; c.name >= 0 {
-				places = append(places, syntax.Location{Path: path, Span: syntax.Span{Start: start, End: start + len(r.name)}})
-			}
-			if c.declares {
-				target.At = places[len(places)-1]
-			}
-			text.WriteString(c.Text)
-			copied = c.Span.End
+	growth := map[string]int{} // of each file, up to the change at hand
+	for _, c := range changes {
+		if c.name >= 0 {
+			name := syntax.Span{End: len(r.name)}.Shift(c.Span.Start + growth[c.Path] + c.name)
+			places = append(places, syntax.Location{Path: c.Path, Span: name})
 		}
-		snapshot = snapshot.WithText(path, text.String()+old[copied:])
+		if c.declares {
+			target.At = places[len(places)-1]
+		}
+		growth[c.Path] += len(c.Text) - (c.Span.End - c.Span.Start)
 	}
-	after := &renaming{Project: xref.NewProject(r.ctx, snapshot), name: r.name, target: target}
+	snapshot := r.Snapshot.WithTexts(edit.Texts(r.Snapshot.View, editsOf(changes)))
+	after := &renaming{Project: xref.NewProject(r.Ctx, snapshot), name: r.name, target: target}
 	after.file = after.Open(r.file.Path)
 	after.found = after.Find(after.file, after.target)
 	if err := after.compare(places); err != nil {

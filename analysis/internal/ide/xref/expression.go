@@ -69,7 +69,7 @@ func (s *scanner) keys(object *syntax.Object) {
 			continue
 		}
 		m := Occurrence{Target: introduced(Member, key.Name, s.at(key.Span)), Role: Declares, Expr: item.Value}
-		m.Holder = s.file.Facts(key.Start).Expected[object]
+		m.Holder = s.file.FactsAt(key.Start).Expected[object]
 		if target, placed := s.project.Place(m.Field()); placed {
 			m.Target, m.Role = target, Sets
 		}
@@ -135,7 +135,7 @@ func (s *scanner) member(name syntax.Ident, from syntax.Expr, m Occurrence) {
 	if !s.members || !s.wanted(name) {
 		return
 	}
-	m.Target, m.Holder = introduced(External, name.Name, s.at(name.Span)), s.file.Facts(name.Start).Types[from]
+	m.Target, m.Holder = introduced(External, name.Name, s.at(name.Span)), s.file.FactsAt(name.Start).Types[from]
 	if target, placed := s.project.Place(m.Field()); placed {
 		m.Target = target
 	}
@@ -212,7 +212,7 @@ func (s *scanner) outputOf(name syntax.Ident, steps []syntax.Expr, call Target) 
 // templateVariable notes a name in a template file, which stands for a key in each call that renders it.
 func (s *scanner) templateVariable(root *syntax.Name) (first Target) {
 	name := syntax.Ident{Span: root.Span, Name: root.Name}
-	for _, rendered := range s.file.Facts(root.Start).Templates {
+	for _, rendered := range s.file.FactsAt(root.Start).Templates {
 		if target, placed := s.project.Place(rendered.Vars.Field(root.Name)); placed && rendered.File.Path == s.file.Path {
 			s.add(name, Occurrence{Target: target, Expr: root, Holder: rendered.Vars})
 			if first.Class == 0 {

@@ -1,12 +1,12 @@
 package xref
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strconv"
 
 	"tfls/analysis/internal/dialect/jinja/template"
+	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
@@ -17,7 +17,7 @@ import (
 // scanner collects the occurrences in one file.
 type scanner struct {
 	project *Project
-	file    *File
+	file    *engine.Inspection
 	// wants picks occurrences by name and reach, before any costly work is done for them.
 	wants func(name string, reach syntax.Span) bool
 	// members makes it resolve the members of values, which needs their types.
@@ -33,20 +33,15 @@ type scanner struct {
 	test  *testFile // nil outside tests and mocks
 }
 
-// Top returns the top of the file, for a walk against its schema. Typed is as for resolve.Top.
-func (f *File) Top(typed map[*syntax.Body]*lang.Body) resolve.Place {
-	return resolve.Top(cmp.Or(f.Module, module.Unknown("")), f.File, typed)
-}
-
 // Scan returns the occurrences in a file that a test of their name and reach picks.
-func (p *Project) Scan(file *File, wants func(name string, reach syntax.Span) bool) []Occurrence {
+func (p *Project) Scan(file *engine.Inspection, wants func(name string, reach syntax.Span) bool) []Occurrence {
 	s := &scanner{project: p, file: file, wants: wants, members: true}
 	s.scan()
 	return s.found
 }
 
 // At returns the occurrence under a cursor, or nil.
-func (p *Project) At(file *File, offset int) *Occurrence {
+func (p *Project) At(file *engine.Inspection, offset int) *Occurrence {
 	if found := p.AllAt(file, offset); len(found) > 0 {
 		return &found[0]
 	}
@@ -54,7 +49,7 @@ func (p *Project) At(file *File, offset int) *Occurrence {
 }
 
 // AllAt returns every meaning of the name under a cursor. A name in a test or a template file may have several.
-func (p *Project) AllAt(file *File, offset int) []Occurrence {
+func (p *Project) AllAt(file *engine.Inspection, offset int) []Occurrence {
 	found := p.Scan(file, func(_ string, reach syntax.Span) bool { return reach.Touches(offset) })
 	if len(found) < 2 {
 		return found
@@ -64,10 +59,10 @@ func (p *Project) AllAt(file *File, offset int) []Occurrence {
 }
 
 func (s *scanner) scan() {
-	if s.file.Module != nil {
+	if s.file.HasModule() {
 		s.dir = s.file.Module.Dir
 	}
-	s.place = s.file.Top(nil).WithoutSchemas()
+	s.place = resolve.Top(s.file.Module, s.file.File, nil).WithoutSchemas()
 	switch role := s.file.Role; {
 	case s.file.Template != nil:
 		s.dir = ""

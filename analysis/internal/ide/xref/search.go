@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
@@ -22,7 +23,7 @@ type Found struct {
 	// Namesakes spell the name of a target, but mean something else.
 	Namesakes []Occurrence
 	// Files are those that were searched.
-	Files []*File
+	Files []*engine.Inspection
 	// Carriers are the folders in which a target output may travel inside the value of its whole module.
 	Carriers []string
 }
@@ -36,7 +37,7 @@ type search struct {
 }
 
 // Find searches wherever the targets can occur. They belong to one module, and from is the file that asks.
-func (p *Project) Find(from *File, targets ...Target) *Found {
+func (p *Project) Find(from *engine.Inspection, targets ...Target) *Found {
 	s := &search{Project: p, targets: map[Target]bool{}, names: map[string]bool{}, seen: map[string]bool{}}
 	for _, target := range targets {
 		s.targets[target], s.names[cmp.Or(target.Name, target.Type)] = true, true
@@ -59,7 +60,7 @@ func (p *Project) Find(from *File, targets ...Target) *Found {
 
 // IsDeclared reports whether a module has a declaration, or asks its callers for it as an alias.
 func (p *Project) IsDeclared(target Target) bool {
-	if checker := p.Checker(target.Dir); checker != nil && target.Kind == module.ProviderConfig {
+	if checker := p.CheckerOf(target.Dir); checker != nil && target.Kind == module.ProviderConfig {
 		provider := checker.Module.Providers[target.Type]
 		if provider != nil && (target.Name == "" || slices.Contains(provider.Aliases, target.Name)) {
 			return true
@@ -70,7 +71,7 @@ func (p *Project) IsDeclared(target Target) bool {
 
 // Declarations returns the places that write a declaration, with its overrides last.
 func (p *Project) Declarations(target Target) (found []Occurrence) {
-	checker := p.Checker(target.Dir)
+	checker := p.CheckerOf(target.Dir)
 	if checker == nil {
 		return nil
 	}
@@ -99,7 +100,7 @@ func (s *search) anyTarget(test func(Target) bool) bool {
 	return false
 }
 
-func (s *search) declarations(dir string, from *File) {
+func (s *search) declarations(dir string, from *engine.Inspection) {
 	if s.anyTarget(func(t Target) bool { return t.Kind == module.Output }) {
 		s.Carriers = s.carriers(dir, from)
 	}
@@ -115,13 +116,13 @@ func (s *search) declarations(dir string, from *File) {
 	}
 }
 
-func (s *search) members(target Target, from *File) {
+func (s *search) members(target Target, from *engine.Inspection) {
 	home := s.Open(target.At.Path)
 	s.file(home, true)
-	if home.Role != source.Config || home.Module == nil {
+	if home.Role != source.Config || !home.HasModule() {
 		return
 	}
-	for _, rendered := range home.Facts(target.At.Span.Start).Templates {
+	for _, rendered := range home.FactsAt(target.At.Span.Start).Templates {
 		s.file(s.Open(rendered.File.Path), true)
 	}
 	s.folder(home.Module.Dir, true)
@@ -131,9 +132,9 @@ func (s *search) members(target Target, from *File) {
 }
 
 // callers returns the folders whose modules or tests may call a folder's module, at any depth.
-func (p *Project) callers(dir string, from *File) []string {
+func (p *Project) callers(dir string, from *engine.Inspection) []string {
 	callers := p.Snapshot.IndexFor(dir).Callers(dir)
-	if from.Module != nil {
+	if from.HasModule() {
 		callers = append(callers, from.Module.Dir)
 	}
 	// A lone file's caller, and a test that runs a helper module, are most often above it.
@@ -146,7 +147,7 @@ func (p *Project) callers(dir string, from *File) []string {
 }
 
 // carriers returns the callers that use a module's value whole, and those that call them.
-func (p *Project) carriers(dir string, from *File) []string {
+func (p *Project) carriers(dir string, from *engine.Inspection) []string {
 	carriers := map[string]bool{}
 	for _, caller := range p.callers(dir, from) {
 		if !carriers[caller] && p.usesWhole(caller, dir) {
@@ -162,7 +163,7 @@ func (p *Project) carriers(dir string, from *File) []string {
 
 // calls reports whether a chain of module calls leads from one folder to another.
 func (p *Project) calls(caller, dir string, seen map[string]bool) bool {
-	checker := p.Checker(caller)
+	checker := p.CheckerOf(caller)
 	if checker == nil || seen[caller] {
 		return false
 	}
@@ -177,7 +178,7 @@ func (p *Project) calls(caller, dir string, seen map[string]bool) bool {
 }
 
 func (p *Project) usesWhole(caller, dir string) bool {
-	checker := p.Checker(caller)
+	checker := p.CheckerOf(caller)
 	if checker == nil {
 		return false
 	}
@@ -224,7 +225,7 @@ func (s *search) filesIn(dir string, members bool) {
 	names, _ := s.Snapshot.View.List(dir)
 	for _, name := range names {
 		path, role := filepath.Join(dir, name), source.KindOf(name).Role
-		if role == source.Other || role == source.SyntaxOnly || role == source.Template && !members || s.seen[path] || s.ctx.Err() != nil {
+		if role == source.Other || role == source.SyntaxOnly || role == source.Template && !members || s.seen[path] || s.Ctx.Err() != nil {
 			continue
 		}
 		text, err := s.Snapshot.View.Read(path)
@@ -236,7 +237,7 @@ func (s *search) filesIn(dir string, members bool) {
 	}
 }
 
-func (s *search) file(file *File, members bool) {
+func (s *search) file(file *engine.Inspection, members bool) {
 	if s.seen[file.Path] {
 		return
 	}

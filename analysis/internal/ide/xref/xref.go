@@ -86,6 +86,11 @@ func (m *Occurrence) Field() *types.Field {
 	return nil
 }
 
+// TargetOf returns the target that a declaration of a module is.
+func TargetOf(m *module.Module, decl *module.Decl) Target {
+	return Target{Class: Declaration, Dir: m.Dir, Address: decl.Address}
+}
+
 func declared(dir string, kind module.Kind, name string) Target {
 	return Target{Class: Declaration, Dir: dir, Address: module.Address{Kind: kind, Name: name}}
 }

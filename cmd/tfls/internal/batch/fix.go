@@ -108,7 +108,7 @@ func (d *drafts) round(ctx context.Context, fixer Fixer, dirs []string) (again [
 		}
 	}
 	for path := range edits {
-		d.current[path], err = rewrite.Edited(d.current[path], edits[path])
+		d.current[path], err = syntax.ApplyEdits(d.current[path], edits[path])
 		if err != nil {
 			return nil, err
 		}

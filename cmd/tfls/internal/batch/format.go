@@ -5,6 +5,7 @@ import (
 
 	"tfls/analysis"
 	"tfls/analysis/diag"
+	"tfls/analysis/syntax"
 	"tfls/cmd/tfls/internal/rewrite"
 )
 
@@ -41,7 +42,7 @@ func (f *Formatted) format(snapshot *analysis.Snapshot, path string) error {
 		}
 		return nil
 	}
-	after, err := rewrite.Edited(before, edits)
+	after, err := syntax.ApplyEdits(before, edits)
 	if err == nil {
 		f.Changes = append(f.Changes, rewrite.Change{Path: path, Before: before, After: after})
 	}

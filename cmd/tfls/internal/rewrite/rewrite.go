@@ -9,9 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"tfls/analysis/syntax"
 )
 
 // Kind is what a change does to a file.
@@ -167,25 +164,4 @@ func (s *step) undo() error {
 		return err
 	}
 	return os.Rename(s.staged, s.target)
-}
-
-// Edited returns a text with edits made. It fails if two overlap or one lies outside the text.
-// Insertions at one place keep their order.
-func Edited(text string, edits []syntax.Edit) (string, error) {
-	edits = slices.Clone(edits)
-	slices.SortStableFunc(edits, func(a, b syntax.Edit) int {
-		return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Span.End, b.Span.End))
-	})
-	var result strings.Builder
-	at := 0
-	for _, edit := range edits {
-		if edit.Span.Start < at || edit.Span.End < edit.Span.Start || edit.Span.End > len(text) {
-			return "", fmt.Errorf("the edit of %s at byte %d overlaps another or lies outside the file", edit.Path, edit.Span.Start)
-		}
-		result.WriteString(text[at:edit.Span.Start])
-		result.WriteString(edit.Text)
-		at = edit.Span.End
-	}
-	result.WriteString(text[at:])
-	return result.String(), nil
 }

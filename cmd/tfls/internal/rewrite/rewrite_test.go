@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
-
-	"tfls/analysis/syntax"
 )
 
 func must(t *testing.T, err error) {
@@ -105,20 +103,6 @@ func TestLinksAndModesAreKept(t *testing.T) {
 	must(t, err)
 	if target, _ := os.Readlink("link"); target != "a" || info.Mode().Perm() != 0o767 {
 		t.Errorf("the link leads to %q, and the mode is %v", target, info.Mode())
-	}
-}
-
-func TestEdited(t *testing.T) {
-	edit := func(start, end int, text string) syntax.Edit {
-		return syntax.Edit{Location: syntax.Location{Span: syntax.Span{Start: start, End: end}}, Text: text}
-	}
-	if got, err := Edited("abcd", []syntax.Edit{edit(2, 4, "X"), edit(2, 2, "1"), edit(2, 2, "2"), edit(0, 1, "")}); got != "b12X" {
-		t.Errorf("got %q, %v", got, err)
-	}
-	for _, edits := range [][]syntax.Edit{{edit(0, 2, ""), edit(1, 3, "")}, {edit(3, 5, "")}, {edit(2, 1, "")}} {
-		if _, err := Edited("abcd", edits); err == nil {
-			t.Errorf("%v is accepted", edits)
-		}
 	}
 }
 

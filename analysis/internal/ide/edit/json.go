@@ -1,4 +1,4 @@
-package action
+package edit
 
 import (
 	"encoding/json"
@@ -9,8 +9,8 @@ import (
 	"tfls/analysis/syntax"
 )
 
-// quoteJSON writes a JSON string. It leaves <, > and & readable, as expressions are full of them.
-func quoteJSON(text string) string {
+// QuoteJSON writes a JSON string. It leaves <, > and & readable, as expressions are full of them.
+func QuoteJSON(text string) string {
 	var quoted strings.Builder
 	encoder := json.NewEncoder(&quoted)
 	encoder.SetEscapeHTML(false)
@@ -18,21 +18,23 @@ func quoteJSON(text string) string {
 	return strings.TrimSuffix(quoted.String(), "\n")
 }
 
-func escapeJSON(text string) string {
-	quoted := quoteJSON(text)
+// EscapeJSON is QuoteJSON without the quotes.
+func EscapeJSON(text string) string {
+	quoted := QuoteJSON(text)
 	return quoted[1 : len(quoted)-1]
 }
 
-func (m member) json() string { return quoteJSON(m.name) + ": " + m.value }
+func (m Member) json() string { return QuoteJSON(m.Name) + ": " + m.Value }
 
-func jsonObject(members ...member) string {
+// JSONObject writes an object on one line.
+func JSONObject(members ...Member) string {
 	if len(members) == 0 {
 		return "{}"
 	}
 	return "{ " + joinMembers(members, ", ") + " }"
 }
 
-func joinMembers(members []member, separator string) string {
+func joinMembers(members []Member, separator string) string {
 	texts := make([]string, len(members))
 	for i, m := range members {
 		texts[i] = m.json()
@@ -40,8 +42,8 @@ func joinMembers(members []member, separator string) string {
 	return strings.Join(texts, separator)
 }
 
-// jsonObjectAt returns the object with a span, or the root for the span of the whole file. It is nil if there is none.
-func jsonObjectAt(file *syntax.File, span syntax.Span) *jsontree.Value {
+// JSONObjectAt returns the object with a span, or the root for the span of the whole file. It is nil if there is none.
+func JSONObjectAt(file *syntax.File, span syntax.Span) *jsontree.Value {
 	root, _ := jsontree.Parse(file.Path, file.Text, lexical.LineStart(file.Text, 0))
 	value := &root
 	for value != nil && !span.Covers(value.Span) {
@@ -62,8 +64,8 @@ func jsonChild(value *jsontree.Value, span syntax.Span) *jsontree.Value {
 	return nil
 }
 
-// jsonMember returns the value of an object's key, or nil.
-func jsonMember(object *jsontree.Value, name string) *jsontree.Value {
+// JSONMember returns the value of an object's key, or nil.
+func JSONMember(object *jsontree.Value, name string) *jsontree.Value {
 	for i := 0; i+1 < len(object.Items); i += 2 {
 		if key, _ := object.Items[i].Decode(); key == name {
 			return &object.Items[i+1]
@@ -72,39 +74,40 @@ func jsonMember(object *jsontree.Value, name string) *jsontree.Value {
 	return nil
 }
 
-func addToJSONBody(file *syntax.File, body *syntax.Body, members []member) []syntax.Edit {
-	return addToJSON(file, jsonObjectAt(file, body.Span), members...)
+// AddToJSONBody adds members to the object that a body was read from.
+func AddToJSONBody(file *syntax.File, body *syntax.Body, members []Member) []syntax.Edit {
+	return AddToJSON(file, JSONObjectAt(file, body.Span), members...)
 }
 
-// addToJSON adds members to the end of an object, which may be nil, each on a line of its own if the last one is.
-func addToJSON(file *syntax.File, object *jsontree.Value, members ...member) []syntax.Edit {
+// AddToJSON adds members to the end of an object, which may be nil, each on a line of its own if the last one is.
+func AddToJSON(file *syntax.File, object *jsontree.Value, members ...Member) []syntax.Edit {
 	if object == nil {
 		return nil
 	}
 	n := len(object.Items)
 	if n == 0 {
-		return replace(file, object.Span, jsonObject(members...))
+		return Replace(file, object.Span, JSONObject(members...))
 	}
 	separator := ", "
-	if key := object.Items[n-2]; startsLine(file.Text, key.Start) {
+	if key := object.Items[n-2]; StartsLine(file.Text, key.Start) {
 		separator = "," + lexical.Newline(file.Text) + lexical.IndentAt(file.Text, key.Start)
 	}
-	return insert(file, object.Items[n-1].End, separator+joinMembers(members, separator))
+	return Insert(file, object.Items[n-1].End, separator+joinMembers(members, separator))
 }
 
-// declareInJSON adds a member under a top-level key, such as "variable", and the key too if need be.
-func declareInJSON(file *syntax.File, key string, m member) []syntax.Edit {
-	root := jsonObjectAt(file, syntax.Span{End: len(file.Text)})
+// DeclareInJSON adds a member under a top-level key, such as "variable", and the key too if need be.
+func DeclareInJSON(file *syntax.File, key string, m Member) []syntax.Edit {
+	root := JSONObjectAt(file, syntax.Span{End: len(file.Text)})
 	if root == nil {
 		return nil
 	}
-	switch group := jsonMember(root, key); {
+	switch group := JSONMember(root, key); {
 	case group == nil:
-		return addToJSON(file, root, member{key, jsonObject(m)})
+		return AddToJSON(file, root, Member{key, JSONObject(m)})
 	case group.Kind == jsontree.Array && len(group.Items) > 0:
-		return insert(file, group.Items[len(group.Items)-1].End, ", "+jsonObject(m))
+		return Insert(file, group.Items[len(group.Items)-1].End, ", "+JSONObject(m))
 	default:
-		return addToJSON(file, jsonObjectAt(file, group.Span), m)
+		return AddToJSON(file, JSONObjectAt(file, group.Span), m)
 	}
 }
 
@@ -126,7 +129,7 @@ func removeFromJSON(file *syntax.File, span syntax.Span) (edits []syntax.Edit) {
 				removal = syntax.Span{Start: entries[i-1].End, End: entry.End}
 			}
 			if entry == span {
-				return replace(file, removal, "")
+				return Replace(file, removal, "")
 			}
 		}
 	}
