@@ -62,8 +62,15 @@ func (c *bodyChecker) content(body *syntax.Body, contents *lang.Body, header syn
 		}
 	}
 	c.file = file
-	if !c.isInstance() && !body.Partial && body.Block("_") == nil {
+	switch {
+	case c.isInstance() || body.Partial:
+	case body.Block("_") == nil:
 		c.checkPresence(body, contents, header, c.unit.findings[mark:])
+	case contents.Base != nil:
+		// The escaping block may hold whatever the provider requires, but none of Terraform's own blocks.
+		for _, name := range contents.Limited() {
+			c.checkCount(body, name, contents.Blocks[name], header, nil)
+		}
 	}
 }
 

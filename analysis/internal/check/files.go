@@ -97,6 +97,9 @@ func (c *evaluator) missingFile(arg syntax.Expr, path string) {
 	if c.level > 0 || c.Module.Generated {
 		f.demote()
 	}
+	if f.isError() && c.Host.WhyAbsent(path) != (Absence{}) {
+		f.explain("Git does not hold it, so a checkout or build step may make it.").demote()
+	}
 	if c.level > 0 && c.testsForFiles() {
 		f.withdraw()
 	}

@@ -89,6 +89,9 @@ func (c *declChecker) child() (*Result, *types.Type) {
 		absence = c.Host.WhyAbsent(source)
 	}
 	switch {
+	case errors.Is(err, fs.ErrNotExist) && strings.Contains(source, ".terraform/modules/"):
+		c.report(diag.ModuleNotInstalled, span, "%q lies in a module that is not installed, so its inputs and outputs are not checked", source).
+			explain("Run terraform get, or terraform init, in the root module.")
 	case absence.Submodule != "":
 		c.reportMissingSubmodule(span, absence.Submodule)
 	case err == nil:

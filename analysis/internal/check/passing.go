@@ -54,21 +54,25 @@ type providerUse struct {
 	configured *module.Decl
 	// undeclared are the aliases that the module names without declaring them.
 	undeclared []namedProvider
-	// types holds the type of each provider here or below. It is incomplete if some module is not known.
-	types      map[string]bool
-	incomplete bool
+	// types holds the type of each provider here or below.
+	types map[string]bool
 	// importer is the module's first import block, or nil.
 	importer *module.Decl
 }
 
-func (u *providerUse) mayInherit(provider *module.Provider) bool {
-	return u.incomplete || provider == nil || u.types[provider.Request.Address.Name]
+// isKnownToUse reports whether a call's module, which may be nil, uses a type of provider.
+// The source of a module that is not installed often names its main one, as in acme/network/aws.
+func isKnownToUse(call *module.Decl, child *Result, provider string) bool {
+	if child == nil {
+		return strings.Contains(module.StringArgument(call.Body, "source"), provider)
+	}
+	return child.providerUse().types[provider]
 }
 
 func (r *Result) providerUse() *providerUse {
 	r.useOnce.Do(func() {
 		m := r.Module
-		use := &providerUse{types: map[string]bool{}, incomplete: m.Partial || m.Generated}
+		use := &providerUse{types: map[string]bool{}}
 		for _, provider := range m.Providers {
 			use.types[provider.Request.Address.Name] = true
 		}
@@ -76,8 +80,6 @@ func (r *Result) providerUse() *providerUse {
 			use.add(m, decl)
 			if child := r.heads[decl.Index].child; child != nil {
 				use.addChild(child.providerUse())
-			} else if decl.Kind == module.Call {
-				use.incomplete = true
 			}
 		}
 		r.use = use
@@ -106,7 +108,6 @@ func (u *providerUse) addChild(child *providerUse) {
 		u.configured = child.configured
 	}
 	maps.Copy(u.types, child.types)
-	u.incomplete = u.incomplete || child.incomplete
 }
 
 // mayBePassedIn reports whether a caller may supply an alias that a module does not declare.

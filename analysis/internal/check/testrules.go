@@ -133,8 +133,10 @@ func (c *evaluator) checkRunProvider(item syntax.Item) {
 	}
 	declares := func(block *syntax.Block) bool { return uniqueName(block) == given.String() || block.Body.Partial }
 	if !slices.ContainsFunc(blocks, declares) {
-		c.reportIfRefused(release.OnlyTerraform, diag.UndeclaredName, item.Value.Range(), "the test file does not declare %s", given)
-		return
+		f := c.reportIfRefused(release.OnlyTerraform, diag.UndeclaredName, item.Value.Range(), "the test file does not declare %s", given)
+		if f.isError() {
+			return
+		}
 	}
 	// A run of another module may lend the file's providers that module's sources.
 	runsOther := slices.ContainsFunc(blocks, func(block *syntax.Block) bool { return block.Body.Block("module") != nil })

@@ -140,7 +140,7 @@ func (c *declChecker) demoteInUnusedProvider() {
 	})
 }
 
-// usesProviderConfig reports whether a declaration may use the current provider block.
+// usesProviderConfig reports whether a declaration is known to use the current provider block.
 func (c *declChecker) usesProviderConfig(user *module.Decl) bool {
 	if slices.ContainsFunc(namedProviders(user), func(named namedProvider) bool { return named.Address == c.decl.Address }) {
 		return true
@@ -149,8 +149,7 @@ func (c *declChecker) usesProviderConfig(user *module.Decl) bool {
 	case c.decl.Name != "":
 		return false
 	case user.Kind == module.Call:
-		child := c.head(user).child
-		return child == nil || child.providerUse().mayInherit(c.decl.Provider)
+		return c.decl.Provider == nil || isKnownToUse(user, c.head(user).child, c.decl.Provider.Request.Address.Name)
 	case user.Kind.HasType():
 		return user.Provider == c.decl.Provider && user.Body.Attribute("provider") == nil
 	}

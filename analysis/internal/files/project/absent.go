@@ -41,3 +41,29 @@ func IsGitIgnored(view *source.View, path string) bool {
 	}
 	return r.leaveOut(path, true)
 }
+
+// IgnoredModuleFile returns the name of a .tf file that a folder lacks, and that a .gitignore names for that very place, or "".
+// It passes over the files that hold only settings, which people often keep to themselves.
+func IgnoredModuleFile(view *source.View, dir string) string {
+	for folder := range ancestors(filepath.Join(dir, "any")) {
+		text, _ := view.Read(filepath.Join(folder, ".gitignore")) // most folders have none
+		for line := range strings.Lines(text) {
+			pattern := strings.TrimSpace(line)
+			name := filepath.Base(pattern)
+			isPlaced := folder == dir || strings.Contains(strings.TrimPrefix(pattern, "**/"), "/")
+			holdsSettings := slices.ContainsFunc(settingsFiles, func(word string) bool { return strings.Contains(name, word) })
+			if filepath.Ext(name) != ".tf" || strings.ContainsAny(name, "*?[") || !isPlaced || holdsSettings || view.Has(dir, name) {
+				continue
+			}
+			if readPatterns(view, folder, ".gitignore").match(filepath.Join(dir, name), false).Ignored {
+				return name
+			}
+		}
+		if exists(view, folder, ".git") {
+			break
+		}
+	}
+	return ""
+}
+
+var settingsFiles = []string{"override", "backend", "provider", "version"}

@@ -28,7 +28,12 @@ func setOperation(c call) (*types.Type, *Fault) {
 		return nil, faultf(-1, sets[len(sets)-1], "the elements of the sets must share one type, but these have none in common")
 	}
 	elem, exact := commonElement(sets)
-	if !exact {
+	// An argument may be a for expression that yields nothing, and then it lends the result no type.
+	mayLendNoType := func(set *types.Type) bool {
+		_, known := set.Length()
+		return !known && slices.ContainsFunc(sets, func(other *types.Type) bool { return other.Elem().Shape() != set.Elem().Shape() })
+	}
+	if !exact || slices.ContainsFunc(sets, mayLendNoType) {
 		marks |= types.Loose
 	}
 	return types.SetOf(elem).NotNull().Mark(marks), nil
