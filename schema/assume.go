@@ -57,10 +57,17 @@ func (l *Library) Assumed(address Address) string {
 	return l.assumed[known.newest().Address.canonical()]
 }
 
-// chooseAssumed takes a major or minor version to mean its last release.
-func (l *Library) chooseAssumed(address Address, version string) Choice {
-	request := Request{Address: address, Constraints: []string{"~> " + version + ".0"}}
+// ConstraintOf returns the constraint that a major, minor or whole version stands for, as in Options.Releases.
+func ConstraintOf(version string) string {
 	if _, parts := parseNumber(version); parts == len(number{}) {
+		return version
+	}
+	return "~> " + version + ".0"
+}
+
+func (l *Library) chooseAssumed(address Address, version string) Choice {
+	request := Request{Address: address, Constraints: []string{ConstraintOf(version)}}
+	if request.Constraints[0] == version {
 		request = Request{Address: address, Locked: version}
 	}
 	reason := fmt.Sprintf("Release %s is assumed, whatever the module asks for.", version)

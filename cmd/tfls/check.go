@@ -38,6 +38,7 @@ func newCheckCommand() *cobra.Command {
 Exit status: 0 no errors, 1 errors, 2 could not run.`,
 		Example: `  tfls check
   tfls check main.tf
+  tfls check --provider helm=3 --fix
   tfls check --write-baseline .tfls-baseline
   tfls check --sync --fail-on warning --format github`,
 		RunE: c.run,
@@ -49,6 +50,7 @@ Exit status: 0 no errors, 1 errors, 2 could not run.`,
 	addChoice(cmd, &c.conventions, "conventions", "also report breaches of these rules of tflint's Terraform ruleset", "all", "recommended")
 	flags := cmd.Flags()
 	flags.Lookup("conventions").NoOptDefVal = "all"
+	flags.StringToStringVar(&c.providers, "provider", nil, "check against a release given as `NAME=VERSION`, such as aws=6, whatever is locked")
 	flags.BoolVar(&c.strict, "strict", false, "warn where a string is given for a number or bool and may not convert")
 	flags.BoolVar(&c.hints, "hints", false, "also report what is unused or old-fashioned")
 	flags.BoolVar(&c.stats, "stats", false, "report the share of references whose type is known")

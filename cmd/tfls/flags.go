@@ -20,6 +20,7 @@ type workspaceFlags struct {
 
 	// Only check has the rest.
 	strict      bool
+	providers   map[string]string
 	conventions string
 	baseline    baselineFlags
 }
@@ -38,6 +39,7 @@ func (f *workspaceFlags) options() (analysis.Options, error) {
 		Flavor:      flavors[f.flavor],
 		Dialect:     analysis.DialectNamed(f.dialect),
 		Strict:      f.strict,
+		Providers:   f.providers,
 		Conventions: f.conventions,
 		CacheDir:    schema.DefaultCacheDir(),
 		PulumiHome:  schema.DefaultPulumiHome(),

@@ -19,6 +19,8 @@ type Result struct {
 	// Diagnostics and Stats belong to a general result. They leave out Module.Diagnostics.
 	Diagnostics []diag.Diagnostic
 	Stats       Stats
+	// Requirements are the constraints on providers in the module and below it. They belong to a general result too.
+	Requirements []Requirement
 	// Failures belong to an instance.
 	Failures []Failure
 

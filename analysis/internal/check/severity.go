@@ -107,6 +107,9 @@ func claimOfValue(written, near string) claim {
 // basedOnAbsence is basedOn for a name that the schema lacks. It also says which releases have the name.
 func (f *finding) basedOnAbsence(absent *lang.Source, written, near string) *finding {
 	what := claimOfValue(written, near)
+	if !isProviderName(written) {
+		what = constraint
+	}
 	if history := absent.History(); history.First != "" {
 		// A real name of another release is no slip.
 		what = unlisted
@@ -117,6 +120,11 @@ func (f *finding) basedOnAbsence(absent *lang.Source, written, near string) *fin
 		f.explain(absent.Changes()).explain(absent.Advice())
 	}
 	return f.basedOn(absent, what)
+}
+
+// isProviderName reports whether a name has the form that providers must use, unlike an index or a name in camel case.
+func isProviderName(name string) bool {
+	return strings.Trim(name, "0123456789") != "" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
 }
 
 // basedOnDeprecation gives its severity to the warning about a deprecated name, and says what replaces the name.

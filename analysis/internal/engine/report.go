@@ -113,21 +113,30 @@ func (s *Snapshot) checkModule(ctx context.Context, dir string, report *Report) 
 		if err != nil {
 			return err
 		}
-		if narrowed := s.withNeighbours(dir, setting, r, report); narrowed != nil {
-			r, err = s.host(ctx, dir, narrowed).general()
-			if err != nil {
+		report.Diagnostics = append(report.Diagnostics, s.checkRequirements(setting, r.result)...)
+		for _, narrowed := range s.narrowed(setting, r.result, report) {
+			if err := s.checkUnder(ctx, dir, narrowed, report); err != nil {
 				return err
 			}
 		}
-		m := r.result.Module
-		report.Stats = r.result.Stats
-		found := m.Templates.Review(s.inDialect(ctx, setting, r.result, withoutEchoes(m.Diagnostics, r.result.Diagnostics, m.Files...)))
-		report.Diagnostics = append(report.Diagnostics, convention.Check(r.result, s.Conventions(dir), found)...)
-		report.Reads = slices.Concat(report.Reads, r.reads, r.copies)
 		if setting.Root != "" {
 			report.Reads = append(report.Reads, setting.Root, filepath.Dir(source.ManifestPath(setting.Root)))
 		}
 	}
+	return nil
+}
+
+// checkUnder adds a module's diagnostics under one setting.
+func (s *Snapshot) checkUnder(ctx context.Context, dir string, setting *Setting, report *Report) error {
+	r, err := s.host(ctx, dir, setting).general()
+	if err != nil {
+		return err
+	}
+	m := r.result.Module
+	report.Stats = r.result.Stats
+	found := m.Templates.Review(s.inDialect(ctx, setting, r.result, withoutEchoes(m.Diagnostics, r.result.Diagnostics, m.Files...)))
+	report.Diagnostics = append(report.Diagnostics, convention.Check(r.result, s.Conventions(dir), found)...)
+	report.Reads = slices.Concat(report.Reads, r.reads, r.copies)
 	return nil
 }
 

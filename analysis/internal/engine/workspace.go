@@ -19,6 +19,8 @@ type Options struct {
 	CacheDir   string
 	PulumiHome string // Pulumi's own folder, whose cached schemas are read
 	Strict     bool
+	// Providers maps a provider to the release to check against, whatever modules ask for, as schema.Options.Releases does.
+	Providers map[string]string
 	// Conventions is "all" or "recommended". If it is empty, the configuration file decides.
 	Conventions string
 	// Baseline is the absolute path of a baseline that overrules any other. With NoBaseline, none applies.

@@ -140,6 +140,8 @@ type Provider struct {
 	Name    string // local to the module
 	Request schema.Request
 	Choice  schema.Choice
+	// Constraints are those that the module itself states. Request also has those of other modules.
+	Constraints []Constraint
 	// Required is its entry in required_providers; the zero value if it has none.
 	Required syntax.Location
 	// Aliases are the configurations that callers must pass in.

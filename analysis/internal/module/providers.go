@@ -30,19 +30,21 @@ func (m *Module) readSettings(files []*parse.Result, env Environment) {
 	for _, file := range files {
 		language := m.LanguageOf(file.File.Path)
 		for _, block := range file.File.Body.Blocks {
-			m.implyProviders(block, language)
+			m.implyProviders(file.File, block, language)
 			m.Root = m.Root || !env.Called && block.Type.Name == "provider" && hasSettings(block.Body)
 		}
 	}
 	m.readReleases(files)
 	constraints := map[schema.Address][]string{}
 	for _, name := range slices.Sorted(maps.Keys(m.Providers)) {
-		request := m.Providers[name].Request
-		constraints[request.Address] = append(constraints[request.Address], request.Constraints...)
+		address := m.Providers[name].Request.Address
+		constraints[address] = append(constraints[address], m.Providers[name].ConstraintTexts()...)
 	}
 	for _, provider := range m.Providers {
 		request := &provider.Request
 		request.Constraints = slices.Concat(constraints[request.Address], env.Constraints[request.Address])
+		slices.Sort(request.Constraints)
+		request.Constraints = slices.Compact(request.Constraints)
 		request.Locked = schema.LockedVersion(env.Locks, request.Address)
 		provider.Choice = m.doubtSchemas(env.Library.Choose(*request))
 	}
@@ -147,7 +149,7 @@ func (m *Module) constrain(provider *Provider, file *syntax.File, expr syntax.Ex
 	text, ok := syntax.StringOf(expr)
 	switch {
 	case ok && IsConstraint(text):
-		provider.Request.Constraints = append(provider.Request.Constraints, text)
+		provider.addConstraint(text, file, expr)
 	case ok && strings.TrimSpace(text) == "", astutil.Is[*syntax.Bad](expr):
 	default:
 		if _, isNumber := expr.(*syntax.Literal); ok || !isNumber {
@@ -228,19 +230,22 @@ func ImpliedProvider(typeName string) string {
 	return prefix
 }
 
-func (m *Module) implyProviders(block *syntax.Block, language *lang.Language) {
+func (m *Module) implyProviders(file *syntax.File, block *syntax.Block, language *lang.Language) {
 	switch kind := language.KindOf(block.Type.Name); {
 	case len(block.Labels) == 0:
 	case kind.HasType():
 		m.provider(providerName(block.Label(0), block.Body))
 	case kind == Check:
 		for _, nested := range block.Body.Blocks {
-			m.implyProviders(nested, language)
+			m.implyProviders(file, nested, language)
 		}
 	case kind == ProviderConfig:
 		provider := m.provider(block.Label(0))
 		if constraint := StringArgument(block.Body, "version"); IsConstraint(constraint) {
-			provider.Request.Constraints = append(provider.Request.Constraints, constraint)
+			if overrideRank(file) > 0 {
+				provider.Constraints = nil
+			}
+			provider.addConstraint(constraint, file, block.Body.Attribute("version").Value)
 		}
 	}
 }

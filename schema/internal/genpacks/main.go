@@ -7,7 +7,7 @@
 //	go run ./schema/internal/genpacks acme/widget=1.0.0     start a pack
 //	go run ./schema/internal/genpacks -drop aws=6.46.0      remove a release
 //
-// It fetches each release from conda-forge, runs it and deletes it, unless -mirror names a
+// It fetches each release from conda-forge, asks it for its schema and rules, and deletes it, unless -mirror names a
 // folder that has it. What a release told is kept in the folder that -cache names, and a
 // release that is there is not fetched again. The same releases and Go release give the same bytes.
 package main
@@ -29,6 +29,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"tfls/schema/internal/pack"
+	"tfls/schema/internal/probe"
 )
 
 func main() {
@@ -43,17 +44,19 @@ func main() {
 
 type generator struct {
 	out, cache, mirror string
-	drop               bool
+	drop, noProbe      bool
+	prober             *probe.Prober
 }
 
 func run(ctx context.Context, args []string) error {
-	var g generator
+	g := generator{prober: &probe.Prober{}}
 	userCache, _ := os.UserCacheDir() // without one, the cache is in the working folder
 	flags := flag.NewFlagSet("genpacks", flag.ExitOnError)
 	flags.StringVar(&g.out, "out", filepath.Join("schema", "packs"), "keep the packs in this `folder`")
 	flags.StringVar(&g.cache, "cache", filepath.Join(userCache, "tfls-genpacks"), "keep what each release told in this `folder`")
 	flags.StringVar(&g.mirror, "mirror", "", "run the providers in this unpacked `folder`, such as .terraform/providers")
 	flags.BoolVar(&g.drop, "drop", false, "remove the named releases")
+	flags.BoolVar(&g.noProbe, "no-probe", false, "learn no rules, and take only those in the cache")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
@@ -105,6 +108,9 @@ func (g generator) update(ctx context.Context, source string, versions []string)
 		if _, err := version.NewSemver(wanted); err != nil {
 			return err
 		}
+	}
+	// The prober is quickest and safest from the newest release to the oldest.
+	for _, wanted := range slices.Backward(slices.SortedFunc(slices.Values(versions), compareVersions)) {
 		delete(entries, wanted)
 		if g.drop {
 			continue
@@ -140,10 +146,12 @@ func readPack(file, source string) (address string, entries map[string][]pack.En
 	return series.Address, entries, err
 }
 
+func compareVersions(a, b string) int {
+	return version.Must(version.NewSemver(a)).Compare(version.Must(version.NewSemver(b)))
+}
+
 func writePack(file, address string, entries map[string][]pack.Entry) error {
-	versions := slices.SortedFunc(maps.Keys(entries), func(a, b string) int {
-		return version.Must(version.NewSemver(a)).Compare(version.Must(version.NewSemver(b)))
-	})
+	versions := slices.SortedFunc(maps.Keys(entries), compareVersions)
 	data, err := pack.WriteSeries(address, versions, entries)
 	if err != nil {
 		return err

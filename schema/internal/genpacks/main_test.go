@@ -27,7 +27,7 @@ func TestMakeExtendAndDrop(t *testing.T) {
 		}
 	}
 	generate := func(args ...string) error {
-		return run(t.Context(), append([]string{"-out", out, "-cache", cache}, args...))
+		return run(t.Context(), append([]string{"-out", out, "-cache", cache, "-no-probe"}, args...))
 	}
 	mustGenerate := func(want string, args ...string) (*pack.Series, []byte) {
 		t.Helper()

@@ -17,6 +17,7 @@ import (
 
 	"tfls/schema/internal/extract"
 	"tfls/schema/internal/pack"
+	"tfls/schema/internal/probe"
 	"tfls/schema/internal/record"
 )
 
@@ -51,7 +52,60 @@ func (g generator) learn(ctx context.Context, address, version string) ([]pack.E
 		return nil, err
 	}
 	entries, err := record.Entries(schema, record.FactsOnly)
-	return append(entries, deprecations.Replacements(schema).Entries(record.Replacements)...), err
+	if err != nil {
+		return nil, err
+	}
+	learnt, err := g.rulesOf(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	if learnt != nil {
+		entries = append(entries, pack.Entry{Section: record.Probed, Record: []byte{1}})
+		for _, entry := range learnt.Entries() {
+			entry.Section += record.Rules
+			entries = append(entries, entry)
+		}
+		addDeprecations(deprecations, learnt)
+	}
+	return append(entries, deprecations.Replacements(schema).Entries(record.Replacements)...), nil
+}
+
+// addDeprecations adds the messages that older releases give only when they validate.
+func addDeprecations(deprecations record.Deprecations, learnt *probe.Result) {
+	for _, t := range learnt.Types {
+		notes := deprecations[t.Section][t.Name]
+		for path, message := range t.Deprecations {
+			if notes != nil && notes[path] == "" {
+				notes[path] = message
+			}
+		}
+	}
+}
+
+// rulesOf returns nil if the rules are not in the cache and may not be learnt.
+func (g generator) rulesOf(ctx context.Context, r *release) (*probe.Result, error) {
+	file := r.cachePath + ".rules"
+	learnt, err := probe.Read(file)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return learnt, err
+	}
+	if g.noProbe {
+		return nil, nil
+	}
+	if err := r.fetch(ctx); err != nil {
+		return nil, err
+	}
+	dir, err := filepath.Abs(r.platformDir())
+	if err != nil {
+		return nil, err
+	}
+	programs, err := filepath.Glob(filepath.Join(dir, "terraform-provider-*"))
+	if err != nil || len(programs) == 0 {
+		return nil, errors.Join(err, fmt.Errorf("%s holds no provider", dir))
+	}
+	major, _, _ := strings.Cut(r.Version, ".")
+	g.prober.Line = r.Address + " " + major
+	return g.prober.Cached(ctx, file, programs[0])
 }
 
 // schemaText returns the output of `terraform providers schema -json`.

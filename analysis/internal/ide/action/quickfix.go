@@ -21,6 +21,7 @@ var fixers = map[*diag.Code][]fixer{
 	diag.BlockCount:      {addMissingBlocks},
 	diag.UndeclaredName:  {declareReferenced},
 	diag.UnknownArgument: {declareGiven},
+	diag.UnknownBlock:    {blocksToArgument},
 	diag.UndeclaredInput: {declareGiven},
 	diag.Unused:          {removeUnused},
 }
@@ -33,11 +34,12 @@ var guessers = map[*diag.Code][]fixer{
 	diag.InvalidRepetition:  {dropText, makeSet},
 	diag.NotIterable:        {dropText},
 	diag.InstanceKey:        {pickElement, dropIndex, splatOverValues},
-	diag.UnknownAttribute:   {pickElement},
-	diag.InvalidIndex:       {readSet},
+	diag.UnknownAttribute:   {pickElement, dropIndexOfObject, useSuccessor},
+	diag.InvalidIndex:       {readSet, dropIndexOfObject},
 	diag.ConstantComparison: {compareLength},
 	diag.InvalidType:        {unquoteType},
-	diag.UnknownArgument:    {makeBlock},
+	diag.UnknownArgument:    {makeBlock, useSuccessor},
+	diag.Deprecated:         {useSuccessor},
 	diag.UnknownBlock:       {makeArgument},
 }
 

@@ -23,14 +23,15 @@ func unquoteType(s site, _ diag.Diagnostic) []diag.Fix {
 	return safeIf(true, offer("Remove the quotes", s.write(name)))
 }
 
-// makeArgument adds the equals sign to an argument that is written as a block.
+// makeArgument adds the equals sign to an argument that is written as a block. Objects are left to blocksToArgument.
 func makeArgument(s site, d diag.Diagnostic) []diag.Fix {
 	block, ok := s.Node().(*syntax.Block)
 	if !ok || s.File.Dialect != syntax.Native || block.Type.Span != d.Span || len(block.Labels) > 0 || block.Body.Partial {
 		return nil
 	}
 	body, _ := s.Above(1).(*syntax.Body)
-	if arg, _ := s.Facts.Bodies[body].Arg(block.Type.Name); arg == nil || body.Attribute(block.Type.Name) != nil || isRepeated(body, block) {
+	arg, _ := s.Facts.Bodies[body].Arg(block.Type.Name)
+	if arg == nil || objectIn(arg.Type) != nil || body.Attribute(block.Type.Name) != nil || isRepeated(body, block) {
 		return nil
 	}
 	return safeIf(true, offer("Make it an argument", edit.Insert(s.File, block.Type.End, " =")))
