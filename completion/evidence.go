@@ -15,9 +15,9 @@ const (
 	ownWordsWeight   = 3.0 // times the share of its words that are in that name
 	outerWordsWeight = 2.0 // times the share that are in the names further out
 	nearWordsWeight  = 2.0 // times the share that are in the text just around
-	mentionWeight    = 0.5 // times the logarithm of how often it follows any dot
+	usageWeight      = 0.5 // times the logarithm of how often it follows any dot
 	pairWeight       = 0.5 // the same, after the word that is before the cursor
-	nearnessWeight   = 3.0 // fades with the distance to the nearest mention
+	nearnessWeight   = 3.0 // fades with the distance to the nearest use
 	identifierWeight = 1.5 // it is how resources are usually referred to
 )
 
@@ -25,11 +25,11 @@ var identifiers = []string{"id", "arn", "name", "value"}
 
 // addEvidence scores references by how the text around the cursor speaks for their last name.
 func (s *site) addEvidence(entries []entry) {
-	mentions := make(map[string]*mention, len(entries))
+	uses := make(map[string]*usage, len(entries))
 	for _, e := range entries {
-		mentions[lastName(e.offer.Name)] = &mention{distance: math.MaxInt}
+		uses[lastName(e.offer.Name)] = &usage{distance: math.MaxInt}
 	}
-	s.countMentions(mentions)
+	s.countUses(uses)
 	var own, outer []string
 	for i, name := range s.Around {
 		if i == 0 {
@@ -46,9 +46,9 @@ func (s *site) addEvidence(entries []entry) {
 			continue
 		}
 		name := lastName(e.offer.Name)
-		words, m := wordsOf(name), mentions[name]
+		words, m := wordsOf(name), uses[name]
 		e.score += ownWordsWeight*share(words, own) + outerWordsWeight*share(words, outer) + nearWordsWeight*share(words, near)
-		e.score += mentionWeight*math.Log1p(float64(m.count)) + pairWeight*math.Log1p(float64(m.pairs))
+		e.score += usageWeight*math.Log1p(float64(m.count)) + pairWeight*math.Log1p(float64(m.pairs))
 		e.score += nearnessWeight / (1 + float64(m.distance)/reach)
 		if len(words) > 0 && len(own) > 0 && words[len(words)-1] == own[len(own)-1] {
 			e.score += sameEndingWeight
@@ -66,14 +66,14 @@ func (s *site) addEvidence(entries []entry) {
 	}
 }
 
-// mention sums up where a name follows a dot in the file.
-type mention struct {
+// usage sums up where a name follows a dot in the file.
+type usage struct {
 	count, pairs int
 	distance     int // in bytes, from the cursor to the nearest
 }
 
-// countMentions reads the text rather than the tree, so it serves every syntax and costs little.
-func (s *site) countMentions(mentions map[string]*mention) {
+// countUses reads the text rather than the tree, so it serves every syntax and costs little.
+func (s *site) countUses(uses map[string]*usage) {
 	const reach = 64 << 10
 	start, end := max(0, s.Word.Start-reach), min(len(s.text), s.Word.End+reach)
 	previous := ""
@@ -89,7 +89,7 @@ func (s *site) countMentions(mentions map[string]*mention) {
 		for at = dot + 1; at < end && isNameByte(s.text[at]); {
 			at++
 		}
-		if m := mentions[s.text[dot+1:at]]; m != nil && dot != s.dot() {
+		if m := uses[s.text[dot+1:at]]; m != nil && dot != s.dot() {
 			m.count++
 			m.distance = min(m.distance, max(dot-s.Word.Start, s.Word.Start-dot))
 			if wordBefore(s.text[max(0, dot-maxNameBytes):dot]) == previous {

@@ -8,7 +8,7 @@ import (
 	"tfls/analysis/types"
 )
 
-// write spells an offer for its place.
+// write formats an offer for its place.
 func (s *site) write(offer *analysis.Offer) *insertion {
 	w := &insertion{site: s, replace: s.Word, filter: offer.Name}
 	switch s.Place {

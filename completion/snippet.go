@@ -57,7 +57,7 @@ func (w *insertion) fill(c *Candidate) {
 	}
 }
 
-// escaped spells text as the content of a string, in HCL and JSON alike.
+// escaped formats text as the content of a string, in HCL and JSON alike.
 func escaped(text string) string {
 	var out strings.Builder
 	for _, r := range text {
@@ -73,10 +73,10 @@ func escaped(text string) string {
 	return out.String()
 }
 
-// content spells text as the content of a string that Terraform reads as a template.
+// content formats text as the content of a string that Terraform reads as a template.
 func content(text string) string { return templateEscaper.Replace(escaped(text)) }
 
-// inExpression spells a part of an expression, which JSON holds inside a string.
+// inExpression formats a part of an expression, which JSON holds inside a string.
 func (s *site) inExpression(text string) string {
 	if s.isJSON {
 		return escaped(text)

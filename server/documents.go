@@ -39,7 +39,7 @@ func init() {
 
 // document is one version of a text that is open in the editor.
 type document struct {
-	uri     string // as the client spells it
+	uri     string // as the client writes it
 	path    string // under which the analysis knows it
 	version int32
 	serial  uint64 // later versions of any document have higher ones
@@ -94,7 +94,7 @@ func pathOfDocument(uri, language string) string {
 	return filepath.Join(unsavedRoot, fmt.Sprintf("%x", digest[:8]), name)
 }
 
-// documentParams serves all four notifications. The library's types would respell
+// documentParams serves all four notifications. The library's types would rewrite
 // the URI, and take a null range for the start of the text.
 type documentParams struct {
 	TextDocument struct {

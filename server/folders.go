@@ -22,7 +22,7 @@ func init() {
 
 // folder is a workspace folder.
 type folder struct {
-	uri  string // as the client spells it
+	uri  string // as the client writes it
 	path string // with links resolved
 }
 

@@ -43,7 +43,7 @@ func moduleChain(depth, calls int) string {
 	return archive + inFile(fmt.Sprintf(".m/%d/main.tf", depth), "variable \"v\" {}\n"+inOutput("var.v"))
 }
 
-// Each input draws just the codes given, the server answers every request in it, and a mistake beside it is still found.
+// Each input reports just the codes given, the server answers every request in it, and a mistake beside it is still found.
 func TestExtremeInputs(t *testing.T) {
 	const (
 		deep   = 11_000

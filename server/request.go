@@ -58,7 +58,7 @@ func (r *request) mapper(path string) *position.Mapper {
 	return r.mappers[path]
 }
 
-// uri spells a path as the client would, so that it does not open a linked file twice.
+// uri formats a path as the client would, so that it does not open a linked file twice.
 func (st *state) uri(path string) uri.URI {
 	if d := st.byPath[path]; d != nil {
 		return uri.URI(d.uri)

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"golang.org/x/tools/txtar"
 
@@ -58,15 +59,16 @@ func (p *Project) unmark(path, marked string) string {
 		}
 		text.WriteString(marked[:i])
 		here := syntax.Location{Path: path, Span: syntax.Span{Start: text.Len(), End: text.Len()}}
-		var found bool
-		marked, found = strings.CutPrefix(marked[i:], "‸")
-		if found {
+		marker, size := utf8.DecodeRuneInString(marked[i:])
+		marked = marked[i+size:]
+		switch {
+		case marker == '‸':
 			p.Cursor = here
-		} else if marked, found = strings.CutPrefix(marked, "«"); found {
+		case marker == '«':
 			open, p.Ranges = append(open, len(p.Ranges)), append(p.Ranges, here)
-		} else if marked = strings.TrimPrefix(marked, "»"); len(open) > 0 {
+		case len(open) > 0:
 			p.Ranges[open[len(open)-1]].Span.End, open = text.Len(), open[:len(open)-1]
-		} else {
+		default:
 			p.t.Fatalf("%s has a » with no «", path)
 		}
 	}

@@ -11,7 +11,7 @@ type Code struct {
 	Severity    Severity // the default
 	Title       string   // one line
 	Explanation string   // a few plain sentences
-	// Example draws the diagnostic. It is the text of main.tf, or a txtar archive
+	// Example causes the diagnostic. It is the text of main.tf, or a txtar archive
 	// of several files. Codes that depend on the machine have none.
 	Example string
 }

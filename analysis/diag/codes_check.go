@@ -4,14 +4,14 @@ package diag
 var (
 	TypeMismatch = declare(Code{
 		Name: "type-mismatch", Severity: Error, Title: "A value cannot be converted to the type that is needed",
-		Explanation: "Terraform converts numbers and bools to strings, strings that spell a number or bool to those, " +
+		Explanation: "Terraform converts numbers and bools to strings, strings that hold a number or bool to those, " +
 			"and collections element by element. This value can never convert. A template that is exactly one interpolation " +
 			"has that expression's type; any other template is a string.",
 		Example: "variable \"size\" {\n  type = number\n}\nresource \"random_pet\" \"name\" {\n  length = \"${var.size}-words\"\n}\n",
 	})
 	ImplicitConversion = declare(Code{
 		Name: "implicit-conversion", Severity: Warning, Title: "A string is used as a number or bool",
-		Explanation: "This works only if the string happens to spell one. It is reported in strict mode alone. " +
+		Explanation: "This works only if the string happens to hold one. It is reported in strict mode alone. " +
 			"Write tonumber or tobool to show that it is meant.",
 	})
 	UnknownAttribute = declare(Code{
@@ -255,7 +255,7 @@ var (
 	})
 	InexactSchema = declare(Code{
 		Name: "inexact-schema", Severity: Notice, Title: "A provider's schema is of another version than the module uses",
-		Explanation: "Findings that rest on it are warnings, and unknown names are reported only when a near one exists. " +
+		Explanation: "Findings that are based on it are warnings, and unknown names are reported only when a near one exists. " +
 			"Run tfls schema sync after terraform init for the exact schema.",
 		Example: "terraform {\n  required_providers {\n    random = { source = \"hashicorp/random\", version = \"~> 2.0\" }\n  }\n}\n" +
 			"resource \"random_pet\" \"name\" {}\n",

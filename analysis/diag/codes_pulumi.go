@@ -13,7 +13,7 @@ schemas = ["schemas"]
 
 const pulumiExampleTask = pulumiExample + "resources:\n  task:\n    type: app:Task\n    properties:\n"
 
-// Codes that only Pulumi YAML draws.
+// Codes that are reported only for Pulumi YAML.
 var (
 	UnconvertedValue = declare(Code{
 		Name:        "unconverted-value",
@@ -26,7 +26,7 @@ var (
 		Name:        "invalid-enum",
 		Severity:    Error,
 		Title:       "A value is not a member of a Pulumi enum",
-		Explanation: "Case matters. Pulumi tests only a literal that is written at the property itself; a constant from a variable, list or map is left to the provider, and draws a warning.",
+		Explanation: "Case matters. Pulumi tests only a literal that is written at the property itself; a constant from a variable, list or map is left to the provider, and gets a warning.",
 		Example:     pulumiExampleTask + "      restart: always\n" + pulumiExampleSchema,
 	})
 	Miscapitalized = declare(Code{

@@ -33,6 +33,8 @@ type Diagnostic struct {
 	Detail   string // optional sentences: why, and what to do
 	Related  []Related
 	Fixes    []Fix
+	// Wanted is the name that belongs here, if one is known: the likely one for a misspelt name, or that of a missing block.
+	Wanted string
 	// Secret means that its file may hold secrets, so a report must not quote it.
 	Secret bool
 	// Gap is set on a notice that something was not checked, so that a report can sum such notices up.

@@ -82,6 +82,7 @@ func (d *Diagnostic) Suggest(written syntax.Ident, candidates []string) string {
 	if near == "" {
 		return ""
 	}
+	d.Wanted = near
 	d.Summary += fmt.Sprintf("; did you mean %q?", near)
 	// A span of another length holds quotes or escapes, which replacing it would lose.
 	if written.End-written.Start == len(written.Name) {

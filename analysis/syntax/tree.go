@@ -152,7 +152,7 @@ type Unary struct {
 	Operand Expr
 }
 
-// Binary is an arithmetic, comparison or logical operation. Op is spelt as in source.
+// Binary is an arithmetic, comparison or logical operation. Op is written as in source.
 type Binary struct {
 	Span
 	Op          string

@@ -293,7 +293,7 @@ func seal(t Type) *Type {
 	t.shape = uint64(t.kind) + 1
 	t.hash = mix(t.shape, uint64(t.reason))
 	size, depth, deep := 1, 0, Marks(0)
-	t.vague, t.held = t.kind == Unknown || t.kind == Null || t.kind >= Seq, t.marks
+	t.vague, t.held = t.kind == Unknown || t.kind == Null || t.kind == Seq || t.kind == Dict || t.kind == Union, t.marks
 	add := func(part *Type, inShape bool) {
 		t.vague, t.held = t.vague || inShape && part.vague, t.held|part.held
 		t.hash = mix(t.hash, part.hash)

@@ -28,7 +28,7 @@ type Fault struct {
 	Path []Step
 	// Have is the part at fault, and Want what it had to become (nil outside conversions).
 	Have, Want *Type
-	// ByValue means that it rests on a constant or a length, not on types alone.
+	// ByValue means that it is based on a constant or a length, not on types alone.
 	ByValue bool
 }
 
@@ -36,11 +36,11 @@ type Fault struct {
 type Step struct {
 	Name  string
 	Index int // used when Name is empty; negative for any element
-	// Secret means that the name is a key of a secret, and is not spelled.
+	// Secret means that the name is a key of a secret, and is not shown.
 	Secret bool
 }
 
-// Where spells the path as accesses, such as `.ports[0]`.
+// Where formats the path as accesses, such as `.ports[0]`.
 func (f *Fault) Where() string {
 	var path strings.Builder
 	for _, step := range f.Path {

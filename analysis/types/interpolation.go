@@ -23,7 +23,7 @@ func Interpolate(parts []*Type, lone bool) *Type {
 	return result.with(result.flags|templated, result.marks)
 }
 
-// Concatenate returns the string that the parts spell when they are printed one after another.
+// Concatenate returns the string that the parts make when they are printed one after another.
 func Concatenate(parts []*Type) *Type {
 	var marks Marks
 	var text strings.Builder

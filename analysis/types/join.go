@@ -71,7 +71,10 @@ func union(a, b *Type, steps *budget) *Type {
 		i := slices.IndexFunc(choices, func(c *Type) bool { return family(c.kind) == family(choice.kind) })
 		if i < 0 {
 			choices = append(choices, choice)
-		} else if choices[i] = join(choices[i], choice, steps); choices[i].kind == Unknown {
+			continue
+		}
+		choices[i] = join(choices[i], choice, steps)
+		if choices[i].kind == Unknown {
 			return choices[i]
 		}
 	}

@@ -13,7 +13,7 @@ func (k Kind) noun() string {
 	return [...]string{"unknown", "null", "string", "number", "bool", "list", "set", "map", "tuple", "object", "tuple", "object", "choice"}[k]
 }
 
-// String spells the type on one line, in Terraform's syntax as far as that goes.
+// String formats the type on one line, in Terraform's syntax as far as that goes.
 // A sequence of unknown length is `tuple([T, ...])`, an object with unknown
 // names `object({[key] = T})`, an attribute that may be absent `name? = T`,
 // and a choice `A | B`. A resource or module shows as its name.
@@ -29,7 +29,7 @@ func (t *Type) Brief() string {
 	return text
 }
 
-// Contrast spells two types briefly. If that makes them look alike, it adds where they first differ.
+// Contrast formats two types briefly. If that makes them look alike, it adds where they first differ.
 func Contrast(a, b *Type) string {
 	text := a.Brief() + " and " + b.Brief()
 	var at Fault
@@ -78,7 +78,7 @@ func differingParts(a, b *Type) (step Step, inA, inB *Type) {
 	return Step{}, nil, nil
 }
 
-// Pretty spells the type over several lines, opening up a named type at the top.
+// Pretty formats the type over several lines, opening up a named type at the top.
 // It shows at most limit attributes in all, and says how many it leaves out.
 func (t *Type) Pretty(limit int) string {
 	return t.print(printer{width: limit, room: limit, multiline: true})
@@ -97,7 +97,7 @@ func (t *Type) Describe() string {
 	return t.Brief()
 }
 
-// ValueText spells a constant as HCL, cut to about limit bytes. A secret has no text.
+// ValueText formats a constant as HCL, cut to about limit bytes. A secret has no text.
 func (t *Type) ValueText(limit int) (string, bool) {
 	if _, ok := t.Value(); !ok || t.HoldsSecret() {
 		return "", false

@@ -76,7 +76,7 @@ const (
 	notNull           // certainly not null
 	constant          // a primitive whose value is set
 	listed            // items or fields name every member
-	neverNumber       // a string that cannot spell a number
+	neverNumber       // a string that cannot hold a number
 	neverBool
 	templated // a string made by text around an interpolation
 	sparse    // a collection so often empty that marks on its elements are not certain

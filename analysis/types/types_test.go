@@ -29,7 +29,7 @@ func read(t *testing.T, source string) *types.Type {
 	return types.FromValue(value)
 }
 
-// show spells an outcome: the fault with its path, or the type with any constant.
+// show formats an outcome: the fault with its path, or the type with any constant.
 func show(result *types.Type, fault *types.Fault) string {
 	if fault != nil && fault.ByValue {
 		return fault.Where() + "! by value: " + fault.Message

@@ -150,7 +150,7 @@ func unifyColumns(all []*Type, width int, cell func(*Type, int) *Type, steps *bu
 // unifyMembers unifies every member of the collections into one element type.
 func unifyMembers(kind Kind, all []*Type, steps *budget) (*Type, bool) {
 	var members []*Type
-	// A failure proves nothing when it may rest on a member that is not there.
+	// A failure proves nothing when it may be based on a member that is not there.
 	provable := !isLoose(all)
 	for _, t := range all {
 		provable = provable && t.kind != Seq && t.kind != Dict

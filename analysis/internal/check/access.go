@@ -58,7 +58,7 @@ func isSplatItem(expr syntax.Expr) bool {
 	return ok
 }
 
-// settleDirect puts the findings of a direct step beyond the reach of guards, unless they rest on values.
+// settleDirect puts the findings of a direct step beyond the reach of guards, unless they are based on values.
 func (c *frame) settleDirect(mark int, fault *types.Fault) {
 	if fault != nil && fault.ByValue {
 		if c.dead {

@@ -36,7 +36,7 @@ func (c *evaluator) present(expr syntax.Expr, value, want *types.Type, what subj
 	return c.convert(expr, value, want, what, nil)
 }
 
-// convert converts an expression's value to a constraint, which may rest on a provider's schema.
+// convert converts an expression's value to a constraint, which may be based on a provider's schema.
 func (c *evaluator) convert(expr syntax.Expr, value, want *types.Type, what subject, source *lang.Source) *types.Type {
 	c.expect(expr, want)
 	if want.Kind() == types.Number {

@@ -65,7 +65,7 @@ func leadsBack(byFrom map[string]statement, s statement) bool {
 	return at != ""
 }
 
-// constantTarget spells an address in one way, or returns "" if it is not constant.
+// constantTarget formats an address in one way, or returns "" if it is not constant.
 func constantTarget(attribute *syntax.Attribute) string {
 	if attribute == nil {
 		return ""

@@ -57,7 +57,7 @@ func (s *Snapshot) unknownModule(ctx context.Context, dir string) *check.Checker
 	return check.New(ctx, check.Input{Module: module.Unknown(dir), Host: s.host(ctx, dir, &Setting{})})
 }
 
-// open returns a checker of a folder's module, and notes what that rests on.
+// open returns a checker of a folder's module, and notes what that is based on.
 func (s *Snapshot) open(ctx context.Context, dir string, c *companion) (*check.Checker, error) {
 	report := &Report{}
 	c.reads = append(c.reads, dir)

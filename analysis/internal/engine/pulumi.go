@@ -95,7 +95,7 @@ func (s *Snapshot) loadPulumi(dir string, names []string) (found pulumiFolder) {
 	return found
 }
 
-// checkPulumi adds what a folder's Pulumi files draw.
+// checkPulumi adds the diagnostics of a folder's Pulumi files.
 func (s *Snapshot) checkPulumi(dir string, report *Report) {
 	found := s.pulumiIn(dir)
 	for _, d := range found.unreadable {

@@ -8,7 +8,7 @@ type progress struct {
 	checked map[string]bool // true once the folder is forgotten too
 }
 
-// Release says that a folder will not be checked again, given the folders that its report rests on.
+// Release says that a folder will not be checked again, given the folders that its report is based on.
 // It forgets each of those that no caller still needs, which leaves the cache to the shared modules.
 func (s *Snapshot) Release(dir string, reads []string) {
 	if s.Index == nil {

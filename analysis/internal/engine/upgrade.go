@@ -197,7 +197,7 @@ func (u *upgrader) findings(dir string) (constructs, diagnostics []diag.Diagnost
 	return upgrade.Constructs(checker), report.Diagnostics, nil
 }
 
-// rewrite applies fixes until none is left. Each round's types rest on the rewrites before it.
+// rewrite applies fixes until none is left. Each round's types are based on the rewrites before it.
 func (u *upgrader) rewrite(dir string) error {
 	before, texts := u.now, maps.Clone(u.Texts)
 	for range limit.UpgradeRounds {

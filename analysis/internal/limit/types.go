@@ -1,7 +1,7 @@
 package limit
 
 // Past these limits a value keeps its type but is no longer a constant, which
-// draws no diagnostic, or its type becomes unknown, which draws a notice.
+// gets no diagnostic, or its type becomes unknown, which is reported in a notice.
 const (
 	// ConstantBytes bounds a string that constant folding keeps.
 	ConstantBytes = 64 << 10

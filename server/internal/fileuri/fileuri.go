@@ -89,7 +89,7 @@ func (s Style) URI(name string) string {
 	return "file://" + escaped
 }
 
-// Below returns the URI of name, spelt as an extension of the URI of a folder that holds it.
+// Below returns the URI of name, written as an extension of the URI of a folder that holds it.
 func (s Style) Below(folderURI, folder, name string) (string, bool) {
 	rest, ok := s.cutFolder(name, folder)
 	if !ok {

@@ -12,7 +12,7 @@ import (
 )
 
 // Review turns what the checker found in the rendered module into findings on its templates.
-// It drops what rests on unknown text, explains what Python's printing caused, and says each thing once.
+// It drops what is based on unknown text, explains what Python's printing caused, and says each thing once.
 // A nil module changes nothing.
 func (m *Module) Review(diagnostics []diag.Diagnostic) []diag.Diagnostic {
 	if m == nil {
@@ -27,9 +27,13 @@ func (m *Module) Review(diagnostics []diag.Diagnostic) []diag.Diagnostic {
 		if reason := m.doubtsPlace(d); reason != "" && d.Severity == diag.Error {
 			d.Severity, d.Detail = diag.Warning, strings.TrimSpace(d.Detail+" "+reason)
 		}
-		if file := m.templates[d.Path]; file != nil && isOwn(d.Code) {
+		file := m.templates[d.Path]
+		if file != nil && isOwn(d.Code) {
 			kept = append(kept, d)
-		} else if d = m.confineFixes(d); file == nil || file.explain(&d, explained) {
+			continue
+		}
+		d = m.confineFixes(d)
+		if file == nil || file.explain(&d, explained) {
 			kept = append(kept, d)
 		}
 	}
@@ -52,7 +56,7 @@ func (m *Module) excuses(d diag.Diagnostic) bool {
 	file := m.templates[d.Path]
 	switch d.Code {
 	case diag.Unused:
-		return m.mentions(d.Location)
+		return m.mayUse(d.Location)
 	case diag.MissingModule, diag.MissingFile:
 		// Jinjaform runs Terraform in a folder of its own making.
 		if m.Flattened {
@@ -101,9 +105,9 @@ func (m *Module) isDoubtful(at syntax.Location) bool {
 	return file != nil && file.doubtful.overlaps(at.Span)
 }
 
-// mentions reports whether a template may use the name declared at a place: in a tag, in text
+// mayUse reports whether a template may use the name declared at a place: in a tag, in text
 // that was not printed, or through a name that a tag completes.
-func (m *Module) mentions(declared syntax.Location) bool {
+func (m *Module) mayUse(declared syntax.Location) bool {
 	name := ""
 	for _, file := range m.Files {
 		if file.File.Path == declared.Path {

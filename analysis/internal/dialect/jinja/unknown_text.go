@@ -9,7 +9,7 @@ import (
 	"tfls/analysis/syntax"
 )
 
-// blurrer takes out of a parsed rendering whatever rests on unknown text. It changes the tree in place.
+// blurrer takes out of a parsed rendering whatever is based on unknown text. It changes the tree in place.
 type blurrer struct {
 	text                             string
 	holes, codeHoles, gaps, doubtful spanSet

@@ -2,7 +2,6 @@ package legacy
 
 import (
 	"slices"
-	"strings"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lang"
@@ -26,9 +25,10 @@ func Judge(m *module.Module, diagnostics []diag.Diagnostic) (kept []diag.Diagnos
 		kept = append(kept, outlineFaults(file)...)
 	}
 	for _, d := range diagnostics {
-		if file := files[d.Path]; file == nil || slices.Contains(shared, d.Code) {
-			kept = append(kept, d)
-		} else if d.Severity = severityOf(d, syntax.PathTo(file.Body, d.Span.Start)); d.Severity != 0 {
+		if file := files[d.Path]; file != nil && !slices.Contains(shared, d.Code) {
+			d.Severity = severityOf(d, syntax.PathTo(file.Body, d.Span.Start))
+		}
+		if d.Severity != 0 {
 			kept = append(kept, d)
 		}
 	}
@@ -67,7 +67,7 @@ func severityOf(d diag.Diagnostic, path []syntax.Node) diag.Severity {
 			return d.Severity
 		}
 		// Providers have changed since, so only a name that is near a known one is worth a word.
-		if (kind.HasType() || kind == module.ProviderConfig || d.Code == diag.UnknownAttribute) && strings.Contains(d.Summary, "did you mean") {
+		if (kind.HasType() || kind == module.ProviderConfig || d.Code == diag.UnknownAttribute) && d.Wanted != "" {
 			return diag.Warning
 		}
 	}

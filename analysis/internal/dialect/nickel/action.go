@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	// plainReference is a whole string that tf-ncl can spell by joining names with dots.
+	// plainReference is a whole string that tf-ncl can write by joining names with dots.
 	plainReference = lazy.Regexp(`^\$\{\s*([\pL_][\pL\pN_-]*(?:\.[\pL\pN_-]+|\[\d+\])+)\s*\}$`)
 	pathStep       = lazy.Regexp(`[^.\[\]]+`)
 	// endsValue matches what may follow a whole value, and so not a field's name, a pattern or an operand.

@@ -12,7 +12,7 @@ import (
 // namesShown is the most names that a message lists.
 const namesShown = 8
 
-// describe spells a type in Pulumi's words.
+// describe formats a type in Pulumi's words.
 func describe(t *types.Type) string { return describeTo(t, 3) }
 
 func describeTo(t *types.Type, depth int) string {
@@ -74,7 +74,7 @@ func shortList(names []string, separator string) string {
 	return strings.Join(names, separator)
 }
 
-// enumText spells a member of an enum as types.Type.AsString spells a constant.
+// enumText formats a member of an enum as types.Type.AsString does a constant.
 func enumText(member pulumi.EnumValue) string {
 	switch value := member.Value.(type) {
 	case string:

@@ -50,7 +50,7 @@ func TestFixes(t *testing.T) {
 				t.Errorf("%q became\n%s", test.before, got)
 			}
 			if left := faults(checkText(t, got)); len(left) > 0 {
-				t.Errorf("%q still draws %+v", test.after, left)
+				t.Errorf("%q still reports %+v", test.after, left)
 			}
 		}
 	}

@@ -19,7 +19,7 @@ func fieldCandidate(field *types.Field) Candidate {
 	return candidate
 }
 
-// accessor spells a name within an interpolation.
+// accessor formats a name within an interpolation.
 func accessor(name string) string {
 	if name == "" || strings.ContainsAny(name, ".[}") {
 		return `["` + strings.ReplaceAll(name, `"`, `\"`) + `"]`

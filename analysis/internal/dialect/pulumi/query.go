@@ -64,7 +64,7 @@ func (p *Program) Hover(path string, offset int) (Hover, bool) {
 	return Hover{}, false
 }
 
-// signature spells a type, with a constant's value, an enum's members or a named type's properties.
+// signature formats a type, with a constant's value, an enum's members or a named type's properties.
 func (u *universe) signature(title string, t *types.Type) string {
 	if t == nil {
 		return title

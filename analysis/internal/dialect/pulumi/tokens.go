@@ -87,14 +87,14 @@ func (p *provider) shortTokens(section pulumi.Section) []string {
 	return tokens
 }
 
-// qualify says which schema a finding rests on, and makes it a warning if that is of another version.
+// qualify says which schema a finding is based on, and makes it a warning if that is of another version.
 func (p *provider) qualify(d *diag.Diagnostic) {
 	switch {
 	case p == nil || p.Package == nil:
 	case !p.Exact:
-		soften(d, fmt.Sprintf("This rests on the schema of %s %s, not %s.", p.name, p.Version, p.wanted))
+		soften(d, fmt.Sprintf("This is based on the schema of %s %s, not %s.", p.name, p.Version, p.wanted))
 	case p.Origin != "given" && p.wanted == "" && p.Version != "":
-		addDetail(d, fmt.Sprintf("This rests on the schema of %s %s; `tfls schema sync` renews it.", p.name, p.Version))
+		addDetail(d, fmt.Sprintf("This is based on the schema of %s %s; `tfls schema sync` renews it.", p.name, p.Version))
 	}
 }
 

@@ -25,7 +25,7 @@ type study struct {
 	workspace *analysis.Workspace
 	random    *rand.Rand
 	applied   map[string]int // by the first word of the title
-	tolerated map[string]int // those of them that drew a diagnostic that isTolerated
+	tolerated map[string]int // those of them that caused a diagnostic that isTolerated
 }
 
 // slips turn valid code into what people write by mistake. Each keeps its first group.
@@ -101,7 +101,7 @@ func (s *study) check(texts map[string]string, dir string) []diag.Diagnostic {
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	// A notice about a schema comes and goes with the findings that rest on it.
+	// A notice about a schema comes and goes with the findings that are based on it.
 	return slices.DeleteFunc(report.Diagnostics, func(d diag.Diagnostic) bool { return d.Severity == diag.Notice })
 }
 

@@ -52,7 +52,7 @@ func declareReferenced(s site, _ diag.Diagnostic) []diag.Fix {
 }
 
 // declareLocal adds a local with an empty value. Where its uses name no type, as merge
-// and for_each do not, it takes the kind of value that draws the fewest findings.
+// and for_each do not, it takes the kind of value that causes the fewest findings.
 func (s site) declareLocal(address module.Address, want *types.Type) []diag.Fix {
 	values := []string{emptyValue(s.File, want)}
 	if want.Kind() == types.Unknown {
@@ -63,8 +63,8 @@ func (s site) declareLocal(address module.Address, want *types.Type) []diag.Fix 
 	fewest := 0
 	for _, value := range values {
 		local := []edit.Member{{Name: address.Name, Value: value}}
-		if drawn := s.newFindings(write(local)); best == nil || drawn < fewest {
-			best, fewest = local, drawn
+		if count := s.newFindings(write(local)); best == nil || count < fewest {
+			best, fewest = local, count
 		}
 	}
 	title := "Declare " + address.String()

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// example is a pair from docs/json.md, or a wrong JSON text and the code that it draws.
+// example is a pair from docs/json.md, or a wrong JSON text and the code that is reported for it.
 type example struct{ heading, hcl, json, code string }
 
 var headingOrFence = regexp.MustCompile("(?ms)^#+ ([^\n]*)$|^```(\\w+)(?: wrong (\\S+))?\n(.*?)^```$")

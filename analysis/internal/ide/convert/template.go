@@ -32,7 +32,7 @@ func isInvisible(r rune) bool { return r <= 0xffff && !unicode.IsGraphic(r) }
 
 func quote(text string) string { return `"` + escapeQuoted(text) + `"` }
 
-// templateWriter spells a template anew. Its texts are already stripped and
+// templateWriter formats a template anew. Its texts are already stripped and
 // unindented, so the result needs neither strip markers nor a heredoc.
 type templateWriter struct {
 	escape func(text string) string
@@ -41,13 +41,13 @@ type templateWriter struct {
 	text   string // not yet written, since its escaping depends on what follows
 }
 
-func spell(template *syntax.Template, escape func(string) string, source func(syntax.Expr) string) string {
+func writeTemplate(template *syntax.Template, escape func(string) string, source func(syntax.Expr) string) string {
 	w := templateWriter{escape: escape, source: source}
 	sequences, hasText := w.parts(template), w.text != ""
 	w.flush("")
 	// An interpolation whose neighbours were stripped to nothing still gives a string.
-	if spelt := w.out.String(); !template.Lone && sequences == 1 && !hasText && strings.HasPrefix(spelt, "${") {
-		return spelt + `${""}`
+	if written := w.out.String(); !template.Lone && sequences == 1 && !hasText && strings.HasPrefix(written, "${") {
+		return written + `${""}`
 	}
 	return w.out.String()
 }
@@ -123,7 +123,10 @@ func unindent(source string) string {
 		fresh = endsLine(token)
 		if fresh {
 			out.WriteString(strings.TrimRight(string(token.Bytes), "\r\n") + "\n")
-		} else if out.Write(token.Bytes); token.Type != hclsyntax.TokenEOF {
+		} else {
+			out.Write(token.Bytes)
+		}
+		if !fresh && token.Type != hclsyntax.TokenEOF {
 			last = token.Type
 		}
 		at = token.Range.End.Byte

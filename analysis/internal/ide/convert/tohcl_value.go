@@ -47,7 +47,7 @@ func (c *toHCL) displaceComments(template *syntax.Template) {
 	if !strings.ContainsAny(text, "#/") {
 		return
 	}
-	kept := spell(template, escapeMarks, c.expression)
+	kept := writeTemplate(template, escapeMarks, c.expression)
 	tokens, _ := hclsyntax.LexTemplate([]byte(text), "", hcl.InitialPos)
 	for _, token := range tokens {
 		if comment := strings.TrimSpace(string(token.Bytes)); token.Type == hclsyntax.TokenComment && !strings.Contains(kept, comment) {
@@ -101,11 +101,11 @@ func (c *toHCL) key(key syntax.Expr) string {
 // text writes a template as a heredoc if it is whole lines, and otherwise in quotes.
 func (c *toHCL) text(template *syntax.Template, endsLine bool) string {
 	if endsLine {
-		if heredoc, ok := c.heredoc(spell(template, escapeMarks, c.expression)); ok {
+		if heredoc, ok := c.heredoc(writeTemplate(template, escapeMarks, c.expression)); ok {
 			return heredoc
 		}
 	}
-	return `"` + spell(template, escapeQuoted, c.expression) + `"`
+	return `"` + writeTemplate(template, escapeQuoted, c.expression) + `"`
 }
 
 // heredoc returns the first layout that reads back as the same template.
@@ -129,7 +129,7 @@ func (c *toHCL) heredoc(content string) (string, bool) {
 	for _, heredoc := range []string{"<<-" + marker + "\n" + indented.String() + indent + marker, "<<" + marker + "\n" + content + marker} {
 		source := func(expr syntax.Expr) string { return unindent(heredoc[expr.Range().Start:expr.Range().End]) }
 		expr, diagnostics := parse.Expression(c.Path, heredoc+"\n")
-		if template, ok := expr.(*syntax.Template); ok && len(diagnostics) == 0 && spell(template, escapeMarks, source) == content {
+		if template, ok := expr.(*syntax.Template); ok && len(diagnostics) == 0 && writeTemplate(template, escapeMarks, source) == content {
 			return heredoc, true
 		}
 	}

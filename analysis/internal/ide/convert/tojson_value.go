@@ -111,7 +111,7 @@ func (c *toJSON) scalar(expr syntax.Expr) any {
 	case *syntax.Literal:
 		return c.data(expr.Value, expr.Span)
 	case *syntax.Template:
-		return spell(expr, escapeMarks, c.source)
+		return writeTemplate(expr, escapeMarks, c.source)
 	}
 	return c.interpolation(expr)
 }

@@ -94,7 +94,7 @@ func (q *describer) describe() *Hover {
 	return nil
 }
 
-// typed spells a title with a type and, unless it may be secret, any constant value. The leading attributes come first.
+// typed formats a title with a type and, unless it may be secret, any constant value. The leading attributes come first.
 func typed(title string, t *types.Type, secret bool, leading ...string) *Hover {
 	hover := &Hover{Signature: title}
 	if t == nil {

@@ -15,7 +15,7 @@ import (
 	"tfls/analysis/types"
 )
 
-// place spells a location for a message.
+// place formats a location for a message.
 func (r *renaming) place(at syntax.Location) string {
 	path := at.Path
 	if relative, err := filepath.Rel(filepath.Dir(r.file.Path), path); err == nil {
@@ -32,7 +32,7 @@ func (r *renaming) isTemplated(file *engine.Inspection) bool {
 }
 
 func errTemplated(path string) error {
-	return fmt.Errorf("%s is rendered by Jinja, which may spell the name where tfls cannot see it", filepath.Base(path))
+	return fmt.Errorf("%s is rendered by Jinja, which may use the name where tfls cannot see it", filepath.Base(path))
 }
 
 // checkFiles refuses where a use of the name may be out of sight.

@@ -112,7 +112,7 @@ func (r *renaming) plan() ([]change, error) {
 	for _, m := range r.found.Occurrences {
 		// A moved block tells of an earlier move, and the new one chains onto it.
 		if m.Role != xref.Moved && !r.Snapshot.IsReadOnly(m.Path) {
-			changes = append(changes, r.respell(m))
+			changes = append(changes, r.rewrite(m))
 		}
 	}
 	if r.target.Kind == module.Resource || r.target.Kind == module.Call {
@@ -159,7 +159,7 @@ func (r *renaming) isDeclaredByTwin() bool {
 }
 
 // respell changes one occurrence. The label of a dynamic block names a block type too, so that gets an iterator instead.
-func (r *renaming) respell(m xref.Occurrence) change {
+func (r *renaming) rewrite(m xref.Occurrence) change {
 	file := r.Open(m.Path)
 	nodes := syntax.PathTo(file.Root(), m.Span.Start)
 	if r.target.Class == xref.Loop && len(nodes) > 0 {

@@ -137,7 +137,7 @@ func (s *scanner) config() {
 	}
 }
 
-// Header spells a block's type and labels as they are usually written.
+// Header formats a block's type and labels as they are usually written.
 func Header(block *syntax.Block) string {
 	header := block.Type.Name
 	for _, label := range block.Labels {

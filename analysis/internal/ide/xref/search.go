@@ -20,7 +20,7 @@ const nearby = 3
 type Found struct {
 	// Occurrences are those of the targets, in order of place.
 	Occurrences []Occurrence
-	// Namesakes spell the name of a target, but mean something else.
+	// Namesakes have the name of a target, but mean something else.
 	Namesakes []Occurrence
 	// Files are those that were searched.
 	Files []*engine.Inspection
@@ -77,7 +77,7 @@ func (p *Project) Declarations(target Target) (found []Occurrence) {
 	}
 	name := cmp.Or(target.Name, target.Type)
 	for _, file := range checker.Module.Files {
-		if spells(file.Text, name) || file.Dialect == syntax.Jinja {
+		if mayHold(file.Text, name) || file.Dialect == syntax.Jinja {
 			s := &scanner{project: p, file: p.Open(file.Path), wants: func(written string, _ syntax.Span) bool { return written == name }}
 			s.scan()
 			found = append(found, slices.DeleteFunc(s.found, func(m Occurrence) bool { return m.Role != Declares || m.Target != target })...)
@@ -86,8 +86,8 @@ func (p *Project) Declarations(target Target) (found []Occurrence) {
 	return found
 }
 
-// spells reports whether a text may hold a name, if only in JSON's escapes.
-func spells(text, name string) bool {
+// mayHold reports whether a text may hold a name, if only in JSON's escapes.
+func mayHold(text, name string) bool {
 	return strings.Contains(text, name) || strings.Contains(text, `\u`)
 }
 
@@ -229,9 +229,9 @@ func (s *search) filesIn(dir string, members bool) {
 			continue
 		}
 		text, err := s.Snapshot.View.Read(path)
-		// A template's tags may spell any name.
+		// A template's tags may produce any name.
 		if err != nil || s.Snapshot.Layout().IsTemplate(path) ||
-			s.anyTarget(func(t Target) bool { return spells(text, t.Name) && spells(text, t.Type) }) {
+			s.anyTarget(func(t Target) bool { return mayHold(text, t.Name) && mayHold(text, t.Type) }) {
 			s.file(s.Open(path), members)
 		}
 	}

@@ -141,7 +141,7 @@ func (f *Function) convert(i int, arg *types.Type) (*types.Type, *Fault) {
 	return converted, at(i, fault)
 }
 
-// locate points the fault at a written argument, and lets it share the doubts about what it rests on.
+// locate points the fault at a written argument, and lets it share the doubts about what it is based on.
 func (f *Fault) locate(args []*types.Type, rest *types.Type) {
 	if rest != nil {
 		args = append(slices.Clip(args), rest)
@@ -205,7 +205,7 @@ func faultf(arg int, have *types.Type, format string, args ...any) *Fault {
 	return at(arg, &types.Fault{Kind: types.Mismatch, Have: have, Message: fmt.Sprintf(format, args...)})
 }
 
-// valueFault is a fault that rests on a constant or a length.
+// valueFault is a fault that is based on a constant or a length.
 func valueFault(arg int, have *types.Type, format string, args ...any) *Fault {
 	fault := faultf(arg, have, format, args...)
 	fault.ByValue = true

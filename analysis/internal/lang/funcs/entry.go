@@ -10,7 +10,7 @@ import (
 
 // entry is one row of a table of built-in functions.
 type entry struct {
-	// signature is spelt as Function.Signature does, with `|null` after the type of a nullable parameter.
+	// signature is written as Function.Signature does, with `|null` after the type of a nullable parameter.
 	signature string
 	doc       string
 	behaviour behaviour

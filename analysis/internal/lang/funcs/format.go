@@ -141,8 +141,8 @@ func (v verb) print(value *types.Type) (*types.Type, *Fault) {
 	return types.AnyString, nil
 }
 
-// spell describes the text made by the verbs. The operand function picks what is printed of an argument.
-func (c call) spell(verbs []verb, operand func(*types.Type) *types.Type) (*types.Type, *Fault) {
+// formatted describes the text made by the verbs. The operand function picks what is printed of an argument.
+func (c call) formatted(verbs []verb, operand func(*types.Type) *types.Type) (*types.Type, *Fault) {
 	parts := make([]*types.Type, 0, 2*len(verbs))
 	for _, v := range verbs {
 		if v.before != "" {
@@ -169,7 +169,7 @@ func format(c call) (*types.Type, *Fault) {
 	if verbs == nil {
 		return nil, fault
 	}
-	return c.spell(verbs, func(arg *types.Type) *types.Type { return arg })
+	return c.formatted(verbs, func(arg *types.Type) *types.Type { return arg })
 }
 
 func formatList(c call) (*types.Type, *Fault) {
@@ -194,7 +194,7 @@ func formatList(c call) (*types.Type, *Fault) {
 	verbs, fault := c.verbs()
 	line := someString
 	if verbs != nil {
-		line, fault = c.spell(verbs, eachOperand)
+		line, fault = c.formatted(verbs, eachOperand)
 	}
 	if fault != nil {
 		return nil, fault

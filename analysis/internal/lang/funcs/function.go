@@ -90,13 +90,13 @@ func FromProvider(name string, signature *schema.Function) *Function {
 	return f
 }
 
-// Signature spells the function as in "join(separator string, lists ...list(string)) string".
+// Signature formats the function as in "join(separator string, lists ...list(string)) string".
 // A last parameter that may be left out is followed by a question mark.
 func (f *Function) Signature() string {
 	return f.Name + "(" + strings.Join(f.ParamLabels(), ", ") + ") " + f.Returns.String()
 }
 
-// ParamLabels spells each parameter as Signature does.
+// ParamLabels formats each parameter as Signature does.
 func (f *Function) ParamLabels() []string {
 	params := make([]string, 0, len(f.Params)+1)
 	for _, p := range f.Params {

@@ -48,7 +48,7 @@ func (f flow) mark(result *types.Type, written []*types.Type, c call) *types.Typ
 	return result.UnmarkDeep(secrets).Mark(marks & travelling)
 }
 
-// conceal makes a result Private if it may spell a secret without having its mark.
+// conceal makes a result Private if it may hold a secret without having its mark.
 func (c call) conceal(result *types.Type, folded bool) *types.Type {
 	if result.IsSecret() || c.f.Name == "nonsensitive" || c.f.Name == "issensitive" {
 		return result

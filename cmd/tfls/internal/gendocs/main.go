@@ -29,7 +29,7 @@ Every diagnostic has a stable code, which ` + "`tfls explain CODE`" + ` describe
 | Severity | Promise |
 |---|---|
 | error | The tool that runs the configuration fails whenever it evaluates this. |
-| warning | It runs but cannot be meant, is deprecated, or rests on an [inexact schema](schemas.md). |
+| warning | It runs but cannot be meant, is deprecated, or is based on an [inexact schema](schemas.md). |
 | notice | tfls knows less than it could, and says how to do better. |
 | hint | It is unused or old-fashioned. Editors fade it; the command shows it on request. |
 

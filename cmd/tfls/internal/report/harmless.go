@@ -6,7 +6,7 @@ import (
 	"unicode"
 )
 
-// Harmless spells out the characters with which a file's text could command or
+// Harmless escapes the characters with which a file's text could command or
 // reorder a terminal. It keeps newlines and tabs.
 func Harmless(text string) string {
 	text = strings.ToValidUTF8(text, "\ufffd")

@@ -8,7 +8,7 @@ import (
 
 const whiteSpace = " \t\r\n"
 
-// realign cuts the pieces up so that they spell text, which differs from theirs only in white space.
+// realign cuts the pieces up so that they make up text, which differs from theirs only in white space.
 // Added white space is put down to the filter. It is false if anything else differs.
 func realign(pieces []Piece, text string, filter syntax.Span) ([]Piece, bool) {
 	var aligned []Piece

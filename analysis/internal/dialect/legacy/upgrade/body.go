@@ -226,7 +226,7 @@ func (f *finder) gaps(whole syntax.Node, parts []syntax.Expr) string {
 	return gaps.String() + f.file.Text[end:whole.Range().End]
 }
 
-// ownPath spells a flattened path as a reference, or gives "".
+// ownPath formats a flattened path as a reference, or gives "".
 func ownPath(path string) string {
 	steps := strings.Split(path, ".")
 	if !hcl1.IsName(steps[0]) || strings.ContainsAny(path, "[\"\\{\n") {
