@@ -76,7 +76,10 @@ func (c *upgradeCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	if c.diff {
 		_, err = io.WriteString(cmd.OutOrStdout(), rewrite.Diff(changes, displayPath))
-	} else if err = applyAsOne(cmd, changes); err == nil {
+	} else {
+		if err := applyAsOne(cmd, changes); err != nil {
+			return err
+		}
 		for _, change := range changes {
 			fmt.Fprintln(cmd.OutOrStdout(), report.Line("upgraded "+displayPath(change.Path)))
 		}

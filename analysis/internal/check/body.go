@@ -347,6 +347,8 @@ func (c *bodyChecker) checkCount(body *syntax.Body, name string, def *lang.Block
 	// A caller, or the provider's defaults, may stand in for a provider block that is left empty.
 	isProxy := c.decl != nil && c.decl.Kind == module.ProviderConfig && !c.Module.Root
 	if count < def.Min && !isProxy && !slices.ContainsFunc(body.Blocks, func(b *syntax.Block) bool { return isDynamic(b, name) }) {
-		c.report(diag.BlockCount, header, "too few %q blocks: at least %d required", name, def.Min).basedOn(source, constraint)
+		f := c.report(diag.BlockCount, header, "too few %q blocks: at least %d required", name, def.Min)
+		f.Wanted = name
+		f.basedOn(source, constraint)
 	}
 }

@@ -46,13 +46,13 @@ func (c *declChecker) callHead() {
 	}
 }
 
-// mayInstantiate reports whether an instance's allowance, overdrawn a little, covers its calls.
+// mayInstantiate reports whether an instance's remaining budget, with some slack, allows checking its calls for their inputs.
 func (c *Checker) mayInstantiate() bool {
-	const overdraft = 8
-	return !c.isInstance() || c.FanOut*overdraft >= c.Module.Calls
+	const slack = 8
+	return !c.isInstance() || c.FanOut*slack >= c.Module.Calls
 }
 
-// fanOutPerCall shares an instance's allowance among its calls, so that a chain of modules
+// fanOutPerCall shares an instance's budget among its calls, so that a chain of modules
 // that each call the next twice costs no more than a straight one.
 func (c *Checker) fanOutPerCall() int {
 	if !c.isInstance() {

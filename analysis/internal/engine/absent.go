@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -28,8 +27,8 @@ func (s *Snapshot) demoteAwaitedLinks(diagnostics []diag.Diagnostic) []diag.Diag
 		if d.Code != diag.UnreadableFile {
 			continue
 		}
-		target, err := os.Readlink(d.Path)
-		if err != nil || s.View.Exists(d.Path) || s.whyAbsent(filepath.Join(filepath.Dir(d.Path), target)) == (check.Absence{}) {
+		target := s.View.LinkTarget(d.Path)
+		if target == "" || s.View.Exists(d.Path) || s.whyAbsent(filepath.Join(filepath.Dir(d.Path), target)) == (check.Absence{}) {
 			continue
 		}
 		diagnostics = slices.Clone(diagnostics)

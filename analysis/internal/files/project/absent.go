@@ -1,7 +1,6 @@
 package project
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,7 +19,7 @@ func EmptySubmodule(view *source.View, path string) string {
 			if strings.TrimSpace(key) != "path" || !strings.HasPrefix(path+string(filepath.Separator), submodule+string(filepath.Separator)) {
 				continue
 			}
-			if entries, _ := os.ReadDir(submodule); len(entries) == 0 {
+			if entries, _ := view.Entries(submodule); len(entries) == 0 {
 				return submodule
 			}
 		}

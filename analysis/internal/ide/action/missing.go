@@ -171,7 +171,7 @@ func addMissingBlocks(s site, d diag.Diagnostic) []diag.Fix {
 	}
 	for name, def := range requiredBlocks(s.Facts.Bodies[block.Body]) {
 		have := countBlocks(block.Body, name)
-		if have >= def.Min || !strings.Contains(d.Summary, strconv.Quote(name)) {
+		if have >= def.Min || name != d.Wanted {
 			continue
 		}
 		title := "Add the block " + strconv.Quote(name)

@@ -242,7 +242,7 @@ func (p *parser) item(kind Kind) int {
 	before := p.faults
 	value := p.value()
 	p.pending = append(p.pending, value)
-	if value.Kind < Array {
+	if value.Kind != Array && value.Kind != Object {
 		return 0
 	}
 	return p.faults - before
