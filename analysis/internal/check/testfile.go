@@ -39,6 +39,7 @@ func (c *Checker) TestFile(file *syntax.File, open Opener, facts *Facts) (diagno
 	f.enterTest(scope)
 	f.testInputs(subjects)
 	f.content(file.Body, lang.TestFile, syntax.Span{})
+	f.checkTestProviderTypes(subjects)
 	f.checkTestRules(file.Body)
 	diagnostics = f.diagnostics()
 	for block, subject := range subjects {

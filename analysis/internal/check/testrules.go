@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/files/source"
@@ -9,6 +10,7 @@ import (
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
+	"tfls/schema"
 )
 
 // overriddenKinds says what each type of override block stands in for.
@@ -124,25 +126,45 @@ func (c *evaluator) checkRefresh(options *syntax.Body) {
 	}
 }
 
-// checkRunProvider checks one entry in the providers of a run.
+// checkRunProvider checks that the test file declares a provider that a run passes on.
 func (c *evaluator) checkRunProvider(item syntax.Item) {
-	inModule, given := providerAddress(item.Key), providerAddress(item.Value)
-	blocks := c.file.Body.Blocks
-	if given.Type == "" || inModule.Type == "" || c.file.Partial {
-		return
-	}
+	given := providerAddress(item.Value)
 	declares := func(block *syntax.Block) bool { return uniqueName(block) == given.String() || block.Body.Partial }
-	if !slices.ContainsFunc(blocks, declares) {
-		f := c.reportIfRefused(release.OnlyTerraform, diag.UndeclaredName, item.Value.Range(), "the test file does not declare %s", given)
-		if f.isError() {
-			return
+	if given.Type != "" && !c.file.Partial && !slices.ContainsFunc(c.file.Body.Blocks, declares) {
+		c.reportIfRefused(release.OnlyTerraform, diag.UndeclaredName, item.Value.Range(), "the test file does not declare %s", given)
+	}
+}
+
+// checkTestProviderTypes checks that all runs take each of the file's providers for the same one. Its first use decides which it is.
+func (c *evaluator) checkTestProviderTypes(subjects map[*syntax.Block]*Checker) {
+	decided := map[string]schema.Address{}
+	use := func(name string, as schema.Address, at syntax.Span, mustAgree bool) {
+		if first, used := decided[name]; !used {
+			decided[name] = as
+		} else if mustAgree && areDifferentProviders(first, as) {
+			c.report(diag.InvalidArgument, at, "the provider %s is used as %s here, but as %s before", name, as, first)
 		}
 	}
-	// A run of another module may lend the file's providers that module's sources.
-	runsOther := slices.ContainsFunc(blocks, func(block *syntax.Block) bool { return block.Body.Block("module") != nil })
-	have, want := sourceOfProvider(c.Module, given.Type), sourceOfProvider(c.Module, inModule.Type)
-	required := func(name string) bool { return c.Module.Providers[name] != nil }
-	if !runsOther && !c.Module.Partial && required(given.Type) && areDifferentProviders(have, want) {
-		c.report(diag.InvalidArgument, item.Value.Range(), "%s is the provider %s, but the module takes %s to be %s", given.Type, have, inModule.Type, want)
+	for _, run := range c.file.Body.Blocks {
+		subject := subjects[run]
+		if subject == nil || subject.Module.Partial || subject.Module.Generated {
+			continue
+		}
+		passed := passedProviders(run.Body)
+		for _, item := range passed {
+			if inModule, given := providerAddress(item.Key), providerAddress(item.Value); inModule.Type != "" && given.Type != "" {
+				use(given.Type, sourceOfProvider(subject.Module, inModule.Type), item.Value.Range(), true)
+			}
+		}
+		if len(passed) > 0 {
+			continue
+		}
+		// With no list, the providers are matched by name.
+		for _, block := range c.file.Body.Blocks {
+			provider := subject.Module.Providers[block.Label(0)]
+			if strings.HasSuffix(block.Type.Name, "provider") && provider != nil && provider.Required.Path != "" {
+				use(provider.Name, provider.Request.Address, headerOf(run), subject == c.Checker)
+			}
+		}
 	}
 }
