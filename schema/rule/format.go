@@ -53,6 +53,9 @@ var formats = map[string]format{
 	},
 }
 
+// FormatDescription says in words what a test of kind Format accepts.
+func (t Test) FormatDescription() string { return formats[t.Name].description }
+
 func matching(pattern string) func(string) bool {
 	return func(value string) bool { return matches(pattern, value) }
 }

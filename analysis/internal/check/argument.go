@@ -71,7 +71,8 @@ func (c *bodyChecker) value(attribute *syntax.Attribute, arg *lang.Arg, source *
 	if arg.Sensitive || arg.TakesEphemeral && arg.Type != types.Any {
 		value = value.Mark(types.Private)
 	}
-	c.assign(expr, value, arg.Type, what, source)
+	converted := c.assign(expr, value, arg.Type, what, source)
+	c.checkProviderValue(attribute, value, converted, arg, source)
 }
 
 // isRequiredInput reports whether an expression is just a variable that has no default, which nobody sets to null.

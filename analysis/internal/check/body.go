@@ -49,6 +49,9 @@ func (c *bodyChecker) content(body *syntax.Body, contents *lang.Body, header syn
 		c.facts.Bodies[body] = contents
 	}
 	file, mark := c.file, len(c.unit.findings)
+	outerRules := c.providerRules
+	rules := outerRules.In(contents)
+	c.providerRules = rules
 	for i, attribute := range body.Attributes {
 		if c.enterItem(body, i) {
 			c.file = c.fileOf(attribute, file)
@@ -58,10 +61,13 @@ func (c *bodyChecker) content(body *syntax.Body, contents *lang.Body, header syn
 	for i, block := range body.Blocks {
 		if c.enterItem(body, len(body.Attributes)+i) {
 			c.file = c.fileOf(block, file)
+			c.providerRules = rules.Within(block, contents)
 			c.block(block, contents)
 		}
 	}
-	c.file = file
+	c.file, c.providerRules = file, rules
+	c.checkProviderRelations(body, contents, header)
+	c.providerRules = outerRules
 	switch {
 	case c.isInstance() || body.Partial:
 	case body.Block("_") == nil:

@@ -21,6 +21,8 @@ type finding struct {
 	declared bool
 	// meant is the argument or block type that a misplaced or misspelt name stands for.
 	meant string
+	// correction is set if a provider refuses a string, which a caller of the module may have written.
+	correction correction
 }
 
 // report records a finding that holds whether or not the code is ever evaluated.

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
@@ -24,6 +25,8 @@ type frame struct {
 	risks int
 	// picks counts the reads so far of an instance or element that may not exist.
 	picks int
+	// providerRules are those of the body being checked.
+	providerRules lang.Rules
 	// fuel is how many more elements loops may type one by one.
 	fuel int
 	// outgrown means that a type has passed a limit.

@@ -176,6 +176,7 @@ func (c *declChecker) reportInstanceFailure(failure Failure) {
 	if failure.Code == diag.ModuleFault {
 		f.Related = append(f.Related, failure.Related...)
 	}
+	c.blameInput(f, failure)
 }
 
 // checkEarly checks an argument that is evaluated when modules are installed.

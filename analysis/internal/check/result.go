@@ -43,6 +43,8 @@ type Failure struct {
 	diag.Diagnostic
 	// Inputs are the given inputs that it may depend on.
 	Inputs []string
+
+	correction correction
 }
 
 // TypeOf returns the type of a declaration in a general result.
@@ -110,7 +112,7 @@ func (c *Checker) failures(result *Result) (failures []Failure) {
 			}
 			if !known[f.Location] {
 				known[f.Location] = true
-				failures = append(failures, Failure{f.Diagnostic, c.inputsBehind(u)})
+				failures = append(failures, Failure{f.Diagnostic, c.inputsBehind(u), f.correction})
 			}
 		}
 	}

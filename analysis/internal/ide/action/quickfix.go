@@ -17,13 +17,14 @@ type fixer func(site, diag.Diagnostic) []diag.Fix
 
 // fixers give fixes that are right by construction.
 var fixers = map[*diag.Code][]fixer{
-	diag.MissingArgument: {addMissingArguments},
-	diag.BlockCount:      {addMissingBlocks},
-	diag.UndeclaredName:  {declareReferenced},
-	diag.UnknownArgument: {declareGiven},
-	diag.UnknownBlock:    {blocksToArgument},
-	diag.UndeclaredInput: {declareGiven},
-	diag.Unused:          {removeUnused},
+	diag.MissingArgument:     {addMissingArguments},
+	diag.BlockCount:          {addMissingBlocks},
+	diag.UndeclaredName:      {declareReferenced},
+	diag.UnknownArgument:     {declareGiven},
+	diag.UnknownBlock:        {blocksToArgument},
+	diag.UndeclaredInput:     {declareGiven},
+	diag.ArgumentCombination: {removeExcluded},
+	diag.Unused:              {removeUnused},
 }
 
 // guessers give fixes that may help. Each is tried out before it is offered.

@@ -81,6 +81,9 @@ func (p *probe) inString(literal *syntax.Literal) Cursor {
 		}
 	}
 	if keyed == nil {
+		if offers := p.allowedValues(true); offers != nil {
+			return Cursor{Place: Text, Word: p.content(literal), Offers: offers}
+		}
 		return Cursor{}
 	}
 	return Cursor{Place: Text, Word: p.content(literal), Offers: fieldsOf(p.typeOf(keyed), Attribute)}

@@ -33,6 +33,7 @@ func (p *probe) root(name *syntax.Name, arg *lang.Arg) Cursor {
 	if index, ok := p.Above(1).(*syntax.Index); ok && index.Key == name {
 		c.Offers = fieldsOf(p.typeOf(index.Source), Key)
 	}
+	c.Offers = append(c.Offers, p.allowedValues(false)...)
 	for binding := p.place.Bindings; binding != nil; binding = binding.Outer {
 		value := types.Any
 		if typed := p.Facts.Scopes[name].Lookup(binding.Name); typed != nil {

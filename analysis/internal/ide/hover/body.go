@@ -44,8 +44,14 @@ func (q *describer) header(block *syntax.Block) *Hover {
 	hover.flag(def.Min > 0, "required")
 	hover.flag(def.Max > 0, fmt.Sprintf("at most %d", def.Max))
 	hover.flag(def.Deprecated, "deprecated")
+	q.noteRules(hover, name)
 	q.citeMember(hover, definer, name, decl)
 	return hover
+}
+
+// noteRules adds the limits and relations that a provider gives an argument or block.
+func (q *describer) noteRules(hover *Hover, name string) {
+	hover.Notes = append(hover.Notes, q.Facts.RulesAt(q.Nodes).Sentences(name)...)
 }
 
 // citeMember adds the releases and page of an argument or block, if a provider defines it.
@@ -85,6 +91,9 @@ func (q *describer) argument(attribute *syntax.Attribute) *Hover {
 	hover.flag(arg.Sensitive, "sensitive")
 	hover.flag(arg.TakesEphemeral && definer.Source != nil && definer.Base == nil, "write-only")
 	hover.deprecate(arg.Deprecated)
+	ruled := q.Facts.RuledAt(q.Checker, q.Nodes, nil)
+	hover.Notes = append(hover.Notes, ruled.Rule.Sentences(ruled.IsNumber)...)
+	q.noteRules(hover, name)
 	q.citeMember(hover, definer, name, q.enclosing())
 	return hover
 }

@@ -1,0 +1,56 @@
+package cursor
+
+import (
+	"slices"
+
+	"tfls/analysis/internal/check"
+	"tfls/analysis/syntax"
+	"tfls/analysis/types"
+)
+
+// allowedValues lists what a provider allows for the value at the cursor, as the content of a string or as an expression.
+func (p *probe) allowedValues(inString bool) (offers []Offer) {
+	ruled := p.ruled()
+	for _, choice := range ruled.Rule.Choices() {
+		offer := Offer{Name: choice, Kind: Constant, Type: types.AnyString, Detail: "allowed value", Near: true}
+		switch {
+		case choice == "":
+			continue
+		case ruled.IsNumber:
+			offer.Type = types.AnyNumber
+		case !inString:
+			offer.Kind = Key
+		}
+		offers = append(offers, offer)
+	}
+	return offers
+}
+
+// ruled finds the rule for the value at the cursor.
+func (p *probe) ruled() check.Ruled {
+	var steps []string
+	for i, node := range slices.Backward(p.Nodes[:len(p.Nodes)-1]) {
+		inner := p.Nodes[i+1]
+		switch node := node.(type) {
+		case *syntax.Attribute:
+			return p.Facts.RuledAt(p.Checker, p.Nodes[:i+1], steps)
+		case *syntax.Tuple:
+			steps = slices.Insert(steps, 0, check.AnyElement)
+		case *syntax.Object:
+			at := slices.IndexFunc(node.Items, func(item syntax.Item) bool { return item.Value == inner })
+			if at < 0 {
+				return check.Ruled{}
+			}
+			key, _ := syntax.StringOf(node.Items[at].Key)
+			steps = slices.Insert(steps, 0, key)
+		case *syntax.Conditional:
+			if node.Condition == inner {
+				return check.Ruled{}
+			}
+		case *syntax.Paren:
+		default:
+			return check.Ruled{}
+		}
+	}
+	return check.Ruled{}
+}
