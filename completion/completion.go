@@ -41,7 +41,16 @@ type Candidate struct {
 
 	Required, Deprecated bool
 
-	value *types.Type // nil if it has none that can be shown
+	value  *types.Type    // nil if it has none that can be shown
+	manual *func() string // nil if no provider defines it; a pointer keeps candidates comparable
+}
+
+// Manual returns the paragraph of the provider's manual, or "". It is the provider's own Markdown, and is read from the disk.
+func (c *Candidate) Manual() string {
+	if c.manual == nil {
+		return ""
+	}
+	return (*c.manual)()
 }
 
 // Type spells the candidate's type over several lines, or returns "" if Detail says it all.
@@ -137,6 +146,9 @@ func (s *site) candidate(offer *analysis.Offer, fit Fit) Candidate {
 	}
 	if offer.Guess {
 		c.Detail += ", guessed"
+	}
+	if manual := s.Manual; manual != nil {
+		c.manual = new(func() string { return manual(offer) })
 	}
 	if offer.Describe != nil {
 		c.Doc, c.Deprecated = offer.Describe()

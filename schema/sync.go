@@ -29,6 +29,8 @@ type SyncOptions struct {
 	Program string
 	// Timeout limits the time spent on each provider. Zero means five minutes.
 	Timeout time.Duration
+	// DataDir is where the root's providers are installed. By default it is DataDir(root).
+	DataDir string
 	// Progress is called before each provider that has to be run.
 	Progress func(SyncProgress)
 }
@@ -126,7 +128,7 @@ func (l *Library) syncProvider(ctx context.Context, root string, entry lockEntry
 		Address: entry.address.String(),
 		Version: entry.version,
 		Hashes:  entry.hashes,
-		Mirror:  filepath.Join(DataDir(root), "providers"),
+		Mirror:  filepath.Join(cmp.Or(options.DataDir, DataDir(root)), "providers"),
 	}
 	if !holdsPackage(installed.Dir()) {
 		return fmt.Errorf("it is not installed in %s: %w", installed.Mirror, ErrNotInstalled)

@@ -62,7 +62,7 @@ func codeActions(ctx context.Context, r *request, params *protocol.CodeActionPar
 			converted = append(converted, one)
 		}
 	}
-	return converted, ctx.Err()
+	return append(converted, r.getActions(ctx, params)...), ctx.Err()
 }
 
 // codeAction converts all of an action but its edit.

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -134,10 +135,12 @@ func resolveCompletion(_ context.Context, r *request, item *protocol.CompletionI
 	isMarkdown := r.client.lists(completionItem+"documentationFormat", "markdown")
 	full, doc := c.Type(), c.Doc
 	if isMarkdown {
-		doc = markdown.Escape(doc)
+		doc = cmp.Or(markdown.Clean(c.Manual()), markdown.Escape(doc))
 		if full != "" {
 			full = markdown.CodeBlock("terraform", full)
 		}
+	} else {
+		doc = cmp.Or(markdown.Plain(c.Manual()), doc)
 	}
 	switch text := strings.TrimSpace(doc + "\n\n" + full); {
 	case text == "":

@@ -32,11 +32,15 @@ func hover(ctx context.Context, r *request, params *protocol.HoverParams) (*prot
 }
 
 func hoverAsText(h *analysis.Hover) string {
-	return joinParagraphs(slices.Concat([]string{h.Signature, strings.Join(h.Flags, ", "), h.Doc}, h.Notes, []string{h.URL}))
+	doc := h.Doc
+	if !h.Plain {
+		doc = markdown.Plain(doc)
+	}
+	return joinParagraphs(slices.Concat([]string{h.Signature, strings.Join(h.Flags, ", "), doc}, h.Notes, []string{h.URL}))
 }
 
 func hoverAsMarkdown(h *analysis.Hover) string {
-	paragraphs := []string{markdown.CodeBlock("terraform", h.Signature), markdown.Escape(strings.Join(h.Flags, ", ")), h.Doc}
+	paragraphs := []string{markdown.CodeBlock("terraform", h.Signature), markdown.Escape(strings.Join(h.Flags, ", ")), markdown.Clean(h.Doc)}
 	if h.Plain {
 		paragraphs[2] = markdown.Escape(h.Doc)
 	}

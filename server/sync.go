@@ -46,16 +46,16 @@ type offer struct {
 	lock         [sha256.Size]byte
 }
 
-// executeCommand answers at once, and syncs in the background.
+// executeCommand answers at once, and syncs or downloads in the background.
 func executeCommand(ctx context.Context, r *request, params *protocol.ExecuteCommandParams) (any, error) {
-	if params.Command != commandSyncSchemas {
+	if params.Command != commandSyncSchemas && params.Command != commandGet {
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "tfls has no command %q", params.Command)
 	}
 	dirs := r.openFolders()
 	if len(params.Arguments) > 0 {
 		var document string
 		if err := json.Unmarshal(params.Arguments[0], &document); err != nil {
-			return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the argument of %s is the URI of a document", commandSyncSchemas)
+			return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the argument of %s is the URI of a document", params.Command)
 		}
 		if document != "" {
 			dirs = []string{filepath.Dir(pathOfDocument(document, ""))}
@@ -66,6 +66,10 @@ func executeCommand(ctx context.Context, r *request, params *protocol.ExecuteCom
 	}
 	if len(dirs) == 0 {
 		dirs = r.index.project.Dirs()
+	}
+	if params.Command == commandGet {
+		r.server.background(commandGet, func() { r.server.get(dirs) })
+		return nil, nil
 	}
 	var roots []string
 	packages := map[string][]schema.PackageNeed{}

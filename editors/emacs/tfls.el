@@ -253,13 +253,23 @@ It is off if Nickel's own server is installed, which tfls would displace."
                                  (format "%s: %s" (plist-get schema :name) (plist-get schema :reason)))
                                schemas "\n")))))
 
+(defun tfls--execute (command)
+  "Have the server run COMMAND for this file's module."
+  (jsonrpc-async-request
+   (tfls--current-server) :workspace/executeCommand
+   `(:command ,command :arguments [,(tfls--uri)])
+   :error-fn (lambda (failure) (message "tfls: %s" (plist-get failure :message)))))
+
 (defun tfls-sync-schemas ()
   "Run the providers installed for this file's module and cache their schemas."
   (interactive)
-  (jsonrpc-async-request
-   (tfls--current-server) :workspace/executeCommand
-   `(:command "tfls.syncSchemas" :arguments [,(tfls--uri)])
-   :error-fn (lambda (failure) (message "tfls: %s" (plist-get failure :message)))))
+  (tfls--execute "tfls.syncSchemas"))
+
+(defun tfls-get ()
+  "Download the remote modules and providers that this file's roots need.
+This runs the providers, for their schemas."
+  (interactive)
+  (tfls--execute "tfls.get"))
 
 (defun tfls--start ()
   "Start tfls for this buffer, or say why it cannot start."

@@ -12,7 +12,8 @@ import (
 // downloads is what has been found out about downloaded modules. A root can have hundreds, and
 // only a command changes them, so snapshots that differ by keystrokes alone share one of these.
 type downloads struct {
-	calls sync.Map // downloadKey → the answer of host.download
+	installations installations
+	calls         sync.Map // downloadKey → the answer of host.download
 }
 
 type downloadKey struct {

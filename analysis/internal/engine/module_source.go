@@ -30,7 +30,7 @@ func (s *Snapshot) ResolveSource(request SourceRequest, setting *Setting) Module
 		dir := s.View.LocalDir(request.Caller, request.Source)
 		return ModuleFolder{Dir: dir, Local: true, ReadOnly: s.IsReadOnly(dir)}
 	}
-	dir := setting.installedDir(request.Name, request.Source, request.Version)
+	dir := s.remoteDir(request, setting)
 	if dir != "" {
 		dir = s.View.Resolve(dir)
 	}
@@ -38,7 +38,7 @@ func (s *Snapshot) ResolveSource(request SourceRequest, setting *Setting) Module
 }
 
 // IsReadOnly reports whether a file or folder is part of a download, which nothing may edit.
-func (s *Snapshot) IsReadOnly(path string) bool { return s.View.IsInstalled(path) }
+func (s *Snapshot) IsReadOnly(path string) bool { return s.View.IsInstalled(path) || s.isInCache(path) }
 
 // ResolveCall returns where a call of a module leads, without checking the module that is called.
 func (s *Snapshot) ResolveCall(ctx context.Context, m *module.Module, call *module.Decl) ModuleFolder {
@@ -50,13 +50,17 @@ func (s *Snapshot) ResolveCall(ctx context.Context, m *module.Module, call *modu
 }
 
 func (s *Snapshot) resolveCall(ctx context.Context, m *module.Module, call *module.Decl, setting *Setting) ModuleFolder {
+	return s.ResolveSource(s.sourceRequest(ctx, m, call, setting), setting)
+}
+
+func (s *Snapshot) sourceRequest(ctx context.Context, m *module.Module, call *module.Decl, setting *Setting) SourceRequest {
 	recorder := &sourceRecorder{s.host(ctx, m.Dir, setting), SourceRequest{Caller: m.Dir, Name: call.Name}}
 	if literal := literalSource(call); source.IsLocal(literal) {
 		recorder.request.Source = literal
 	} else {
 		check.New(ctx, check.Input{Module: m, Host: recorder}).TypeOf(call)
 	}
-	return s.ResolveSource(recorder.request, setting)
+	return recorder.request
 }
 
 // literalSource returns a call's source, or "" if that is no plain string.

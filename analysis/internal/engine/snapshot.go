@@ -28,6 +28,7 @@ type Snapshot struct {
 	choices    sync.Map // folder → func() *choices
 	legacy     sync.Map // folder → whether it is for Terraform 0.11
 	programs   sync.Map // folder → func() pulumiFolder
+	remoteDirs sync.Map // source and version → the folder in the cache or under another root, or ""
 	acyclic    sync.Map // folder → true or its callDepth, once no chain of calls from it is known to loop
 }
 

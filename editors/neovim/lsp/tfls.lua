@@ -8,8 +8,9 @@
 --- vim.lsp.enable('tfls')
 --- ```
 ---
---- In an attached buffer, `:LspTflsSchemas` shows which provider schemas are in use and
---- `:LspTflsSyncSchemas` caches those of the installed providers.
+--- In an attached buffer, `:LspTflsSchemas` shows which provider schemas are in use,
+--- `:LspTflsSyncSchemas` caches those of the installed providers, and `:LspTflsGet`
+--- downloads remote modules and the schemas and documentation of providers.
 
 -- File types that tfls shares with other servers, and the names it serves in each.
 local shared = {
@@ -76,5 +77,8 @@ return {
         arguments = { vim.uri_from_bufnr(bufnr) },
       }, { bufnr = bufnr })
     end, { desc = 'Run the installed providers and cache their schemas' })
+    vim.api.nvim_buf_create_user_command(bufnr, 'LspTflsGet', function()
+      client:exec_cmd({ title = 'Get', command = 'tfls.get', arguments = { vim.uri_from_bufnr(bufnr) } }, { bufnr = bufnr })
+    end, { desc = 'Download remote modules, provider schemas and their documentation' })
   end,
 }

@@ -3,7 +3,7 @@ import { guestFiles, ownFiles, selector } from "./files";
 import { offerToDisableTerraformLs } from "./hashicorp";
 import { showReferences, showReferencesCommand } from "./lenses";
 import { showLog } from "./log";
-import { Server, syncCommand } from "./server";
+import { getCommand, Server, syncCommand } from "./server";
 import { Status } from "./status";
 
 let server: Server | undefined;
@@ -17,13 +17,14 @@ function activeDocument(): vscode.TextDocument | undefined {
   return document && isServed(document) ? document : undefined;
 }
 
-async function sync(server: Server): Promise<void> {
+/** Runs one of the server's commands for the active document. */
+async function run(server: Server, command: string): Promise<void> {
   const document = activeDocument();
   if (!server.wanted) {
     await server.restart();
   }
   if (server.running) {
-    await vscode.commands.executeCommand(syncCommand, ...(document ? [document.uri.toString()] : []));
+    await vscode.commands.executeCommand(command, ...(document ? [document.uri.toString()] : []));
   } else {
     await server.explainFailure();
   }
@@ -48,7 +49,8 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
     status,
     vscode.commands.registerCommand("tfls.restart", () => tfls.restart()),
-    vscode.commands.registerCommand("tfls.sync", () => sync(tfls)),
+    vscode.commands.registerCommand("tfls.sync", () => run(tfls, syncCommand)),
+    vscode.commands.registerCommand("tfls.download", () => run(tfls, getCommand)),
     vscode.commands.registerCommand("tfls.showSchemas", () => status.showSchemas()),
     vscode.commands.registerCommand("tfls.showLog", () => showLog(log, context.extension.id)),
     vscode.commands.registerCommand(showReferencesCommand, showReferences),

@@ -15,6 +15,7 @@ import { chooseProgram, probe } from "./program";
 import { settingsForServer } from "./settings";
 
 export const syncCommand = "tfls.syncSchemas";
+export const getCommand = "tfls.get";
 
 const crashLimit = 3;
 const crashWindowMs = 3 * 60_000;
@@ -108,8 +109,8 @@ export class Server {
             this.running?.sendNotification("workspace/didChangeConfiguration", { settings: { tfls: settings() } }),
         },
         executeCommand: (command, args, next) => {
-          if (command === syncCommand && !vscode.workspace.isTrusted) {
-            void vscode.window.showWarningMessage("Syncing schemas runs this workspace's providers. Trust it first.");
+          if ((command === syncCommand || command === getCommand) && !vscode.workspace.isTrusted) {
+            void vscode.window.showWarningMessage("This command runs this workspace's providers. Trust it first.");
             return undefined;
           }
           return next(command, args);

@@ -44,6 +44,8 @@ type Cursor struct {
 	Counted, Keyed bool
 	// Header is set at a Label of a block that has nothing in it yet.
 	Header *Header
+	// Manual, if set, returns the Markdown that a provider's manual has on an offer, or "". It reads the disk.
+	Manual func(*Offer) string
 }
 
 // Header is what has been written of a block after the label at the cursor.

@@ -1,0 +1,103 @@
+package engine
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"tfls/analysis/internal/lang"
+	"tfls/analysis/internal/module"
+	"tfls/schema"
+	"tfls/schema/get"
+	"tfls/schema/modcache"
+)
+
+// Needs lists what is to be downloaded for the roots of some folders. It follows the modules that are at hand.
+func (s *Snapshot) Needs(ctx context.Context, dirs []string) (get.Needs, error) {
+	var tops []string
+	for _, dir := range dirs {
+		index := s.IndexFor(dir)
+		for _, caller := range append(index.Callers(dir), dir) {
+			if index.IsRoot(caller) || len(index.DirectCallers(caller)) == 0 {
+				tops = append(tops, caller)
+			}
+		}
+	}
+	slices.Sort(tops)
+	tops = slices.Compact(tops)
+	var needs get.Needs
+	reached := map[string]bool{}
+	// A folder that no root reaches, such as one that only tests call, is then a root of its own.
+	for i, dir := range slices.Concat(tops, dirs) {
+		if reached[dir] && i >= len(tops) {
+			continue
+		}
+		settings, err := s.Settings(dir)
+		if err != nil {
+			return needs, err
+		}
+		root := rootNeeds{s, settings[0], &needs, map[string]bool{}, map[schema.Address]*get.Provider{}}
+		root.visit(ctx, s.leafOf(dir))
+		for _, provider := range root.providers {
+			needs.Providers = append(needs.Providers, *provider)
+		}
+		maps.Copy(reached, root.visited)
+	}
+	return needs, ctx.Err()
+}
+
+// rootNeeds gathers the needs of one root module's tree.
+type rootNeeds struct {
+	snapshot  *Snapshot
+	setting   *Setting
+	needs     *get.Needs
+	visited   map[string]bool
+	providers map[schema.Address]*get.Provider
+}
+
+func (r *rootNeeds) visit(ctx context.Context, dir string) {
+	if r.visited[dir] || ctx.Err() != nil {
+		return
+	}
+	r.visited[dir] = true
+	_, m, err := r.snapshot.load(dir, r.setting)
+	if err != nil {
+		return // the check reports it
+	}
+	for _, provider := range m.Providers {
+		r.addProvider(m, provider)
+	}
+	for _, decl := range m.Decls {
+		if decl.Kind != module.Call {
+			continue
+		}
+		request := r.snapshot.sourceRequest(ctx, m, decl, r.setting)
+		folder := r.snapshot.ResolveSource(request, r.setting)
+		// What the cache has is listed too, since it may be out of date or damaged.
+		if source, isRemote := modcache.ParseSource(request.Source); isRemote && (folder.Dir == "" || r.snapshot.isInCache(folder.Dir)) {
+			r.needs.Modules = append(r.needs.Modules, get.Module{Source: source, Version: request.Version, OpenTofu: m.Flavor == lang.OpenTofu})
+		}
+		if folder.Dir != "" {
+			r.visit(ctx, folder.Dir)
+		}
+	}
+}
+
+func (r *rootNeeds) addProvider(m *module.Module, provider *module.Provider) {
+	request, choice := provider.Request, provider.Choice
+	isCore := choice.Provider != nil && choice.Provider.Address.Namespace == "builtin"
+	// Today's tools cannot run the providers of Terraform 0.11.
+	if isCore || m.Legacy || request.Address.Namespace == "" || choice.Origin == schema.Given {
+		return
+	}
+	needed := r.providers[request.Address]
+	if needed == nil {
+		needed = &get.Provider{Request: schema.Request{Address: request.Address, Locked: request.Locked}, OpenTofu: m.Flavor == lang.OpenTofu}
+		if request.Locked != "" {
+			needed.LockFile = filepath.Join(r.setting.Root, schema.LockFileName)
+		}
+		r.providers[request.Address] = needed
+	}
+	needed.Request.Constraints = append(needed.Request.Constraints, request.Constraints...)
+}
