@@ -43,6 +43,9 @@ func ActionKinds() []ActionKind {
 
 // Actions lists what can be done at a cursor or selection: of all kinds, or only of the given ones and those below them.
 func (s *Snapshot) Actions(ctx context.Context, path string, span syntax.Span, only ...ActionKind) ([]Action, error) {
+	if s.engine.IsReadOnly(path) {
+		return nil, nil
+	}
 	request := &action.Request{Snapshot: s.engine, Location: syntax.Location{Path: path, Span: span}, Only: only}
 	for _, dir := range slices.Compact(append([]string{filepath.Dir(path)}, s.ReportingFolders(path)...)) {
 		report, err := s.Check(ctx, dir)
@@ -65,5 +68,6 @@ func (s *Snapshot) Actions(ctx context.Context, path string, span syntax.Span, o
 // Their edits do not overlap. A fix that would is left for a later round, on the changed text.
 // Some fixes are worked out only on request, so a diagnostic's own Fixes are not all there are.
 func (s *Snapshot) SafeFixes(ctx context.Context, diagnostics []diag.Diagnostic) []diag.Fix {
-	return action.SafeFixes(ctx, s.engine, diagnostics)
+	editable := slices.DeleteFunc(slices.Clone(diagnostics), func(d diag.Diagnostic) bool { return s.engine.IsReadOnly(d.Path) })
+	return action.SafeFixes(ctx, s.engine, editable)
 }

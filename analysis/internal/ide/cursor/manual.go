@@ -13,7 +13,7 @@ func (p *probe) manual(c *Cursor) func(*Offer) string {
 	reader := providerdoc.For(p.snapshot, p.Module)
 	switch c.Place {
 	case Item:
-		contents, path := p.place.Contents, p.path
+		contents, path := p.place.Contents, p.Nodes
 		return func(offer *Offer) string {
 			_, definer := contents.Arg(offer.Name)
 			if offer.Kind == Block {
@@ -28,7 +28,7 @@ func (p *probe) manual(c *Cursor) func(*Offer) string {
 		holder := c.Source
 		return func(offer *Offer) string { return reader.Attribute(sourceOfObjects(holder), offer.Name) }
 	case Label:
-		block, ok := p.last().(*syntax.Block)
+		block, ok := p.Node().(*syntax.Block)
 		if !ok {
 			return nil
 		}

@@ -117,7 +117,7 @@ func (p *probe) classify() Cursor {
 	if c.Place == Nowhere || !c.Word.Covers(p.mark) {
 		return Cursor{Word: p.mark}
 	}
-	c.Around = p.around()
+	c.Around, c.Manual = p.around(), p.manual(&c)
 	return c
 }
 

@@ -28,7 +28,7 @@ func (q *describer) header(block *syntax.Block) *Hover {
 			hover.note(decl.Provider.Choice.Reason)
 		}
 		hover.Span = word.Span
-		hover.describeProvided(q.Module, decl)
+		q.describeProvided(hover, q.Module, decl)
 		return hover
 	}
 	if name == "dynamic" && !isLabel {
@@ -57,6 +57,7 @@ func (q *describer) noteRules(hover *Hover, name string) {
 // citeMember adds the releases and page of an argument or block, if a provider defines it.
 func (q *describer) citeMember(hover *Hover, definer *lang.Body, name string, decl *module.Decl) {
 	if definer != nil && definer.Source != nil && definer.Base == nil {
+		hover.preferManual(q.manual().Argument(definer.Source, q.Nodes, name))
 		hover.noteReleases(definer.Source.Member(name))
 		hover.cite(q.Module, decl)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/ide/docurl"
+	"tfls/analysis/internal/ide/providerdoc"
 	"tfls/analysis/internal/ide/xref"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
@@ -75,7 +76,7 @@ func (q *describer) declaration(m *xref.Occurrence, value *types.Type) *Hover {
 	case decl.Kind == module.Call:
 		hover.URL = docurl.Call(decl, checker.Module.Flavor)
 	case decl.Kind.HasType():
-		hover.describeProvided(checker.Module, decl)
+		q.describeProvided(hover, checker.Module, decl)
 	}
 	return hover
 }
@@ -122,14 +123,22 @@ func providerHover(m *module.Module, address module.Address) *Hover {
 }
 
 // describeProvided adds what a provider says of a declaration's type.
-func (h *Hover) describeProvided(m *module.Module, decl *module.Decl) {
+func (q *describer) describeProvided(h *Hover, m *module.Module, decl *module.Decl) {
 	if provided := m.Provided(decl); provided != nil {
 		h.Doc = provided.Doc
 		h.flag(provided.Deprecated, "deprecated")
 		h.noteReleases(provided.Body.Source)
+		if source := provided.Body.Source; source != nil && decl.Provider != nil {
+			h.preferManual(providerdoc.For(q.Snapshot, m).Summary(decl.Provider.Name, source.Kind, decl.Type))
+		}
 	}
 	h.cite(m, decl)
 }
+
+func (q *describer) manual() providerdoc.Reader { return providerdoc.For(q.Snapshot, q.Module) }
+
+// preferManual shows a paragraph of the provider's manual, if there is one, in place of the schema's description.
+func (h *Hover) preferManual(paragraph string) { h.Doc = cmp.Or(paragraph, h.Doc) }
 
 // noteReleases says when a provider's name came or went, and what replaces it. It follows the flags.
 func (h *Hover) noteReleases(source *lang.Source) {
@@ -192,6 +201,7 @@ func (h *Hover) describeField(about *types.About) {
 // citeHolder adds the releases and page of the resource that an attribute is read from or set in.
 func (q *describer) citeHolder(hover *Hover, m *xref.Occurrence) {
 	label := m.Holder.Label()
+	hover.preferManual(q.manual().Attribute(lang.SourceOfType(m.Holder), m.Target.Name))
 	hover.noteReleases(lang.SourceOfType(m.Holder).Member(m.Target.Name))
 	if !q.HasModule() {
 		return
