@@ -15,6 +15,7 @@ import (
 	"tfls/analysis/diag"
 	"tfls/cmd/tfls/internal/batch"
 	"tfls/cmd/tfls/internal/report"
+	"tfls/schema/get"
 )
 
 func init() { commands = append(commands, newCheckCommand) }
@@ -23,7 +24,7 @@ type checkCommand struct {
 	workspaceFlags
 	format, failOn, color string
 	hints, stats, noFold  bool
-	sync, fix, diff       bool
+	get, sync, fix, diff  bool
 }
 
 var failingSeverities = map[string]diag.Severity{"error": diag.Error, "warning": diag.Warning, "hint": diag.Hint}
@@ -40,7 +41,7 @@ Exit status: 0 no errors, 1 errors, 2 could not run.`,
   tfls check main.tf
   tfls check --provider helm=3 --fix
   tfls check --write-baseline .tfls-baseline
-  tfls check --sync --fail-on warning --format github`,
+  tfls check --get --fail-on warning --format github`,
 		RunE: c.run,
 	}
 	c.addTo(cmd)
@@ -55,6 +56,7 @@ Exit status: 0 no errors, 1 errors, 2 could not run.`,
 	flags.BoolVar(&c.hints, "hints", false, "also report what is unused or old-fashioned")
 	flags.BoolVar(&c.stats, "stats", false, "report the share of references whose type is known")
 	flags.BoolVar(&c.noFold, "no-fold", false, "print every diagnostic and notice in full, however many")
+	flags.BoolVar(&c.get, "get", false, "first download the remote modules and provider schemas, which runs the providers")
 	flags.BoolVar(&c.sync, "sync", false, "first cache the schemas of the installed providers, which runs them")
 	flags.BoolVar(&c.fix, "fix", false, "apply the safe fixes, then report what is left")
 	flags.BoolVar(&c.diff, "diff", false, "print the safe fixes as a diff, and change nothing")
@@ -71,6 +73,13 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	failures := slices.Clone(p.Unreadable())
+	if c.get {
+		if err := download(cmd, cmd.ErrOrStderr(), p, get.Options{}); errors.Is(err, errInterrupted) {
+			return err
+		} else if err != nil {
+			failures = append(failures, err)
+		}
+	}
 	if c.sync {
 		if err := syncBeforeCheck(cmd, p); errors.Is(err, errInterrupted) {
 			return err
