@@ -167,6 +167,9 @@ func (c *checkCommand) report(snapshot *analysis.Snapshot, result batch.Result, 
 	for _, failure := range failures {
 		r.Failures = append(r.Failures, failure.Error())
 	}
+	if c.get {
+		r.Notices = withoutAdviceToGet(r.Notices)
+	}
 	if c.stats {
 		r.Stats = &result.Stats
 	}

@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"tfls/analysis/diag"
 	"tfls/cmd/tfls/internal/report"
 	"tfls/schema"
 	"tfls/schema/get"
@@ -79,4 +81,15 @@ func stateOf(outcome get.Outcome) string {
 		return "not available: " + outcome.Err.Error()
 	}
 	return "failed" // the command ends with the reasons
+}
+
+// withoutAdviceToGet returns notices that do not advise the command that has just run.
+func withoutAdviceToGet(notices []diag.Diagnostic) []diag.Diagnostic {
+	notices = slices.Clone(notices)
+	for i, notice := range notices {
+		if notice.Gap != nil && notice.Gap.Command == diag.GetCommand {
+			notices[i].Gap = &diag.Gap{Subject: notice.Gap.Subject}
+		}
+	}
+	return notices
 }
