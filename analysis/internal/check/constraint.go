@@ -123,7 +123,8 @@ func (c *evaluator) checkRepeatedAttributes(object *syntax.Object) {
 	for _, item := range object.Items {
 		name, _ := syntax.StringOf(item.Key)
 		if earlier, repeated := first[name]; repeated {
-			c.reportIfRefused(uniqueTypeAttributes, diag.InvalidType, item.Key.Range(), "the object type names the attribute %q twice", name).
+			c.reportIfRefused(uniqueTypeAttributes, diag.InvalidType, item.Key.Range(),
+				"the object type names the attribute %q twice", name).
 				relate(syntax.Location{Path: c.file.Path, Span: earlier}, "first named here")
 		} else {
 			first[name] = item.Key.Range()

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/lang/release"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/astutil"
@@ -39,6 +40,7 @@ func (c *evaluator) requireFeature(feature release.Set, code *diag.Code, span sy
 var (
 	providerFunctions     = release.Since("1.8", "1.7")
 	optionalAttributes    = release.Inherited("0.14") // an experiment until 1.3
+	sensitiveAttributes   = release.Inherited("0.15") // those that a provider marks
 	optionalDefaults      = release.Inherited("1.3")
 	wideValidations       = release.Since("1.9", "1.9")
 	uniqueTypeAttributes  = release.Since("1.13", "1.11")
@@ -72,6 +74,7 @@ func (c *declChecker) checkDecoding() {
 	case module.Settings:
 		c.checkExperiments(ignoredByOpenTofu)
 		c.checkPrerelease()
+		c.allowRemovedBackend()
 		c.checkProviderMeta()
 	case module.Language:
 		c.checkExperiments(release.None)
@@ -119,7 +122,8 @@ func (c *declChecker) checkDeprecation() {
 		return
 	}
 	if text, ok := syntax.StringOf(attribute.Value); ok && strings.TrimSpace(text) == "" {
-		c.reportIfRefused(release.OnlyOpenTofu, diag.InvalidArgument, attribute.Value.Range(), "deprecated takes a message that is not empty")
+		c.reportIfRefused(release.OnlyOpenTofu, diag.InvalidArgument, attribute.Value.Range(),
+			"deprecated takes a message that is not empty")
 	}
 }
 
@@ -243,7 +247,8 @@ func (c *declChecker) checkImportProvider() {
 		return
 	}
 	if theirs := resource.Body.Attribute("provider"); theirs == nil || providerAddress(theirs.Value) != providerAddress(own.Value) {
-		c.report(diag.InvalidArgument, own.Name.Span, "an import block can name a provider only if %s names the same one", resource.Address).
+		c.report(diag.InvalidArgument, own.Name.Span,
+			"an import block can name a provider only if %s names the same one", resource.Address).
 			explain("The resource's own provider is used, so this argument can go.").
 			relate(resource.NameAt(), "declared here")
 	}
@@ -282,7 +287,8 @@ func (c *declChecker) checkExperiments(ignoredBy release.Set) {
 			trial = release.None
 		}
 		refusedBy := release.All.Without(trial).Without(ignoredBy)
-		f := c.reportIfRefused(refusedBy, diag.InvalidArgument, name.Span, "current releases of Terraform refuse the experiment %s", name.Name)
+		f := c.reportIfRefused(refusedBy, diag.InvalidArgument, name.Span,
+			"current releases of Terraform refuse the experiment %s", name.Name)
 		// The module may well be for the old release that had the experiment.
 		if c.Module.Has(trial) {
 			f.demote()
@@ -290,10 +296,19 @@ func (c *declChecker) checkExperiments(ignoredBy release.Set) {
 	}
 }
 
+// allowRemovedBackend accepts a type of backend that the module's releases still have.
+func (c *declChecker) allowRemovedBackend() {
+	backend := c.decl.Body.Block("backend")
+	if backend != nil && slices.Contains(lang.RemovedBackends, backend.Label(0)) && !c.Module.Has(release.Inherited("1.3")) {
+		c.unit.findings = slices.DeleteFunc(c.unit.findings, func(f finding) bool { return f.Span == backend.Labels[0].Span })
+	}
+}
+
 func (c *declChecker) checkPrerelease() {
 	attribute := c.enter("required_version")
 	if text := c.textArgument("required_version"); strings.Contains(text, "-") && module.IsConstraint(text) {
-		c.reportIfRefused(release.Terraform("1.3"), diag.InvalidArgument, attribute.Value.Range(), "required_version cannot name a prerelease")
+		c.reportIfRefused(release.Terraform("1.3"), diag.InvalidArgument, attribute.Value.Range(),
+			"required_version cannot name a prerelease")
 	}
 }
 
@@ -317,8 +332,8 @@ func isRegistrySource(source string) bool {
 	parts := strings.Split(address, "/")
 	if len(parts) == 4 {
 		host := parts[0]
-		if !strings.Contains(host, ".") || strings.ContainsAny(host, "@?") || strings.Contains(host, "::") || strings.HasPrefix(host, "-") ||
-			host == "github.com" || host == "bitbucket.org" {
+		isHostname := strings.Contains(host, ".") && !strings.ContainsAny(host, "@?") && !strings.Contains(host, "::") && host[0] != '-'
+		if !isHostname || host == "github.com" || host == "bitbucket.org" {
 			return false
 		}
 		parts = parts[1:]

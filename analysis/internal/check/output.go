@@ -23,7 +23,7 @@ func (c *declChecker) outputHead() {
 	case marks&types.Ephemeral != 0 && !ephemeral:
 		c.reportIfReached(diag.ExposedSecret, attribute.Value.Range(),
 			"the output %q holds an ephemeral value, but is not marked ephemeral", c.decl.Name)
-	case marks&types.Sensitive != 0 && !sensitive && isRoot:
+	case marks&types.Sensitive != 0 && !sensitive && isRoot && c.Module.Has(sensitiveAttributes):
 		f := c.reportIfReached(diag.ExposedSecret, attribute.Value.Range(),
 			"the output %q holds a sensitive value, but is not marked sensitive", c.decl.Name).
 			explain("A root module must say so with sensitive = true.")

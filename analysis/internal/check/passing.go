@@ -95,7 +95,8 @@ func (u *providerUse) add(m *module.Module, decl *module.Decl) {
 		u.importer = decl
 	}
 	for _, named := range namedProviders(decl) {
-		declared := m.Lookup(named.Address) != nil || m.Providers[named.Type] != nil && slices.Contains(m.Providers[named.Type].Aliases, named.Name)
+		provider := m.Providers[named.Type]
+		declared := m.Lookup(named.Address) != nil || provider != nil && slices.Contains(provider.Aliases, named.Name)
 		seen := slices.ContainsFunc(u.undeclared, func(other namedProvider) bool { return other.Address == named.Address })
 		if named.Name != "" && !declared && !seen && !m.Partial && !m.Generated && mayBePassedIn(m, named.Address) {
 			u.undeclared = append(u.undeclared, named)
@@ -150,7 +151,8 @@ func (c *declChecker) checkChildRules(child *Result) {
 			relate(use.configured.NameAt(), "configured here")
 	}
 	if source := c.enter("source"); source != nil && use.importer != nil && c.Module.Lacks(importsInChildren) {
-		c.report(diag.InvalidArgument, source.Value.Range(), "%s", c.Module.Unavailable("an import block in a called module", importsInChildren)).
+		c.report(diag.InvalidArgument, source.Value.Range(),
+			"%s", c.Module.Unavailable("an import block in a called module", importsInChildren)).
 			relate(use.importer.NameAt(), "the import block")
 	}
 }
@@ -185,7 +187,8 @@ func (c *declChecker) checkPassedProviders(child *Result) {
 	}
 	for _, need := range needed {
 		if need.Name != "" && !passed[need.Address] && child.Module.Lookup(need.Address) == nil {
-			c.report(diag.MissingArgument, span, "the module needs the provider configuration %s.%s: pass it in providers", need.Type, need.Name).
+			c.report(diag.MissingArgument, span,
+				"the module needs the provider configuration %s.%s: pass it in providers", need.Type, need.Name).
 				relate(need.at, "required here")
 		}
 	}

@@ -14,7 +14,11 @@ import (
 )
 
 // overriddenKinds says what each type of override block stands in for.
-var overriddenKinds = map[string]module.Kind{"override_resource": module.Resource, "override_data": module.Data, "override_module": module.Call}
+var overriddenKinds = map[string]module.Kind{
+	"override_resource": module.Resource,
+	"override_data":     module.Data,
+	"override_module":   module.Call,
+}
 
 // checkTestRules applies the rules of decoding to the blocks in a body of a test or mock file, and to those within them.
 func (c *evaluator) checkTestRules(body *syntax.Body) {
@@ -72,7 +76,8 @@ func (c *evaluator) checkTestProvider(block *syntax.Block) {
 	if block.Type.Name == "mock_provider" {
 		c.checkTestRules(block.Body)
 	} else if version := block.Body.Attribute("version"); version != nil {
-		c.reportIfRefused(release.Terraform("1.9"), diag.InvalidArgument, version.Name.Span, "a provider block in a test file takes no version").
+		c.reportIfRefused(release.Terraform("1.9"), diag.InvalidArgument, version.Name.Span,
+			"a provider block in a test file takes no version").
 			explain("The module under test decides it.")
 	}
 }
@@ -84,7 +89,8 @@ func (c *evaluator) checkOverriddenKind(block *syntax.Block) {
 	}
 	wanted := overriddenKinds[block.Type.Name]
 	if t := readTarget(attribute.Value); t != nil && t.Last().Name != "" && t.Last().Kind != wanted {
-		c.report(diag.InvalidReference, attribute.Value.Range(), "%s stands in for a %s, not a %s", block.Type.Name, wanted.Noun(), t.Last().Kind.Noun())
+		c.report(diag.InvalidReference, attribute.Value.Range(),
+			"%s stands in for a %s, not a %s", block.Type.Name, wanted.Noun(), t.Last().Kind.Noun())
 	}
 }
 
@@ -106,7 +112,8 @@ func (c *evaluator) checkRunRules(run *syntax.Block) {
 	for _, failure := range failures {
 		c.eachReference(failure, func(m resolve.Reference) {
 			if m.Address.Kind == module.Local || m.Address.Kind == module.Call {
-				c.report(diag.InvalidReference, m.Span(), "a %s has no conditions, so no failure can be expected of it", m.Address.Kind.Noun())
+				c.report(diag.InvalidReference, m.Span(),
+					"a %s has no conditions, so no failure can be expected of it", m.Address.Kind.Noun())
 			}
 		})
 	}

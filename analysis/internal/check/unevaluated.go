@@ -99,6 +99,10 @@ func (c *evaluator) isGuarded(read syntax.Ident) bool {
 
 // guardsAround returns the expressions that decide whether a place in the current file is evaluated. Some may be nil.
 func (c *evaluator) guardsAround(at syntax.Span) (guards []syntax.Expr) {
+	// An expression that is evaluated by itself stands in no body.
+	if c.file.Body == nil {
+		return nil
+	}
 	// Validation evaluates a body once whatever its count is, and meets any fault in constants.
 	blocksGuard := !c.readsOnlyConstants()
 	for _, node := range syntax.PathTo(c.file.Body, at.Start) {

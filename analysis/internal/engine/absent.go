@@ -32,7 +32,8 @@ func (s *Snapshot) demoteAwaitedLinks(diagnostics []diag.Diagnostic) []diag.Diag
 			continue
 		}
 		diagnostics = slices.Clone(diagnostics)
-		diagnostics[i].Severity, diagnostics[i].Detail = diag.Warning, "Git does not hold the target, so a checkout or build step may make it."
+		diagnostics[i].Severity = diag.Warning
+		diagnostics[i].Detail = "Git does not hold the target, so a checkout or build step may make it."
 	}
 	return diagnostics
 }

@@ -52,8 +52,10 @@ func (s *Snapshot) pointToUpgrade(m *module.Module, diagnostics []diag.Diagnosti
 	}
 	diagnostics = diag.Normalize(slices.Clone(diagnostics))
 	first := diagnostics[slices.IndexFunc(diagnostics, isOldConstruct)]
-	pointer := diag.LegacyModule.At(first.Path, first.Span, "the module is written for Terraform 0.11, and later releases find %d errors in it", errors)
-	pointer.Detail = "Run `tfls upgrade` to rewrite it. `--dialect 0.11` checks it by the old rules, and `--dialect modern` lists the errors."
+	pointer := diag.LegacyModule.At(first.Path, first.Span,
+		"the module is written for Terraform 0.11, and later releases find %d errors in it", errors)
+	pointer.Detail = "Run `tfls upgrade` to rewrite it. " +
+		"`--dialect 0.11` checks it by the old rules, and `--dialect modern` lists the errors."
 	return []diag.Diagnostic{pointer}
 }
 
@@ -64,7 +66,8 @@ func (s *Snapshot) mayBeLegacy(m *module.Module) bool {
 	}
 	files := s.parseAsNamed(m.Dir, source.Config)
 	old, _ := legacy.Allowed(legacy.Requirements(files))
-	return old && !slices.ContainsFunc(m.Files, func(file *syntax.File) bool { return file.Dialect == syntax.Native && !upgrade.IsOld(file) })
+	isModern := func(file *syntax.File) bool { return file.Dialect == syntax.Native && !upgrade.IsOld(file) }
+	return old && !slices.ContainsFunc(m.Files, isModern)
 }
 
 // asTemplateOfValues replaces the syntax errors in a file of values that is a template for such files.
@@ -77,7 +80,8 @@ func asTemplateOfValues(file *syntax.File, diagnostics []diag.Diagnostic) []diag
 	if parsed := template.Parse(file.Text); len(parsed.Tags) == 0 || len(parsed.Faults) > 0 {
 		return diagnostics
 	}
-	note := diag.Syntax.At(file.Path, diagnostics[first].Span, "this file holds template tags, so Terraform cannot read it until it is rendered")
+	note := diag.Syntax.At(file.Path, diagnostics[first].Span,
+		"this file holds template tags, so Terraform cannot read it until it is rendered")
 	note.Severity = diag.Warning
 	return []diag.Diagnostic{note}
 }

@@ -30,6 +30,9 @@ var backendArguments = map[string]string{
 		sse_customer_key token use_dualstack_endpoint use_fips_endpoint use_lockfile use_path_style workspace_key_prefix`,
 }
 
+// RemovedBackends are the types that Terraform no longer has since 1.3, or earlier.
+var RemovedBackends = []string{"artifactory", "atlas", "azure", "etcd", "etcdv3", "manta", "swift"}
+
 func backends() map[string]*Body {
 	role := blocks{"assume_role": {Body: settingsNamed("", nil)}}
 	// JSON writes these like object arguments.

@@ -74,7 +74,12 @@ func (m *Module) readTerraformBlock(file *syntax.File, body *syntax.Body) {
 }
 
 // onlyOne maps the blocks that a module may have once to what they are called in a message.
-var onlyOne = map[string]string{"backend": "backend or cloud", "cloud": "backend or cloud", "required_providers": "required_providers", "encryption": "encryption"}
+var onlyOne = map[string]string{
+	"backend":            "backend or cloud",
+	"cloud":              "backend or cloud",
+	"required_providers": "required_providers",
+	"encryption":         "encryption",
+}
 
 func (m *Module) checkUnique(file *syntax.File, body *syntax.Body, seen map[string]syntax.Location) {
 	for _, block := range body.Blocks {

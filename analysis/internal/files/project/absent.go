@@ -16,7 +16,8 @@ func EmptySubmodule(view *source.View, path string) string {
 		for line := range strings.Lines(text) {
 			key, value, _ := strings.Cut(line, "=")
 			submodule := filepath.Join(folder, filepath.FromSlash(strings.Trim(value, "\" \t\r\n")))
-			if strings.TrimSpace(key) != "path" || !strings.HasPrefix(path+string(filepath.Separator), submodule+string(filepath.Separator)) {
+			holdsPath := path == submodule || strings.HasPrefix(path, submodule+string(filepath.Separator))
+			if strings.TrimSpace(key) != "path" || !holdsPath {
 				continue
 			}
 			if entries, _ := view.Entries(submodule); len(entries) == 0 {

@@ -18,7 +18,8 @@ func ExplainSyntax(file *syntax.File, diagnostics []diag.Diagnostic) []diag.Diag
 	isSymptom := func(d diag.Diagnostic) bool {
 		return d.Path == file.Path && (d.Code == diag.Syntax || d.Code == diag.DuplicateArgument || values && d.Code == diag.UnknownBlock)
 	}
-	if !isNative(file) && file.Dialect != syntax.Jinja || !slices.ContainsFunc(diagnostics, isSymptom) && (values || len(file.Body.Attributes) == 0) {
+	isHCL := isNative(file) || file.Dialect == syntax.Jinja
+	if !isHCL || !slices.ContainsFunc(diagnostics, isSymptom) && (values || len(file.Body.Attributes) == 0) {
 		return diagnostics
 	}
 	old := hcl1.Parse(file.Path, file.Text, hcl1.Options{Values: values, Mixed: true})
