@@ -9,6 +9,17 @@ import (
 // declChecker checks one unit of a declaration.
 type declChecker struct{ bodyChecker }
 
+// kindRules is what a kind of declaration needs beyond its row in the table of its language. Either function may be nil.
+type kindRules struct {
+	// head sets the type that a reference to the declaration has.
+	head func(*declChecker)
+	// body runs after the body has been checked against its schema.
+	body func(*declChecker)
+}
+
+// rulesOf holds the kinds of the languages other than configuration. The file of each language's rules adds its own.
+var rulesOf = map[module.Kind]kindRules{}
+
 func (c *Checker) newDeclChecker(decl *module.Decl, u *unit, facts *Facts) *declChecker {
 	d := &declChecker{}
 	d.Checker = c
@@ -34,6 +45,9 @@ func (c *declChecker) typeHead() {
 		c.unit.value = c.unit.repeat.instances(unknown)
 	default:
 		c.unit.value = unknown
+		if head := rulesOf[c.decl.Kind].head; head != nil {
+			head(c)
+		}
 	}
 }
 
@@ -63,4 +77,7 @@ func (c *declChecker) checkBody(head *unit) {
 	c.unstored, c.self = def.Ephemeral, head.repeat.one(head.value)
 	head.repeat.run(c, func() { c.content(decl.Body, contents, headerOf(decl.Block)) })
 	c.checkRules(head)
+	if body := rulesOf[decl.Kind].body; body != nil && !decl.Body.Partial {
+		body(c)
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/types"
+	"tfls/schema"
 )
 
 func (c *declChecker) resourceHead() {
@@ -57,7 +58,8 @@ func (c *declChecker) checkType(def *lang.Block) {
 		return
 	}
 	c.checkImplied()
-	if choice.Provider == nil {
+	// A schema that was stored before tfls read list resources has none.
+	if choice.Provider == nil || def.Section == schema.ListResource && len(choice.Provider.Names(def.Section)) == 0 {
 		return
 	}
 	label := c.decl.Block.Labels[0]

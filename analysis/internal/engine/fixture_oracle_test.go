@@ -41,6 +41,9 @@ func TestFixturesAgreeWithTheRealTool(t *testing.T) {
 			if slices.ContainsFunc(f.files, func(file txtar.File) bool { return strings.Contains(file.Name, "test.") }) {
 				last = []string{"test"}
 			}
+			if slices.ContainsFunc(f.files, func(file txtar.File) bool { return strings.Contains(file.Name, ".tfquery.") }) {
+				last = []string{"validate", "-query"}
+			}
 			dir, refusal := f.write(t).Dir, ""
 			for _, args := range [][]string{{"init", "-input=false", "-plugin-dir=" + plugins}, last} {
 				command := exec.CommandContext(t.Context(), tool, append(args, "-no-color")...)

@@ -81,26 +81,28 @@ func (f *fixture) write(t *testing.T) *analysistest.Project {
 
 func TestFixtures(t *testing.T) {
 	for _, f := range fixtures(t) {
-		t.Run(f.name, func(t *testing.T) {
-			p := f.write(t)
-			found := checkAll(t, p)
-			for _, m := range f.markers {
-				if m.kind == "type" {
-					if got := typeOnLine(t, p, m); got != m.rest {
-						t.Errorf("%s:%d has type %s, want %s", m.file, m.line, got, m.rest)
-					}
-				} else if i := slices.IndexFunc(found, func(d diag.Diagnostic) bool { return m.matches(t, p, d) }); i >= 0 {
-					found = slices.Delete(found, i, i+1)
-				} else {
-					t.Errorf("%s:%d lacks: %s %s", m.file, m.line, m.kind, m.rest)
-				}
+		t.Run(f.name, f.check)
+	}
+}
+
+func (f *fixture) check(t *testing.T) {
+	p := f.write(t)
+	found := checkAll(t, p)
+	for _, m := range f.markers {
+		if m.kind == "type" {
+			if got := typeOnLine(t, p, m); got != m.rest {
+				t.Errorf("%s:%d has type %s, want %s", m.file, m.line, got, m.rest)
 			}
-			for _, d := range found {
-				if d.Severity <= diag.Warning || f.headers["hints"] == "true" {
-					t.Errorf("unexpected %s", describe(t, p, d))
-				}
-			}
-		})
+		} else if i := slices.IndexFunc(found, func(d diag.Diagnostic) bool { return m.matches(t, p, d) }); i >= 0 {
+			found = slices.Delete(found, i, i+1)
+		} else {
+			t.Errorf("%s:%d lacks: %s %s", m.file, m.line, m.kind, m.rest)
+		}
+	}
+	for _, d := range found {
+		if d.Severity <= diag.Warning || f.headers["hints"] == "true" {
+			t.Errorf("unexpected %s", describe(t, p, d))
+		}
 	}
 }
 

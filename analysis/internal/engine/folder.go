@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"container/list"
 	"errors"
 	"fmt"
@@ -126,17 +127,6 @@ func (s *Snapshot) unreadable(path string, err error) *parse.Result {
 	}
 }
 
-// outlines says what the top level of each role's JSON form holds.
-var outlines = map[source.Role]*lang.Body{
-	source.Config:    lang.Module,
-	source.Variables: lang.Values,
-	source.Test:      lang.TestFile,
-	source.Mock:      lang.MockFile,
-}
-
-// Outline describes the top level of a role's files. It is nil for a role with no JSON form.
-func Outline(role source.Role) *lang.Body { return outlines[role] }
-
 func parseByKind(path, text string, previous *parse.Result) *parse.Result {
 	switch kind := source.KindOf(filepath.Base(path)); {
 	case source.IsNickel(path):
@@ -144,11 +134,7 @@ func parseByKind(path, text string, previous *parse.Result) *parse.Result {
 	case kind.Role == source.Other || kind.Role == source.Template:
 		return parse.Template(path, text)
 	case kind.JSON:
-		outline := outlines[kind.Role]
-		if outline == nil {
-			outline = lang.Unknown
-		}
-		return parse.JSON(path, text, module.Guide(nil, outline))
+		return parse.JSON(path, text, module.Guide(nil, cmp.Or(kind.Language.Body, lang.Unknown)))
 	}
 	return parse.Native(path, text, previous)
 }

@@ -65,7 +65,7 @@ func (s *Snapshot) Inspect(ctx context.Context, path string, span syntax.Span) (
 	in := &Inspection{Role: source.KindOf(filepath.Base(path)).Role, Facts: check.NewFacts()}
 	var err error
 	switch in.Role {
-	case source.Config:
+	case source.Config, source.Declaring:
 		err = s.inspectConfig(ctx, path, span, in)
 	case source.Template, source.Other:
 		err = s.inspectTemplate(ctx, path, in)
@@ -84,16 +84,19 @@ func (s *Snapshot) Inspect(ctx context.Context, path string, span syntax.Span) (
 }
 
 func (s *Snapshot) inspectConfig(ctx context.Context, path string, span syntax.Span, in *Inspection) error {
-	dir := s.leafOf(filepath.Dir(path))
-	settings, err := s.Settings(dir)
+	id := filepath.Dir(path)
+	if in.Role == source.Declaring {
+		id = path
+	}
+	dir, setting, err := s.settingOf(id)
 	if err != nil {
 		return err
 	}
 	isInspected := func(file *syntax.File) bool { return file.Path == path }
-	checker, err := s.checker(ctx, dir, settings[0])
+	checker, err := s.checker(ctx, dir, setting)
 	if err == nil && !slices.ContainsFunc(checker.Module.Files, isInspected) {
 		// A twin that stands aside is still edited, so it is read as the tool that takes it would.
-		checker, err = s.checker(ctx, dir, settings[0].reading(filepath.Base(path)))
+		checker, err = s.checker(ctx, dir, setting.reading(filepath.Base(path)))
 	}
 	if err != nil {
 		return err

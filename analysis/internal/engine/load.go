@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -54,6 +55,8 @@ func (s *Snapshot) load(dir string, setting *Setting) (*loaded, *module.Module, 
 		return nil, nil, err
 	}
 	inherited, isLegacy := s.inherited(dir, setting), s.IsLegacy(dir)
+	own := cmp.Or(setting.declaring, &declaring{language: lang.Config, id: dir})
+	isLegacy = isLegacy && own.language == lang.Config
 	f := s.folder(dir)
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -63,10 +66,13 @@ func (s *Snapshot) load(dir string, setting *Setting) (*loaded, *module.Module, 
 	}
 	signs := signsOf(names, setting.Flavor)
 	signs.generated = signs.generated || s.Index != nil && s.Index.IsTerragruntSource(dir)
-	files, templates := s.render(l, append(inherited, s.parseIn(f, Active(names, source.Config, signs.flavor), isLegacy)...), isLegacy)
+	files, templates := s.render(l, append(inherited, s.parseIn(f, setting.moduleFiles(names, signs.flavor), isLegacy)...), isLegacy)
 	if l.module == nil || l.module.Legacy != isLegacy || l.signs != signs || !slices.Equal(l.files, files) ||
 		l.module.SchemasChanged(setting.Library) {
 		l.module = module.Build(dir, files, module.Environment{
+			Language:    own.language,
+			ID:          own.id,
+			Templates:   templates,
 			Flavor:      signs.flavor,
 			Library:     setting.Library,
 			Catalog:     &s.Workspace.catalog,
@@ -77,7 +83,7 @@ func (s *Snapshot) load(dir string, setting *Setting) (*loaded, *module.Module, 
 			Legacy:      isLegacy,
 			Called:      setting.called,
 		}, l.module)
-		l.files, l.signs, l.module.Templates = files, signs, templates
+		l.files, l.signs = files, signs
 	}
 	l.seenBy = s.id
 	return l, l.module, nil

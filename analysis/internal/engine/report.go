@@ -41,6 +41,9 @@ func (s *Snapshot) Check(ctx context.Context, dir string) (*Report, error) {
 			report.Files++
 		}
 	}
+	if err := s.checkDeclaring(ctx, dir, names, report); err != nil {
+		return nil, err
+	}
 	if err := s.checkOtherFiles(ctx, dir, names, report); err != nil {
 		return nil, err
 	}
@@ -59,7 +62,7 @@ func (s *Snapshot) checkOtherFiles(ctx context.Context, dir string, names []stri
 		return err
 	}
 	report.Diagnostics = append(report.Diagnostics, s.checkLockFile(dir)...)
-	for role := source.Variables; role <= source.SyntaxOnly; role++ {
+	for _, role := range [...]source.Role{source.Variables, source.Test, source.Mock, source.Template, source.SyntaxOnly} {
 		for _, name := range Active(names, role, settings[0].Flavor) {
 			if loadRank(name) != autoRank && !s.View.Exists(filepath.Join(dir, name)) {
 				// A link to a file that each user writes for themselves. Terraform passes over it.
@@ -163,15 +166,14 @@ func (s *Snapshot) Modules(dir string) (modules []*module.Module) {
 	return modules
 }
 
-// Checker returns a checker of a folder's module for one query. It types only what it is
+// Checker returns a checker of the module with an ID, for one query. It types only what it is
 // asked about, and takes whatever still holds from the module's last check.
-func (s *Snapshot) Checker(ctx context.Context, dir string) (*check.Checker, error) {
-	dir = s.leafOf(dir)
-	settings, err := s.Settings(dir)
+func (s *Snapshot) Checker(ctx context.Context, id string) (*check.Checker, error) {
+	dir, setting, err := s.settingOf(id)
 	if err != nil {
 		return nil, err
 	}
-	return s.checker(ctx, dir, settings[0])
+	return s.checker(ctx, dir, setting)
 }
 
 func (s *Snapshot) checker(ctx context.Context, dir string, setting *Setting) (*check.Checker, error) {

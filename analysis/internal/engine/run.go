@@ -33,7 +33,8 @@ type run struct {
 type host struct {
 	ctx      context.Context
 	snapshot *Snapshot
-	setting  *Setting
+	setting  *Setting // of the modules that it calls
+	own      *Setting // of its own module
 	dir      string
 	caller   *host
 	top      string // the folder at which the check began
@@ -45,11 +46,15 @@ type host struct {
 }
 
 func (s *Snapshot) host(ctx context.Context, dir string, setting *Setting) *host {
-	return &host{ctx: ctx, snapshot: s, setting: setting, dir: dir, top: dir}
+	h := &host{ctx: ctx, snapshot: s, setting: setting, own: setting, dir: dir, top: dir}
+	if setting.declaring != nil {
+		h.setting = setting.declaring.base
+	}
+	return h
 }
 
 func (h *host) below(dir string) *host {
-	return &host{ctx: h.ctx, snapshot: h.snapshot, setting: h.setting, dir: dir, caller: h, top: h.top, depth: h.depth + 1}
+	return &host{ctx: h.ctx, snapshot: h.snapshot, setting: h.setting, own: h.setting, dir: dir, caller: h, top: h.top, depth: h.depth + 1}
 }
 
 // isWithin reports whether a folder's module is the host's, or one of those that called it.
@@ -101,7 +106,7 @@ func (h *host) general() (*run, error) {
 	if last, _ := h.cached(); h.isSettled(last) {
 		return last, nil
 	}
-	l, m, err := h.snapshot.load(h.dir, h.setting)
+	l, m, err := h.snapshot.load(h.dir, h.own)
 	if err != nil {
 		return nil, err
 	}

@@ -27,6 +27,8 @@ type Setting struct {
 	constraints map[schema.Address][]string
 	installed   []installedModule
 	called      bool
+	// declaring is nil for a module of configuration.
+	declaring *declaring
 	// digest is equal for settings that mean the same, so that roots share their children's results.
 	digest uint64
 }

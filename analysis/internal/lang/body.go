@@ -96,6 +96,8 @@ type Block struct {
 	// Provided means that a provider's Section defines the rest of the body.
 	Provided bool
 	Section  schema.Kind
+	// Wrap, if set, gives the whole body of a block whose provider defines only the content of its config block.
+	Wrap func(config *Body) *Body
 
 	Deprecated bool
 	// IsArgument marks the block form of an argument that holds a list of objects. JSON lacks it.

@@ -71,7 +71,7 @@ var Module = &Body{Blocks: blocks{
 	"data":     dataSource,
 	"ephemeral": {Declares: EphemeralKind, Labels: typeAndName, Provided: true, Section: schema.Ephemeral, Ephemeral: true, Body: reader,
 		Releases: release.Since("1.10", "1.11"), Doc: "An object that exists only while Terraform runs, and is never stored."},
-	"action": {Declares: ActionKind, Labels: typeAndName, Provided: true, Section: schema.Action, Releases: release.Terraform("1.14"), Body: action,
+	"action": {Declares: ActionKind, Labels: typeAndName, Provided: true, Section: schema.Action, Releases: release.Terraform("1.14"), Body: action, Wrap: actionWith,
 		Doc: "An operation of a provider that a resource's lifecycle can trigger."},
 	"moved":   {Declares: MovedKind, Body: moved, Releases: release.Inherited("1.1"), Doc: "Records that an object has a new address, so that it is not destroyed."},
 	"import":  {Declares: ImportKind, Body: imported, Releases: release.Inherited("1.5"), Doc: "Brings an existing object under a resource."},
@@ -196,8 +196,8 @@ var reader = &Body{Args: resourceArgs, Blocks: blocks{
 
 var action = &Body{Args: args{"count": count, "for_each": forEach, "provider": provider}}
 
-// Action describes an action block whose config block has the given content.
-func Action(config *Body) *Body {
+// actionWith describes an action block whose config block has the given content.
+func actionWith(config *Body) *Body {
 	return action.With(&Body{Blocks: blocks{"config": {Body: config, Max: 1, Ephemeral: true, Doc: "The action's own arguments."}}})
 }
 

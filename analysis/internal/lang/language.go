@@ -31,7 +31,7 @@ type Language struct {
 }
 
 // Languages holds those that a file's name can select.
-var Languages = []*Language{Config, Tfvars, Test, Mock, Template, Stack, Deployment}
+var Languages = []*Language{Config, Tfvars, Test, Mock, Query, Template, Stack, Deployment}
 
 // File is one pattern for the names of a language's files.
 type File struct {
@@ -106,7 +106,7 @@ var Template = &Language{Name: "a template", Files: []File{{Suffix: ".tftpl"}}, 
 // Of the files of Terraform Stacks, only the syntax is known.
 var (
 	Stack      = syntaxOnly("a stack", ".tfcomponent.hcl", ".tfstack.hcl")
-	Deployment = syntaxOnly("a deployment", ".tfdeploy.hcl", ".tfquery.hcl")
+	Deployment = syntaxOnly("a deployment", ".tfdeploy.hcl")
 )
 
 func syntaxOnly(name string, suffixes ...string) *Language {

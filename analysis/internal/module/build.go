@@ -1,7 +1,6 @@
 package module
 
 import (
-	"cmp"
 	"hash/maphash"
 	"path/filepath"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/dialect/jinja"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/parse"
@@ -19,11 +19,13 @@ import (
 
 // Environment is what a module's meaning depends on, besides its files.
 type Environment struct {
-	// Language is nil for a module of configuration.
 	Language *lang.Language
-	Flavor   lang.Flavor
-	Library  *schema.Library
-	Catalog  *lang.Catalog
+	// ID and Templates are as in Module.
+	ID        string
+	Templates *jinja.Module
+	Flavor    lang.Flavor
+	Library   *schema.Library
+	Catalog   *lang.Catalog
 	// Locks are the provider versions of the root that it runs under.
 	Locks map[schema.Address]string
 	// Constraints are those that its callers put on provider versions.
@@ -40,7 +42,7 @@ var seed = maphash.MakeSeed()
 // have been parsed with Guide(nil, body), for the body of their language. Previous may be nil.
 func Build(dir string, files []*parse.Result, env Environment, previous *Module) *Module {
 	m := &Module{Dir: dir, Flavor: env.Flavor, Root: env.HasLockFile, Generated: env.Generated, Legacy: env.Legacy, catalog: env.Catalog}
-	m.Language = cmp.Or(env.Language, lang.Config)
+	m.Language, m.ID, m.Templates = env.Language, env.ID, env.Templates
 	if m.Legacy {
 		m.Language = lang.Legacy
 	}

@@ -1,5 +1,4 @@
-// Package module gathers the files of one folder into declarations.
-// A Module is immutable once built, and knows nothing of types.
+// Package module gathers the files of one module into declarations. It infers no types, and a Module is immutable once built.
 package module
 
 import (
@@ -154,8 +153,10 @@ type Provider struct {
 type Module struct {
 	Dir      string
 	Language *lang.Language
-	Files    []*syntax.File // override files last
-	Decls    []*Decl        // in source order
+	// ID is the folder for a module of configuration, and the path of its first file for one of another language.
+	ID    string
+	Files []*syntax.File // override files last
+	Decls []*Decl        // in source order
 	// Diagnostics holds syntax errors and faults in the module's outline.
 	Diagnostics []diag.Diagnostic
 	Providers   map[string]*Provider
@@ -190,7 +191,9 @@ type Module struct {
 }
 
 // Unknown returns a module of which nothing is known.
-func Unknown(dir string) *Module { return &Module{Dir: dir, Language: lang.Config, Partial: true} }
+func Unknown(dir string) *Module {
+	return &Module{Dir: dir, ID: dir, Language: lang.Config, Partial: true}
+}
 
 // LanguageOf returns the language of a file that is one of the module's, or is checked against it.
 func (m *Module) LanguageOf(path string) *lang.Language {
@@ -203,6 +206,14 @@ func (m *Module) LanguageOf(path string) *lang.Language {
 
 // Lookup returns the declaration with the address, or nil.
 func (m *Module) Lookup(address Address) *Decl { return m.byAddress[address] }
+
+// HomeOf returns the ID of the module that an address belongs to: this one, or the one that it extends.
+func (m *Module) HomeOf(address Address) string {
+	if decl := m.Lookup(address); m.Language.Extends != nil && (decl == nil || decl.Language != m.Language) {
+		return m.Dir
+	}
+	return m.ID
+}
 
 // DeclOf returns the declaration that a block of a kind writes or overrides. It is nil for a locals block.
 func (m *Module) DeclOf(kind Kind, block *syntax.Block) *Decl {
@@ -279,8 +290,8 @@ func (m *Module) Contents(def *lang.Block, label string, provider *Provider) *la
 		if provided := m.ProvidedBy(provider, def.Section, label); provided != nil {
 			rest = provided.Body
 		}
-		if def.Section == schema.Action {
-			return lang.Action(rest)
+		if def.Wrap != nil {
+			return def.Wrap(rest)
 		}
 	default:
 		return def.Body

@@ -40,10 +40,14 @@ func (s site) uses(address module.Address) (uses []site, all bool) {
 	return uses, all
 }
 
-// isInTests reports whether one of the module's test files has a word. Tests can read locals, and set variables.
+// isInTests reports whether one of the module's test or query files has a word. They can read locals and variables.
 func (s site) isInTests(word string) bool {
 	return slices.ContainsFunc(
-		slices.Concat(s.filesIn(s.Module.Dir, source.Test), s.filesIn(filepath.Join(s.Module.Dir, "tests"), source.Test)),
+		slices.Concat(
+			s.filesIn(s.Module.Dir, source.Test),
+			s.filesIn(filepath.Join(s.Module.Dir, "tests"), source.Test),
+			s.filesIn(s.Module.Dir, source.Declaring),
+		),
 		func(file *syntax.File) bool {
 			for at := 0; at < len(file.Text); at++ {
 				if end := lexical.NameEnd(file.Text, at); file.Text[at:end] == word {

@@ -24,7 +24,7 @@ type Result struct {
 func Twin(path string) string {
 	kind := source.KindOf(filepath.Base(path))
 	switch {
-	case engine.Outline(kind.Role) == nil || kind.Jinja:
+	case kind.Language == nil || kind.Language.Body == nil || kind.Role == source.Declaring || kind.Jinja:
 		return ""
 	case !kind.JSON:
 		return strings.TrimSuffix(path, ".hcl") + ".json"
@@ -68,7 +68,7 @@ func File(snapshot *engine.Snapshot, path string, header ...string) (*Result, er
 	if m.Legacy {
 		return refusal("this module is for Terraform 0.11, which reads both syntaxes differently: run `tfls upgrade` first")
 	}
-	result.Text, result.Notes, err = convert(Input{Path: path, Text: text, Outline: engine.Outline(kind.Role), Module: m, Header: header})
+	result.Text, result.Notes, err = convert(Input{Path: path, Text: text, Outline: kind.Language.Body, Module: m, Header: header})
 	if err != nil {
 		return nil, err
 	}

@@ -110,10 +110,14 @@ func needsOfType(def *lang.Block, provider *schema.Provider, name string) []Offe
 		return needs(def.Body, 0)
 	}
 	required := needsOfSchema(provider.Block(def.Section, name), 0)
-	if def.Section == schema.Action && len(required) > 0 {
-		return []Offer{{Name: "config", Kind: Block, Needs: func() []Offer { return required }}}
+	if def.Wrap == nil {
+		return required
 	}
-	return required
+	own := needs(def.Body, 0)
+	if len(required) > 0 {
+		own = append(own, Offer{Name: "config", Kind: Block, Needs: func() []Offer { return required }})
+	}
+	return own
 }
 
 // needsOfSchema is needs for a type that the module may never use, which is not worth converting whole.

@@ -23,6 +23,7 @@ var sections = map[module.Kind][2]string{
 	module.Resource:  {"resources", "resources"},
 	module.Data:      {"data-sources", "datasources"},
 	module.Ephemeral: {"ephemeral-resources", ""},
+	lang.ListKind:    {"list-resources", ""},
 	module.Action:    {"actions", ""},
 }
 

@@ -37,8 +37,8 @@ func (c *Context) CheckerOf(dir string) *check.Checker {
 	if !known && dir != "" {
 		checker, _ = c.Snapshot.Checker(c.Ctx, dir) // checking the folder reports why
 		c.checkers[dir] = checker
-		if checker != nil && c.checkers[checker.Module.Dir] == nil {
-			c.checkers[checker.Module.Dir] = checker
+		if checker != nil && c.checkers[checker.Module.ID] == nil {
+			c.checkers[checker.Module.ID] = checker
 		}
 	}
 	return checker

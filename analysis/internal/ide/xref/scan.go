@@ -89,6 +89,9 @@ func (s *scanner) add(name syntax.Ident, m Occurrence) {
 		m.Reach = name.Span
 	}
 	if name.Name != "" && s.wants(name.Name, m.Reach) && (m.Target.Class != Declaration || m.Target.Dir != "") {
+		if own := s.file.Module; own != nil && m.Target.Dir == own.Dir {
+			m.Target.Dir = own.HomeOf(m.Target.Address)
+		}
 		m.Location, m.Within = s.at(name.Span), s.owner
 		s.found = append(s.found, m)
 	}

@@ -44,6 +44,8 @@ func (p *Project) Find(from *engine.Inspection, targets ...Target) *Found {
 	}
 	switch {
 	case len(targets) == 0:
+	case targets[0].Class == Declaration && source.KindOf(filepath.Base(targets[0].Dir)).Role == source.Declaring:
+		s.filesIn(filepath.Dir(targets[0].Dir), false)
 	case targets[0].Class == Declaration:
 		s.declarations(targets[0].Dir, from)
 	case targets[0].Class == Member:

@@ -30,7 +30,7 @@ type Target struct {
 	Class Class
 	// Address holds the name of any class, and the rest for a declaration.
 	module.Address
-	// Dir is the folder of a declaration's module.
+	// Dir is the ID of a declaration's module, which for configuration is its folder.
 	Dir string
 	// At is where anything else is introduced.
 	At syntax.Location
