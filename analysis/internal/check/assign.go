@@ -6,6 +6,7 @@ import (
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/parse/astutil"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -155,20 +156,11 @@ func (c *evaluator) droppedLiteralKeys(expr syntax.Expr, want *types.Type) {
 			key, literal := syntax.StringOf(item.Key)
 			if literal && want.Kind() == types.Object && want.Field(key) == nil && key != "//" && !isBad(item.Value) {
 				c.report(diag.DroppedKey, item.Key.Range(), "the key %q is dropped, because the object type lacks it", key).
-					Suggest(keyIdent(item.Key, key), want.FieldNames())
+					Suggest(resolve.Unquoted(item.Key, key), want.FieldNames())
 			}
 			c.droppedLiteralKeys(item.Value, memberConstraint(want, key))
 		}
 	}
-}
-
-// keyIdent returns a literal key without any quotes.
-func keyIdent(key syntax.Expr, name string) syntax.Ident {
-	span := key.Range()
-	if span.End-span.Start == len(name)+2 {
-		span = syntax.Span{Start: span.Start + 1, End: span.End - 1}
-	}
-	return syntax.Ident{Span: span, Name: name}
 }
 
 func isBad(expr syntax.Expr) bool { return astutil.Is[*syntax.Bad](expr) }
