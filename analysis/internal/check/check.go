@@ -6,8 +6,8 @@
 // run reuses it if its text and those readings are unchanged.
 //
 // A module is checked once in general, with its variables unknown within their
-// types, and again for each call, with that call's inputs. Such an instance
-// reports only what is certain to be evaluated.
+// types, and again for each call or other scenario, with what that gives it.
+// Such an instance reports only what is certain to be evaluated.
 //
 // The work is divided among types, each of which builds on the one before:
 //
@@ -61,8 +61,8 @@ type Input struct {
 
 	// General is set for an instance: the module's general result.
 	General *Result
-	// Values are an instance's inputs. One that is left out takes its default.
-	Values map[string]*types.Type
+	// Given is what an instance runs with.
+	Given
 	// FanOut is how many more instances may be made below an instance.
 	FanOut int
 }

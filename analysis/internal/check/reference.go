@@ -125,6 +125,8 @@ func (c *evaluator) objectAttribute(r *resolve.Reference, steps []syntax.Expr) r
 		object = r.Binding.Type
 	case root.Name == "path" && c.isEarly() && c.early.paths != nil:
 		object = c.early.paths
+	case object.Field("workspace") != nil:
+		object = c.inWorkspace(object)
 	}
 	c.record(root, object)
 	var step *syntax.GetAttr

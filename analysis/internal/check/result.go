@@ -7,7 +7,6 @@ import (
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
-	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
 
@@ -36,15 +35,6 @@ type Result struct {
 type Stats struct {
 	References int32
 	Unknown    [types.TooLarge + 1]int32 // by reason
-}
-
-// Failure is a fault that an instance is certain to meet and the general result lacks.
-type Failure struct {
-	diag.Diagnostic
-	// Inputs are the given inputs that it may depend on.
-	Inputs []string
-
-	correction correction
 }
 
 // TypeOf returns the type of a declaration in a general result.
@@ -95,42 +85,4 @@ func (r *Result) collect() {
 			r.Stats.Unknown[reason] += count
 		}
 	}
-}
-
-func (c *Checker) failures(result *Result) (failures []Failure) {
-	var known map[syntax.Location]bool
-	for _, u := range slices.Concat(result.heads, result.bodies) {
-		for _, f := range u.findings {
-			if f.level > 0 || f.static || f.withdrawn || !f.isError() && f.Code != diag.KnownAfterApply {
-				continue
-			}
-			if known == nil {
-				known = map[syntax.Location]bool{}
-				for _, d := range c.General.Diagnostics {
-					known[d.Location] = known[d.Location] || d.Severity <= f.Severity || d.Code == f.Code
-				}
-			}
-			if !known[f.Location] {
-				known[f.Location] = true
-				failures = append(failures, Failure{f.Diagnostic, c.inputsBehind(u), f.correction})
-			}
-		}
-	}
-	return failures
-}
-
-func (c *Checker) inputsBehind(start *unit) (inputs []string) {
-	seen := map[module.Address]bool{}
-	for queue := []*unit{start}; len(queue) > 0; queue = queue[1:] {
-		for _, r := range queue[0].reads {
-			if decl := c.Module.Lookup(r.address); decl != nil && !seen[r.address] {
-				seen[r.address] = true
-				queue = append(queue, c.heads[decl.Index])
-				if decl.Kind == module.Variable && c.Values[decl.Name] != nil {
-					inputs = append(inputs, decl.Name)
-				}
-			}
-		}
-	}
-	return inputs
 }

@@ -54,11 +54,17 @@ func (c *bodyChecker) values(replaced func(name string) bool) {
 			c.constantValue(attribute.Value, types.Any, subject{})
 			continue
 		}
-		c.scope.Constant = true
-		value := c.eval(attribute.Value)
-		c.scope.Constant = false
-		c.giveInput(attribute, decl, value, true)
+		c.fileValue(attribute, decl)
 	}
+}
+
+// fileValue checks and returns the value that a variables file gives to a variable.
+func (c *bodyChecker) fileValue(attribute *syntax.Attribute, decl *module.Decl) *types.Type {
+	c.scope.Constant = true
+	value := c.eval(attribute.Value)
+	c.scope.Constant = false
+	c.giveInput(attribute, decl, value, true)
+	return value
 }
 
 // input returns the variable that an attribute sets, and warns if there is none.

@@ -71,13 +71,19 @@ func (c *Checker) inputDigest(decl *module.Decl) uint64 {
 	if value := c.Values[decl.Name]; value != nil {
 		return value.Hash()
 	}
+	if c.Partial {
+		return 0
+	}
 	return 1
 }
 
 func (c *declChecker) variableHead() {
 	if c.isInstance() {
-		c.unit.variable = c.General.heads[c.decl.Index].variable
-		c.unit.value = c.unit.variable.valueFor(c.Values[c.decl.Name])
+		general := c.General.heads[c.decl.Index]
+		c.unit.variable, c.unit.value = general.variable, general.value
+		if given := c.Values[c.decl.Name]; given != nil || !c.Partial {
+			c.unit.value = general.variable.valueFor(given)
+		}
 		return
 	}
 	v := &Variable{

@@ -137,7 +137,12 @@ func (s *Snapshot) checkUnder(ctx context.Context, dir string, setting *Setting,
 	}
 	m := r.result.Module
 	report.Stats = r.result.Stats
-	found := m.Templates.Review(s.inDialect(ctx, setting, r.result, withoutEchoes(m.Diagnostics, r.result.Diagnostics, m.Files...)))
+	inScenarios, err := s.host(ctx, dir, setting).checkEnvironments(r.result, report)
+	if err != nil {
+		return err
+	}
+	found := withoutEchoes(m.Diagnostics, slices.Concat(r.result.Diagnostics, inScenarios), m.Files...)
+	found = m.Templates.Review(s.inDialect(ctx, setting, r.result, found))
 	report.Diagnostics = append(report.Diagnostics, convention.Check(r.result, s.Conventions(dir), found)...)
 	report.Reads = slices.Concat(report.Reads, r.reads, r.copies)
 	return nil

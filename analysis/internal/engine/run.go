@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"hash/maphash"
 	"path/filepath"
 	"slices"
 	"sync/atomic"
@@ -39,6 +38,8 @@ type host struct {
 	caller   *host
 	top      string // the folder at which the check began
 	depth    int
+
+	workspace string
 
 	questions []func(*host) bool
 	reads     []string
@@ -146,24 +147,19 @@ func (l *loaded) lastGeneral() *run {
 	return l.general
 }
 
-// instance checks the host's module for one call's inputs.
-func (h *host) instance(general *check.Result, inputs map[string]*types.Type, fanOut int) (*run, error) {
-	key := uint64(fanOut)
-	if general.Module.Calls == 0 {
-		key = 0
-	}
-	for name, value := range inputs {
-		key += maphash.Comparable(seed, struct {
-			name  string
-			value uint64
-		}{name, value.Hash()})
+// instance checks the host's module for what one call or other scenario gives it.
+func (h *host) instance(general *check.Result, given check.Given, fanOut int) (*run, error) {
+	h.workspace = given.Workspace
+	key := given.Digest()
+	if general.Module.Calls > 0 {
+		key += uint64(fanOut)
 	}
 	_, instances := h.cached()
 	r := instances.get(key)
 	if h.holds(r, general.Module, general) {
 		return r, nil
 	}
-	r, err := h.check(check.Input{Module: general.Module, Previous: general, General: general, Values: inputs, FanOut: fanOut})
+	r, err := h.check(check.Input{Module: general.Module, Previous: general, General: general, Given: given, FanOut: fanOut})
 	if err != nil {
 		return nil, err
 	}
@@ -216,7 +212,7 @@ func (h *host) child(call, from, constraint string) (dirs []string, r *run, err 
 // Instance implements check.Host.
 func (h *host) Instance(child *check.Result, inputs map[string]*types.Type, fanOut int) *check.Result {
 	dir := child.Module.Dir
-	r, err := h.below(dir).instance(child, inputs, fanOut)
+	r, err := h.below(dir).instance(child, check.Given{Values: inputs, Workspace: h.workspace}, fanOut)
 	// This is asked after the question about the child, so the child is known to be the same.
 	h.questions = append(h.questions, func(later *host) bool { return r != nil && later.below(dir).holds(r, child.Module, child) })
 	if err != nil {

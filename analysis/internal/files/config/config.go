@@ -40,6 +40,8 @@ type Config struct {
 	Conventions string // "all", "recommended" or ""
 	Severities  map[*diag.Code]diag.Severity
 	Diagnostics []diag.Diagnostic
+
+	workspaces []Workspace
 }
 
 // Schema is an absolute path to provider schemas, and where it is written.
@@ -58,6 +60,7 @@ var settings = map[string]func(*Config, syntax.Expr){
 	"severity":    (*Config).readSeverity,
 	"baseline":    (*Config).readBaseline,
 	"conventions": (*Config).readConventions,
+	"workspaces":  (*Config).readWorkspaces,
 }
 
 // Parse reads the file at an absolute path.
@@ -99,15 +102,16 @@ func (c *Config) Grade(diagnostics []diag.Diagnostic) []diag.Diagnostic {
 // Silences reports whether a pattern singles out a file from its folder. Such a file is still
 // part of its module. A pattern for a whole folder only keeps the search out of it.
 func (c *Config) Silences(path string) bool {
+	return c.Excludes(path) && !c.Excludes(filepath.Join(filepath.Dir(path), "any"))
+}
+
+// Excludes reports whether a pattern matches a file, or a folder that holds it.
+func (c *Config) Excludes(path string) bool {
 	if c.Exclude == nil {
 		return false
 	}
 	relative, err := filepath.Rel(filepath.Dir(c.Path), path)
-	if err != nil || !filepath.IsLocal(relative) {
-		return false
-	}
-	matches := func(path string) bool { return c.Exclude.MatchDetail(filepath.ToSlash(path)).Ignored }
-	return matches(relative) && !matches(filepath.Join(filepath.Dir(relative), "any"))
+	return err == nil && filepath.IsLocal(relative) && c.Exclude.MatchDetail(filepath.ToSlash(relative)).Ignored
 }
 
 // fail records an error, and returns it for the caller to complete.

@@ -1,0 +1,163 @@
+package check
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"tfls/analysis/diag"
+	"tfls/analysis/internal/module"
+	"tfls/analysis/syntax"
+	"tfls/analysis/types"
+)
+
+// Given is what one instance of a module runs with: the inputs of a call, a variables file or a named workspace.
+type Given struct {
+	Values map[string]*types.Type
+	// Partial means that a variable left out of Values is unknown. Otherwise it takes its default.
+	Partial bool
+	// Workspace is the value of terraform.workspace, or "" if that is unknown.
+	Workspace string
+	// Deferred means that the call depends on a resource, so its data sources are read only during apply.
+	Deferred bool
+}
+
+var seed = maphash.MakeSeed()
+
+// Digest is equal for two that give the same.
+func (g Given) Digest() uint64 {
+	digest := maphash.Comparable(seed, struct {
+		partial, deferred bool
+		workspace         string
+	}{g.Partial, g.Deferred, g.Workspace})
+	for name, value := range g.Values {
+		digest += maphash.Comparable(seed, struct {
+			name  string
+			value uint64
+		}{name, value.Hash()})
+	}
+	return digest
+}
+
+// Failure is a fault that an instance is certain to meet and the general result lacks.
+type Failure struct {
+	diag.Diagnostic
+	// Inputs are the given inputs that it may depend on, the most direct first.
+	Inputs []string
+
+	correction correction
+}
+
+// AtCaller returns the failure as it is reported where the inputs are given.
+func (f Failure) AtCaller(at syntax.Location, subject string) diag.Diagnostic {
+	code, verb := diag.ModuleFault, "fails with these inputs"
+	if f.Code == diag.FailedCondition || f.Code == diag.KnownAfterApply {
+		code, verb = f.Code, "cannot take these inputs"
+	}
+	d := code.At(at.Path, at.Span, "%s %s: %s", subject, verb, f.Summary)
+	d.Detail, d.Related = f.Detail, []diag.Related{{Location: f.Location, Message: f.Summary}}
+	if f.Code == diag.ModuleFault {
+		d.Related = append(d.Related, f.Related...)
+	}
+	return d
+}
+
+func (c *Checker) failures(result *Result) (failures []Failure) {
+	var known map[syntax.Location]bool
+	for i, u := range slices.Concat(result.heads, result.bodies) {
+		for _, f := range u.findings {
+			if f.level > 0 || f.static || f.withdrawn || !f.isError() && f.Code != diag.KnownAfterApply {
+				continue
+			}
+			if known == nil {
+				known = map[syntax.Location]bool{}
+				for _, d := range c.General.Diagnostics {
+					known[d.Location] = known[d.Location] || d.Severity <= f.Severity || d.Code == f.Code
+				}
+			}
+			if !known[f.Location] {
+				known[f.Location] = true
+				decl := c.Module.Decls[i%len(result.heads)]
+				failures = append(failures, Failure{f.Diagnostic, c.inputsBehind(decl, u, f.Location), f.correction})
+			}
+		}
+	}
+	return failures
+}
+
+// inputsBehind returns the given inputs that a place in a unit may depend on.
+// If it reads none, they are those that give its block an instance.
+func (c *Checker) inputsBehind(decl *module.Decl, u *unit, at syntax.Location) []string {
+	reads, head := u.reads, c.heads[decl.Index]
+	if item := itemCovering(decl, at); item != 0 && u != head {
+		reads = slices.DeleteFunc(slices.Clone(reads), func(r read) bool { return r.by&item == 0 })
+	}
+	inputs := c.inputsRead(reads)
+	if len(inputs) == 0 || head.repeat.forEach != nil {
+		return c.inputsRead(slices.Concat(reads, head.reads))
+	}
+	return inputs
+}
+
+// itemCovering returns the argument or block of a declaration that holds a place, or none.
+func itemCovering(decl *module.Decl, at syntax.Location) items {
+	if decl.Body == nil || len(decl.Overrides) > 0 || at.Path != decl.File.Path {
+		return 0
+	}
+	for i, attribute := range decl.Body.Attributes {
+		if attribute.Covers(at.Span) {
+			return itemAt(i)
+		}
+	}
+	for i, block := range decl.Body.Blocks {
+		if block.Covers(at.Span) {
+			return itemAt(len(decl.Body.Attributes) + i)
+		}
+	}
+	return 0
+}
+
+func (c *Checker) inputsRead(reads []read) (inputs []string) {
+	seen := map[module.Address]bool{}
+	for queue := slices.Clone(reads); len(queue) > 0; queue = queue[1:] {
+		decl := c.Module.Lookup(queue[0].address)
+		if decl == nil || seen[decl.Address] {
+			continue
+		}
+		seen[decl.Address] = true
+		queue = append(queue, c.heads[decl.Index].reads...)
+		if decl.Kind == module.Variable && c.Values[decl.Name] != nil {
+			inputs = append(inputs, decl.Name)
+		}
+	}
+	return inputs
+}
+
+// inWorkspace gives the terraform object the name of the instance's workspace.
+func (c *evaluator) inWorkspace(object *types.Type) *types.Type {
+	// No declaration stands for the workspace, so an instance could not tell that this unit has to be typed again.
+	c.unit.volatile = true
+	if c.Workspace == "" {
+		return object
+	}
+	fields, _ := object.Fields()
+	return types.ObjectOf(append(slices.Clone(fields), types.Field{Name: "workspace", Type: types.StringValue(c.Workspace)})...)
+}
+
+// FileValues returns the value that a variables file gives each variable. One that
+// the file's own check refuses is unknown, so that it is reported only there.
+func (c *Checker) FileValues(file *syntax.File) map[*syntax.Attribute]*types.Type {
+	values := map[*syntax.Attribute]*types.Type{}
+	f := c.newFileChecker(file, nil)
+	for _, attribute := range file.Body.Attributes {
+		decl := c.Module.Lookup(module.Address{Kind: module.Variable, Name: attribute.Name.Name})
+		if decl == nil {
+			continue
+		}
+		f.discardSince(0)
+		values[attribute] = f.fileValue(attribute, decl)
+		if slices.ContainsFunc(f.unit.findings, func(f finding) bool { return f.isError() }) {
+			values[attribute] = failed
+		}
+	}
+	return values
+}
