@@ -63,11 +63,10 @@ func (s *Snapshot) callerRequirements(dir string, setting *Setting, report *Repo
 	report.Reads = append(report.Reads, callers...)
 	byOutermost := map[string][]check.Requirement{}
 	for _, caller := range callers {
-		_, m, err := s.load(caller, setting)
-		if err != nil {
-			continue
+		var own []check.Requirement
+		if index.BoundsProvider(caller) {
+			own = s.ownRequirements(caller, setting)
 		}
-		own := check.OwnRequirements(m)
 		for _, above := range append(index.Callers(caller), caller) {
 			if len(index.DirectCallers(above)) == 0 {
 				byOutermost[above] = append(byOutermost[above], own...)
@@ -79,6 +78,14 @@ func (s *Snapshot) callerRequirements(dir string, setting *Setting, report *Repo
 		chains = append(chains, byOutermost[outermost])
 	}
 	return chains
+}
+
+func (s *Snapshot) ownRequirements(dir string, setting *Setting) []check.Requirement {
+	_, m, err := s.load(dir, setting)
+	if err != nil {
+		return nil
+	}
+	return check.OwnRequirements(m)
 }
 
 // decisiveConstraints keeps the constraints on each provider for which they lead to another schema.

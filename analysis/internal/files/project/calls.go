@@ -28,6 +28,7 @@ type callScanner struct {
 type callees struct {
 	dirs     []string
 	computed bool
+	bounded  bool // the module may set an upper bound on a provider's version
 }
 
 func (s callScanner) scan(dir string) (found callees) {
@@ -42,6 +43,7 @@ func (s callScanner) scan(dir string) (found callees) {
 			found.dirs = append(found.dirs, s.view.LocalDir(dir, address))
 		}
 		found.computed = found.computed || computed
+		found.bounded = found.bounded || boundsProvider(text)
 	}
 	if found.computed {
 		found.dirs = append(found.dirs, s.evaluate(s.ctx, dir)...)
@@ -125,9 +127,9 @@ func inModuleBlock(text string, offsets []int) bool {
 	})
 }
 
-// SameCalls reports whether two texts name the same local sources, and both or neither compute one.
+// SameCalls reports whether two texts name the same local sources, and both or neither compute one or bound a provider.
 func SameCalls(a, b string) bool {
 	localA, computedA := sourcesIn(a)
 	localB, computedB := sourcesIn(b)
-	return slices.Equal(localA, localB) && computedA == computedB
+	return slices.Equal(localA, localB) && computedA == computedB && boundsProvider(a) == boundsProvider(b)
 }

@@ -23,6 +23,7 @@ type Index struct {
 
 	callers    map[string][]string // direct ones
 	computed   map[string]bool     // the folders with a source that is no plain string
+	bounded    map[string]bool     // the folders that may set an upper bound on a provider's version
 	roots      map[string]bool
 	terragrunt map[string]bool
 	cores      int      // that building it may use
@@ -92,10 +93,13 @@ func (i *Index) link(ctx context.Context, view *source.View, evaluate Evaluator,
 
 // follow records the calls of the folders and of all that they reach, even where the search did not go.
 func (i *Index) follow(ctx context.Context, scanner callScanner, reached map[string]bool) {
-	i.computed = map[string]bool{}
+	i.computed, i.bounded = map[string]bool{}, map[string]bool{}
 	for wave := slices.Sorted(maps.Keys(reached)); len(wave) > 0; {
 		var next []string
 		for n, found := range inParallel(ctx, i.cores, wave, scanner.scan) {
+			if found.bounded {
+				i.bounded[wave[n]] = true
+			}
 			if found.computed {
 				i.computed[wave[n]] = true
 			}
