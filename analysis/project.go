@@ -57,6 +57,9 @@ func (p *Project) Dirs() []string { return p.index.Dirs }
 // Unreadable holds an error for each folder that could not be searched.
 func (p *Project) Unreadable() []error { return p.index.Unreadable }
 
+// Forbidden lists the folders that the search met and has no permission to read. They are passed over, and are not among Unreadable.
+func (p *Project) Forbidden() []string { return p.index.Forbidden }
+
 // Callers lists, in order, the other folders that call dir through any depth.
 func (p *Project) Callers(dir string) []string { return p.index.Callers(dir) }
 

@@ -51,6 +51,9 @@ func (l *Library) PulumiPackage(name, wanted string) PackageChoice {
 	}
 	wanted = strings.TrimPrefix(wanted, "v")
 	found := slices.DeleteFunc(l.packages.cached(), func(c PackageChoice) bool { return c.name != name })
+	if len(found) == 0 {
+		found = l.packages.parameterized(name)
+	}
 	if i := slices.IndexFunc(found, func(c PackageChoice) bool { return c.Version == wanted }); i > 0 {
 		found = append([]PackageChoice{found[i]}, found...)
 	}
@@ -110,8 +113,30 @@ func (p *packages) cached() []PackageChoice {
 	if p.home != "" {
 		search(filepath.Join(p.home, "schemas"), ".json", "pulumi")
 	}
-	slices.SortStableFunc(found, func(a, b PackageChoice) int { return sortable(b.Version).Compare(sortable(a.Version)) })
+	slices.SortStableFunc(found, newestPackageFirst)
 	return found
+}
+
+// parameterized finds a package that Pulumi has cached under the name and version of the plugin that made it, newest first.
+func (p *packages) parameterized(name string) (found []PackageChoice) {
+	for _, choice := range p.cached() {
+		if stem := strings.TrimSuffix(choice.Path, ".json"); choice.Origin != "pulumi" || withoutHash(stem) == stem {
+			continue
+		}
+		if opened := p.open(choice); opened != nil && opened.Name == name {
+			choice.name, choice.Version = name, ""
+			if _, err := version.NewSemver(opened.Version); err == nil {
+				choice.Version = strings.TrimPrefix(opened.Version, "v")
+			}
+			found = append(found, choice)
+		}
+	}
+	slices.SortStableFunc(found, newestPackageFirst)
+	return found
+}
+
+func newestPackageFirst(a, b PackageChoice) int {
+	return sortable(b.Version).Compare(sortable(a.Version))
 }
 
 func sortable(v string) *version.Version { return version.Must(version.NewSemver(cmp.Or(v, "0"))) }

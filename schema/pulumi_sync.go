@@ -24,13 +24,17 @@ type PackageNeed struct {
 	// Source and Parameters are those of the project's `packages` section, if it has any.
 	Source     string
 	Parameters []string
+	// PackageVersion is that of the package which the parameters make, if the project declares it.
+	PackageVersion string
+	// Server is where the plugin is downloaded from, if not from Pulumi's default.
+	Server string
 }
 
 // SchemaVersion is the version that the schema must have, or "". A plugin that
 // takes parameters makes a package with a version of its own.
 func (n PackageNeed) SchemaVersion() string {
 	if len(n.Parameters) > 0 {
-		return ""
+		return n.PackageVersion
 	}
 	return n.Version
 }
@@ -71,6 +75,15 @@ func (l *Library) SyncPulumi(
 	return schemaVersion, false, nil
 }
 
+func getSchemaArguments(source string, need PackageNeed) []string {
+	arguments := []string{"package", "get-schema"}
+	if need.Server != "" {
+		arguments = append(arguments, "--server="+need.Server)
+	}
+	// After "--", nothing from the project's files can pass for a flag.
+	return append(append(arguments, "--", source), need.Parameters...)
+}
+
 func getSchema(ctx context.Context, dir string, need PackageNeed, timeout time.Duration) (*pulumi.Package, error) {
 	program, err := findProgram("pulumi", Address{})
 	if err != nil {
@@ -82,8 +95,7 @@ func getSchema(ctx context.Context, dir string, need PackageNeed, timeout time.D
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("pulumi did not finish in %s and was stopped", timeout))
 	defer cancel()
-	// After "--", nothing from the project's files can pass for a flag.
-	command := exec.CommandContext(ctx, program, append([]string{"package", "get-schema", "--", source}, need.Parameters...)...)
+	command := exec.CommandContext(ctx, program, getSchemaArguments(source, need)...)
 	var stderr bytes.Buffer
 	command.Dir, command.Stderr, command.WaitDelay = dir, &stderr, time.Second
 	command.Env = append(os.Environ(), "PULUMI_SKIP_UPDATE_CHECK=true")

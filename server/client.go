@@ -29,3 +29,10 @@ func (c client) lists(name string, item any) bool {
 	items, _ := c.value(name).([]any)
 	return slices.Contains(items, item)
 }
+
+// prefersMarkdown reports whether Markdown comes before plain text in a capability that lists formats, best first.
+func (c client) prefersMarkdown(name string) bool {
+	formats, _ := c.value(name).([]any)
+	first := slices.IndexFunc(formats, func(format any) bool { return format == "markdown" || format == "plaintext" })
+	return first >= 0 && formats[first] == "markdown"
+}

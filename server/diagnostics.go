@@ -212,6 +212,9 @@ func merge(byFolder map[string]*findings) map[string][]protocol.Diagnostic {
 			}
 		}
 	}
+	for path, diagnostics := range merged {
+		merged[path] = mostSerious(diagnostics)
+	}
 	return merged
 }
 

@@ -25,7 +25,7 @@ func hover(ctx context.Context, r *request, params *protocol.HoverParams) (*prot
 		return nil, err
 	}
 	content := &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: hoverAsText(found)}
-	if r.client.lists("textDocument.hover.contentFormat", "markdown") {
+	if r.client.prefersMarkdown("textDocument.hover.contentFormat") {
 		content = &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: hoverAsMarkdown(found)}
 	}
 	return &protocol.Hover{Contents: content, Range: new(r.rangeOf(path, found.Span))}, nil

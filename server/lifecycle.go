@@ -14,6 +14,7 @@ func init() {
 }
 
 type initializeParams struct {
+	ProcessID             int             `json:"processId"`
 	RootURI               string          `json:"rootUri"`
 	WorkspaceFolders      []folderParams  `json:"workspaceFolders"`
 	Capabilities          any             `json:"capabilities"`
@@ -53,6 +54,7 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 	defer s.mu.Unlock()
 	s.phase, s.current = serving, first
 	s.reindex(first)
+	s.endWithProcess(params.ProcessID)
 	return result, nil
 }
 

@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"path/filepath"
+	"slices"
+	"sync"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -31,7 +33,7 @@ func pullDiagnostics(ctx context.Context, r *request, params *protocol.DocumentD
 	related := map[uri.URI]protocol.FullDocumentDiagnosticReportOrUnchangedDocumentDiagnosticReport{}
 	if r.client.has("textDocument.diagnostic.relatedDocumentSupport") {
 		// Each closed file of the module is listed, so that a fault which is gone is cleared.
-		for _, other := range r.snapshot.Sources(filepath.Dir(path)) {
+		for _, other := range r.server.pulled.toReport(filepath.Dir(path), r.snapshot.Sources(filepath.Dir(path))) {
 			if other != path && r.byPath[other] == nil {
 				related[r.uri(other)] = &protocol.FullDocumentDiagnosticReport{Kind: "full", Items: found[other]}
 			}
@@ -47,4 +49,14 @@ func pullDiagnostics(ctx context.Context, r *request, params *protocol.DocumentD
 		FullDocumentDiagnosticReport: protocol.FullDocumentDiagnosticReport{Kind: "full", ResultID: &id, Items: found[path]},
 		RelatedDocuments:             related,
 	}, nil
+}
+
+// pulledFiles remembers the files of each folder that a client was last told about.
+type pulledFiles struct{ byFolder sync.Map }
+
+// toReport returns a folder's files, and those that have gone since the last report, whose diagnostics must be cleared.
+func (p *pulledFiles) toReport(dir string, files []string) []string {
+	last, _ := p.byFolder.Swap(dir, files)
+	before, _ := last.([]string)
+	return slices.Concat(files, before)
 }

@@ -48,6 +48,8 @@ type server struct {
 	options Options
 	tasks   tasks
 
+	largeTurn chan struct{} // full while a request about a large document runs
+	pulled    pulledFiles
 	completed lastCompletion
 	said      sync.Map // messages that were shown
 
@@ -63,7 +65,7 @@ type server struct {
 }
 
 func start(ctx context.Context, in io.Reader, out io.Writer, options Options) *server {
-	s := &server{options: options}
+	s := &server{options: options, largeTurn: make(chan struct{}, 1)}
 	s.publisher.pause = typingPause
 	s.session, s.end = context.WithCancel(ctx)
 	s.ctx, s.stop = context.WithCancel(s.session)
@@ -108,7 +110,8 @@ func (s *server) Request(method string, params []byte) (rpc.Work, error) {
 	if handler == nil {
 		return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "tfls has no method %s", method)
 	}
-	return handler(s.newRequest(current), params)
+	work, err := handler(s.newRequest(current), params)
+	return s.boundWork(current, method, params, work), err
 }
 
 // Notification implements rpc.Handler.

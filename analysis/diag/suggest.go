@@ -84,10 +84,14 @@ func (d *Diagnostic) Suggest(written syntax.Ident, candidates []string) string {
 	}
 	d.Wanted = near
 	d.Summary += fmt.Sprintf("; did you mean %q?", near)
+	d.offerName(written, near)
+	return near
+}
+
+func (d *Diagnostic) offerName(written syntax.Ident, name string) {
 	// A span of another length holds quotes or escapes, which replacing it would lose.
 	if written.End-written.Start == len(written.Name) {
-		edit := syntax.Edit{Location: syntax.Location{Path: d.Path, Span: written.Span}, Text: near}
-		d.Fixes = append(d.Fixes, Fix{Title: fmt.Sprintf("Change to %q", near), Edits: []syntax.Edit{edit}})
+		edit := syntax.Edit{Location: syntax.Location{Path: d.Path, Span: written.Span}, Text: name}
+		d.Fixes = append(d.Fixes, Fix{Title: fmt.Sprintf("Change to %q", name), Edits: []syntax.Edit{edit}})
 	}
-	return near
 }

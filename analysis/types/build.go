@@ -290,6 +290,10 @@ func (t *Type) stateHash() uint64 {
 
 // seal works out a type's hashes and size. A type that has grown past the limits becomes unknown.
 func seal(t Type) *Type {
+	t.joined = nil
+	if len(t.items)+len(t.fields) > manyMembers {
+		t.joined = new(atomic.Pointer[Type])
+	}
 	t.shape = uint64(t.kind) + 1
 	t.hash = mix(t.shape, uint64(t.reason))
 	size, depth, deep := 1, 0, Marks(0)

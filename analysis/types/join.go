@@ -9,9 +9,16 @@ import (
 	"tfls/analysis/internal/limit"
 )
 
+// manyMembers is the size past which a collection is worth more care than a plain loop.
+const manyMembers = 32
+
 // Join describes a value that is any one of the given ones, converting nothing.
 // Nil stands for no value at all, and is the result when there is no other.
 func Join(all ...*Type) (joined *Type) {
+	// Objects whose keys differ make an ever larger one, which joining them in turn would copy each time.
+	if len(all) > manyMembers {
+		return Join(Join(all[:len(all)/2]...), Join(all[len(all)/2:]...))
+	}
 	for _, t := range all {
 		steps := budget(limit.TypeSteps)
 		joined = join(joined, t, &steps)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync/atomic"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -100,6 +101,8 @@ type Type struct {
 	fields []Field // sorted by name
 	value  cty.Value
 	label  *Label
+	// joined remembers Elem for a type with many members, each read of which would otherwise join them all.
+	joined *atomic.Pointer[Type]
 }
 
 // Field is an attribute of an object, or a known entry of a map.
@@ -250,14 +253,24 @@ func (t *Type) Elem() *Type {
 	if t.elem != nil && t.kind != Dict {
 		return t.elem
 	}
-	elem := t.elem
+	if t.joined == nil {
+		return t.joinMembers()
+	}
+	if t.joined.Load() == nil {
+		t.joined.Store(t.joinMembers())
+	}
+	return t.joined.Load()
+}
+
+func (t *Type) joinMembers() *Type {
 	if t.kind == Tuple {
-		elem = Join(t.items...)
+		return Join(t.items...)
 	}
+	members := append(make([]*Type, 0, 8), t.elem)
 	for i := range t.fields {
-		elem = Join(elem, t.fields[i].Type)
+		members = append(members, t.fields[i].Type)
 	}
-	return elem
+	return Join(members...)
 }
 
 // Rest describes the members of a map or Dict that Fields does not list. It is nil if there are none.

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tfls/analysis"
+	"tfls/cmd/tfls/internal/report"
 )
 
 // project is the folders that a command's paths select, ready to analyse.
@@ -39,10 +40,17 @@ func (f *workspaceFlags) openProject(cmd *cobra.Command, args []string) (*projec
 	if err != nil {
 		return nil, err
 	}
+	noteForbidden(cmd, found)
 	if !holdsSource(found.Dirs()) {
 		fmt.Fprintf(cmd.ErrOrStderr(), "tfls: no configuration files in %s\n", strings.Join(names, ", "))
 	}
 	return &project{found, workspace}, nil
+}
+
+func noteForbidden(cmd *cobra.Command, found *analysis.Project) {
+	for _, dir := range found.Forbidden() {
+		fmt.Fprintln(cmd.ErrOrStderr(), report.Line("tfls: skipped "+displayPath(dir)+": permission denied"))
+	}
 }
 
 func holdsSource(dirs []string) bool {

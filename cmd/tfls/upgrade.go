@@ -57,6 +57,7 @@ func (c *upgradeCommand) run(cmd *cobra.Command, args []string) error {
 	if unreadable := project.Unreadable(); len(unreadable) > 0 {
 		return fmt.Errorf("nothing is upgraded: %w", unreadable[0])
 	}
+	noteForbidden(cmd, project)
 	snapshot, err = c.undoInterrupted(cmd, workspace, project.Dirs())
 	if err != nil {
 		return err

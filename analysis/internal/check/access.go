@@ -166,7 +166,7 @@ func (c *evaluator) reportBadRead(source *types.Type, name syntax.Ident, from sy
 		c.nameSubject(f, have, name, from)
 		near := ""
 		if !have.IsSecret() || f.declared {
-			near = f.Suggest(name, have.FieldNames())
+			near = f.suggestMember(name, have.FieldNames())
 		}
 		// One of several shapes may be declared, and the name a slip for one of its attributes.
 		f.declared = f.declared || near != "" && have.Field(near).About != nil

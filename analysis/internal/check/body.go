@@ -141,12 +141,14 @@ func (c *bodyChecker) unknownArgument(name syntax.Ident, contents *lang.Body, is
 	near := name.Name
 	if isBlock {
 		f.explain("It is a block, which is written without the equals sign.")
+	} else if !c.mayCompare(len(contents.Args)) {
+		near = ""
 	} else {
 		candidates := contents.ArgNames()
 		if c.file.Dialect == syntax.JSON {
 			candidates = append(candidates, contents.BlockNames()...)
 		}
-		near = f.Suggest(name, candidates)
+		near = f.suggestMember(name, candidates)
 	}
 	c.weighUnknown(f, contents, name.Name, near)
 }

@@ -54,6 +54,13 @@ func (c *evaluator) infer(expr syntax.Expr) *types.Type {
 	case *syntax.Paren:
 		return c.eval(expr.Inner)
 	case *syntax.Tuple:
+		if len(expr.Elements) > limit.TypeParts {
+			// No type can hold them, so each is only checked.
+			for _, element := range expr.Elements {
+				c.eval(element)
+			}
+			return types.UnknownBecause(types.TooLarge)
+		}
 		items := make([]*types.Type, len(expr.Elements))
 		for i, element := range expr.Elements {
 			items[i] = c.eval(element)

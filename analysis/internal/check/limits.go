@@ -25,7 +25,10 @@ func (c *evaluator) noteOutgrown(expr syntax.Expr) {
 
 // maySuggest reports whether a misspelt name may still be compared with all the module's declarations.
 // With thousands of each, that would take minutes.
-func (c *Checker) maySuggest() bool {
-	c.compared += len(c.Module.Decls)
+func (c *Checker) maySuggest() bool { return c.mayCompare(len(c.Module.Decls)) }
+
+// mayCompare is maySuggest for any number of candidates.
+func (c *Checker) mayCompare(candidates int) bool {
+	c.compared += candidates
 	return c.compared <= limit.Suggestions
 }

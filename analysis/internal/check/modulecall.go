@@ -149,6 +149,9 @@ func (c *declChecker) inputs(child *Result) map[string]*types.Type {
 			c.file = c.decl.FileOf(attribute, c.decl.File)
 			values[attribute.Name.Name] = c.peek(attribute.Value)
 		} else if meta, _ := lang.Module.Blocks["module"].Body.Arg(attribute.Name.Name); meta == nil {
+			if !c.mayCompare(len(child.Inputs().Args)) {
+				continue
+			}
 			// A misspelt input leaves another at its default, which is the same mistake.
 			if near := diag.Nearest(attribute.Name.Name, child.Inputs().ArgNames()); near != "" && values[near] == nil {
 				values[near] = failed

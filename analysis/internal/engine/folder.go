@@ -15,6 +15,7 @@ import (
 	"tfls/analysis/internal/files/ignore"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
+	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parallel"
 	"tfls/analysis/internal/parse"
@@ -69,6 +70,7 @@ func (s *Snapshot) parseAll(f *folder, names []string) []*parse.Result {
 		}
 		if work := s.refresh(file, filepath.Join(f.dir, name)); work != nil {
 			stale = append(stale, work)
+			f.dropIfHuge(file)
 		}
 	}
 	parallel.Each(len(stale), runtime.GOMAXPROCS(0), func(i int) { stale[i]() })
@@ -87,6 +89,15 @@ func (s *Snapshot) parseAll(f *folder, names []string) []*parse.Result {
 		s.Workspace.weigh(f, bytes)
 	}
 	return results
+}
+
+// dropIfHuge frees all that was made from a huge JSON file that has changed. None of
+// its tree can be reused, and keeping the old version beside the new would double the memory.
+func (f *folder) dropIfHuge(file *parsedFile) {
+	if file.result != nil && file.result.File.Dialect == syntax.JSON && len(file.content.Text) > limit.CachedSourceBytes {
+		file.result, f.modules = nil, nil
+		f.checked.Store(nil)
+	}
 }
 
 // refresh returns the work that makes a file current, or nil if it is.
@@ -134,6 +145,10 @@ func parseByKind(path, text string, previous *parse.Result) *parse.Result {
 	case kind.Role == source.Other || kind.Role == source.Template:
 		return parse.Template(path, text)
 	case kind.JSON:
+		if kind.Role == source.Config && len(text) > limit.LargeFile {
+			// Its module parses it again, once it knows the providers.
+			return parse.JSONHeaders(path, text, module.Guide(nil, cmp.Or(kind.Language.Body, lang.Unknown)))
+		}
 		return parse.JSON(path, text, module.Guide(nil, cmp.Or(kind.Language.Body, lang.Unknown)))
 	}
 	return parse.Native(path, text, previous)

@@ -55,12 +55,17 @@ func (s *Snapshot) resolveCall(ctx context.Context, m *module.Module, call *modu
 
 func (s *Snapshot) sourceRequest(ctx context.Context, m *module.Module, call *module.Decl, setting *Setting) SourceRequest {
 	recorder := &sourceRecorder{s.host(ctx, m.Dir, setting), SourceRequest{Caller: m.Dir, Name: call.Name}}
-	if literal := literalSource(call); source.IsLocal(literal) {
-		recorder.request.Source = literal
+	if literal := literalSource(call); literal != "" && (source.IsLocal(literal) || hasLiteralVersion(call)) {
+		recorder.request.Source, recorder.request.Version = literal, module.StringArgument(call.Body, "version")
 	} else {
 		check.New(ctx, check.Input{Module: m, Host: recorder}).TypeOf(call)
 	}
 	return recorder.request
+}
+
+// hasLiteralVersion reports whether a call's version needs no evaluation.
+func hasLiteralVersion(call *module.Decl) bool {
+	return call.Body.Attribute("version") == nil || module.StringArgument(call.Body, "version") != ""
 }
 
 // literalSource returns a call's source, or "" if that is no plain string.

@@ -25,6 +25,7 @@ type pulumiRun struct {
 type pulumiFolder struct {
 	program    *pulumi.Program
 	unreadable []diag.Diagnostic
+	reads      []string
 }
 
 // Pulumi returns the checked Pulumi YAML program of a folder, or nil if it has none.
@@ -77,6 +78,7 @@ func (s *Snapshot) loadPulumi(dir string, names []string) (found pulumiFolder) {
 			found.unreadable = append(found.unreadable, s.unreadable(path, err).Diagnostics...)
 		}
 	}
+	found.reads = s.readSDKs(dir, run.texts)
 	f := s.folder(dir)
 	f.mu.Lock()
 	last := f.pulumi
@@ -95,9 +97,29 @@ func (s *Snapshot) loadPulumi(dir string, names []string) (found pulumiFolder) {
 	return found
 }
 
+// readSDKs adds the texts that declare a project's packages, and returns their folders. One that cannot be read pins nothing.
+func (s *Snapshot) readSDKs(dir string, texts map[string]string) (folders []string) {
+	top := filepath.Join(dir, pulumi.SDKFolder)
+	if !s.View.IsDir(top) {
+		return nil
+	}
+	for _, below := range append(s.View.Subfolders(top), ".") {
+		folder := filepath.Join(top, below)
+		folders = append(folders, folder)
+		names, _ := s.View.List(folder)
+		for _, name := range names {
+			if path := filepath.Join(folder, name); filepath.Ext(name) == ".yaml" {
+				texts[path], _ = s.View.Read(path)
+			}
+		}
+	}
+	return folders
+}
+
 // checkPulumi adds the diagnostics of a folder's Pulumi files.
 func (s *Snapshot) checkPulumi(dir string, report *Report) {
 	found := s.pulumiIn(dir)
+	report.Reads = append(report.Reads, found.reads...)
 	for _, d := range found.unreadable {
 		// With no program in sight, only the project's own file could have said that there is one.
 		if found.program != nil || pulumi.IsProjectFile(filepath.Base(d.Path)) {

@@ -12,6 +12,10 @@ const (
 	// CachedSourceBytes bounds the text whose trees and results a workspace keeps between checks,
 	// besides what the open folders need.
 	CachedSourceBytes = 6 << 20
+	// LargeFile is the size past which a file counts as generated, and is handled so as to spare memory.
+	LargeFile = 2 << 20
+	// LargeOutline bounds the outline of a large file, which lists only its top level.
+	LargeOutline = 5000
 	// CachedInstances bounds the per-call results kept for one module, besides those that a cached caller uses.
 	CachedInstances = 32
 )

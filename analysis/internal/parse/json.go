@@ -43,7 +43,12 @@ func (noGuide) Inside(string, []string, string) Guide { return nil }
 func (noGuide) Reading(string) Reading                { return AsTemplate }
 
 // JSON parses a file in Terraform's JSON syntax. Digests are comparable only under one guide.
-func JSON(path, text string, guide Guide) *Result {
+func JSON(path, text string, guide Guide) *Result { return parseJSON(path, text, guide, false) }
+
+// JSONHeaders is JSON for a file that will be parsed again. Of a resource or data block it keeps only the header and the provider.
+func JSONHeaders(path, text string, guide Guide) *Result { return parseJSON(path, text, guide, true) }
+
+func parseJSON(path, text string, guide Guide, onlyHeaders bool) *Result {
 	if refusal, ok := tooLarge(path, text); ok {
 		return refused(text, syntax.JSON, refusal)
 	}
@@ -58,7 +63,7 @@ func JSON(path, text string, guide Guide) *Result {
 			return refused(text, syntax.JSON, refusal)
 		}
 	}
-	l := jsonLowerer{path: path, text: text, diagnostics: diagnostics}
+	l := jsonLowerer{path: path, text: text, diagnostics: diagnostics, onlyHeaders: onlyHeaders}
 	if start > 0 {
 		l.report(diag.Encoding, syntax.Span{End: start}, "a JSON file cannot start with a byte order mark: save it as UTF-8 without one")
 	}
@@ -81,6 +86,7 @@ func JSON(path, text string, guide Guide) *Result {
 type jsonLowerer struct {
 	path, text  string
 	diagnostics []diag.Diagnostic
+	onlyHeaders bool
 }
 
 func (l *jsonLowerer) report(code *diag.Code, span syntax.Span, format string, args ...any) {
@@ -226,12 +232,26 @@ func (l *jsonLowerer) block(parent *syntax.Body, guide Guide, header blockHeader
 		labels[i] = label.Name
 	}
 	inside := guide.Inside(header.blockType.Name, labels, providerOf(value))
+	if name := header.blockType.Name; l.onlyHeaders && value.Kind == jsontree.Object && (name == "resource" || name == "data") {
+		value.Items = onlyKey(value.Items, "provider")
+	}
 	parent.Blocks = append(parent.Blocks, &syntax.Block{
 		Span:   syntax.Span{Start: header.start, End: value.End},
 		Type:   header.blockType,
 		Labels: header.labels,
 		Body:   l.body(value, inside, "the block "+header.blockType.Name),
 	})
+	value.Items = nil // so that the two trees of a large file are never both whole
+}
+
+// onlyKey returns one key of an object's items with its value, if it is there.
+func onlyKey(items []jsontree.Value, name string) []jsontree.Value {
+	for i := 0; i < len(items); i += 2 {
+		if jsonIdent(&items[i]).Name == name {
+			return items[i : i+2]
+		}
+	}
+	return nil
 }
 
 func providerOf(body *jsontree.Value) string {

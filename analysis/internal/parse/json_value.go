@@ -7,6 +7,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/parse/jsontree"
+	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/syntax"
 )
 
@@ -17,7 +18,7 @@ func (l *jsonLowerer) expr(value *jsontree.Value, reading Reading, mayBeBlock bo
 	case jsontree.Bool:
 		return &syntax.Literal{Span: value.Span, Value: cty.BoolVal(value.Raw == "true")}
 	case jsontree.Number:
-		if number, err := cty.ParseNumberVal(value.Raw); err == nil {
+		if number, err := lexical.ParseNumber(value.Raw); err == nil {
 			return &syntax.Literal{Span: value.Span, Value: number}
 		}
 	case jsontree.String:

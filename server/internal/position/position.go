@@ -30,11 +30,37 @@ type Mapper struct {
 	text     string
 	encoding Encoding
 	starts   func() []int // the offset of each line
+	// marks let a conversion far into a long line start nearby. Without them,
+	// converting every token of a one-line JSON file takes quadratic time.
+	marks func() []mark
+}
 
-	// The last conversion, from which the next on the same line counts on. Without
-	// it, converting every token of a one-line JSON file takes quadratic time.
-	mu   sync.Mutex
-	last struct{ offset, line, column int }
+// mark is the start of a character, and its column. There is one about every markSpacing bytes of each line.
+type mark struct{ offset, column int }
+
+const markSpacing = 256
+
+func (m *Mapper) placeMarks() (marks []mark) {
+	for line := range m.starts() {
+		span := m.Line(uint32(line))
+		for at := (mark{offset: span.Start}); span.End-at.offset > markSpacing; {
+			at = m.advance(at, at.offset+markSpacing)
+			marks = append(marks, at)
+		}
+	}
+	return marks
+}
+
+// advance moves along a line to an offset, or to the start of the character that holds it.
+func (m *Mapper) advance(at mark, offset int) mark {
+	for at.offset < offset {
+		size, units := m.measure(at.offset)
+		if at.offset+size > offset {
+			break
+		}
+		at = mark{at.offset + size, at.column + units}
+	}
+	return at
 }
 
 // InEditor maps a text exactly as the client sent it.
@@ -47,7 +73,7 @@ func OnDisk(text string, encoding Encoding) *Mapper {
 
 func newMapper(text string, start int, encoding Encoding) *Mapper {
 	m := &Mapper{text: text, encoding: encoding, starts: sync.OnceValue(func() []int { return lineStarts(text, start) })}
-	m.last.offset = start
+	m.marks = sync.OnceValue(m.placeMarks)
 	return m
 }
 
@@ -111,20 +137,13 @@ func (m *Mapper) Position(offset int) protocol.Position {
 	span := m.Line(uint32(line))
 	offset = min(offset, span.End)
 
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	last := &m.last
-	if last.line != line || last.offset > offset {
-		last.offset, last.line, last.column = span.Start, line, 0
+	from := mark{offset: span.Start}
+	if offset-span.Start > markSpacing {
+		marks := m.marks()
+		after, _ := slices.BinarySearchFunc(marks, offset, func(at mark, offset int) int { return at.offset - offset })
+		from = marks[after-1]
 	}
-	for last.offset < offset {
-		size, units := m.measure(last.offset)
-		if last.offset+size > offset {
-			break
-		}
-		last.offset, last.column = last.offset+size, last.column+units
-	}
-	return protocol.Position{Line: uint32(line), Character: uint32(last.column)}
+	return protocol.Position{Line: uint32(line), Character: uint32(m.advance(from, offset).column)}
 }
 
 // measure returns the length of the character at an offset, in bytes and in the client's units.

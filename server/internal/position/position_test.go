@@ -61,3 +61,18 @@ func TestOrderOfConversionsDoesNotMatter(t *testing.T) {
 		}
 	}
 }
+
+func TestLongLinesConvertInAnyOrder(t *testing.T) {
+	line := strings.Repeat("a😀é", 3*markSpacing)
+	text := line + "\n" + line
+	m := InEditor(text, UTF16)
+	for offset := len(text); offset >= 0; offset-- {
+		start := offset
+		for start < len(text) && text[start]&0xC0 == 0x80 {
+			start--
+		}
+		if back := m.Offset(m.Position(offset)); back != start {
+			t.Fatalf("offset %d comes back as %d, want %d", offset, back, start)
+		}
+	}
+}

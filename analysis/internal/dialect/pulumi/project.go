@@ -18,6 +18,7 @@ type Project struct {
 	settings *yamltree.File // Pulumi.yaml; nil if the program's project is elsewhere
 	program  *yamltree.File // may be the same file
 	stacks   []*yamltree.File
+	sdks     []*yamltree.File // the declarations of packages, which are read but not checked
 }
 
 var projectFiles = []string{"Pulumi.yaml", "Pulumi.yml"}
@@ -48,7 +49,9 @@ func Load(dir string, texts map[string]string) *Project {
 		return nil
 	}
 	for _, path := range slices.Sorted(maps.Keys(texts)) {
-		if isStackFile(filepath.Base(path)) {
+		if isInSDKFolder(dir, path) {
+			p.sdks = append(p.sdks, yamltree.Parse(path, texts[path]))
+		} else if isStackFile(filepath.Base(path)) {
 			p.stacks = append(p.stacks, yamltree.Parse(path, texts[path]))
 		}
 	}

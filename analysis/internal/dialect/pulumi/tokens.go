@@ -140,12 +140,16 @@ func (c *checker) readPins() {
 				need.Parameters = append(need.Parameters, parameter.Text)
 			}
 		}
+		need.Server = entry.Get("pluginDownloadURL").Str()
 		c.pins[need.Name] = need
+	}
+	for _, file := range c.sdks {
+		c.readSDK(file)
 	}
 	for _, resource := range c.section("resources") {
 		name, ok := strings.CutPrefix(resource.Get("type").Str(), providerPrefix)
 		if version := resource.Get("options").Get("version").Str(); ok && version != "" && isTrue(resource.Get("defaultProvider")) {
-			c.pins[name] = Need{Name: name, Version: strings.TrimPrefix(version, "v")}
+			c.pins[name] = Need{Name: name, Version: strings.TrimPrefix(version, "v"), Server: resource.Get("options").Get("pluginDownloadURL").Str()}
 		}
 	}
 }
@@ -153,7 +157,7 @@ func (c *checker) readPins() {
 // need returns what to load for a package, under the options of a resource or invoke.
 func (c *checker) need(name string, options *node) Need {
 	need := c.pins[name]
-	need.Name = name
+	need.Name, need.Server = name, cmp.Or(options.Get("pluginDownloadURL").Str(), need.Server)
 	if version := options.Get("version").Str(); version != "" && len(need.Parameters) == 0 {
 		need.Version = strings.TrimPrefix(version, "v")
 	}

@@ -20,6 +20,8 @@ import (
 type Index struct {
 	Dirs       []string // sorted
 	Unreadable []error  // folders that could not be searched
+	// Forbidden are the folders that the search met and may not read, such as a database's volume.
+	Forbidden []string
 
 	callers    map[string][]string // direct ones
 	computed   map[string]bool     // the folders with a source that is no plain string

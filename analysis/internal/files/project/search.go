@@ -2,6 +2,7 @@ package project
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -50,7 +51,9 @@ func (i *Index) search(ctx context.Context, view *source.View, tops []string, fo
 			if v.hasSource {
 				found[level[n].path] = true
 			}
-			if v.err != nil {
+			if errors.Is(v.err, fs.ErrPermission) && !slices.Contains(tops, level[n].path) {
+				i.Forbidden = append(i.Forbidden, level[n].path)
+			} else if v.err != nil {
 				i.Unreadable = append(i.Unreadable, v.err)
 			}
 			for _, dir := range v.terragrunt {

@@ -29,7 +29,7 @@ var fixers = map[*diag.Code][]fixer{
 
 // guessers give fixes that may help. Each is tried out before it is offered.
 var guessers = map[*diag.Code][]fixer{
-	diag.TypeMismatch:       {dropText, reshape},
+	diag.TypeMismatch:       {dropText, dropBrackets, reshape},
 	diag.InvalidCall:        {dropText, reshape},
 	diag.ImplicitConversion: {dropText, convertExplicitly},
 	diag.InvalidRepetition:  {dropText, makeSet},

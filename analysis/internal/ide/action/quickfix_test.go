@@ -138,6 +138,8 @@ func TestReshape(t *testing.T) {
 		{"Take the first element with [0]", jsonPet(`"prefix": "${var.‸list⟦→[0]⟧}"`)},
 		{"Join the elements with commas", inputs + pet(`prefix = "a-${⟦var.‸list→join(",", var.list)⟧}"`)},
 		{"Encode it with jsonencode()", pet("prefix = ⟦‸{ a = 1 }→jsonencode({ a = 1 })⟧")},
+		{"Read its json", "data \"aws_iam_policy_document\" \"d\" {}\nresource \"aws_iam_policy\" \"p\" {\n  policy = data.aws_iam_policy_document.‸d⟦→.json⟧\n}\n"},
+		{"Remove the brackets", inputs + "resource \"aws_lb\" \"l\" {\n  subnets = ⟦[var.‸list]→var.list⟧\n}\n"},
 		{"Read its id", counted + pet("prefix = random_pet.‸a[0]⟦→.id⟧")},
 		{"Put it in a list", "-- main.tf --\n" + inputs + "-- terraform.tfvars --\nlist = ⟦\"‸a\"→[\"a\"]⟧\n"},
 		{"Put it in a list", "-- main.tf --\n" + inputs + "-- terraform.tfvars.json --\n{\"list\": ⟦\"‸a\"→[\"a\"]⟧}\n"},

@@ -61,6 +61,9 @@ func reshape(s site, d diag.Diagnostic) (fixes []diag.Fix) {
 			fixes = offer("Take the values with values()", s.wrap("values(", ")"))
 		}
 		fixes = append(fixes, offer("Put it in a list", whole.inList())...)
+	case have.Label() != nil && have.Field("json") != nil && want.Kind() == types.String:
+		// A data source that renders a document has an id too, which is only a checksum.
+		return offer("Read its json", s.follow(".json"))
 	case have.Label() != nil && have.Field("id") != nil:
 		return offer("Read its id", s.follow(".id"))
 	}
@@ -68,6 +71,29 @@ func reshape(s site, d diag.Diagnostic) (fixes []diag.Fix) {
 		fixes = append(fixes, offer("Encode it with jsonencode()", s.wrap("jsonencode(", ")"))...)
 	}
 	return fixes
+}
+
+// dropBrackets unwraps a list that is written as the only element of another. The diagnostic is on either.
+func dropBrackets(s site, d diag.Diagnostic) []diag.Fix {
+	if s.expr() == nil || s.span() != d.Span {
+		return nil
+	}
+	if !astutil.Is[*syntax.Tuple](s.Node()) || s.isOnlyElement() {
+		s.Nodes = s.Nodes[:max(len(s.Nodes)-1, 1)]
+	}
+	tuple, ok := s.Node().(*syntax.Tuple)
+	if !ok || len(tuple.Elements) != 1 || edit.HasComment(s.File, tuple.Span, tuple.Elements[0].Range()) {
+		return nil
+	}
+	if inner := s.down(tuple.Elements[0]).unwrapped(); !inner.typeOf(inner.expr()).Kind().IsSequence() {
+		return nil
+	}
+	return offer("Remove the brackets", edit.Replace(s.File, tuple.Span, edit.TextOf(s.File, tuple.Elements[0])))
+}
+
+func (s site) isOnlyElement() bool {
+	tuple, ok := s.Above(1).(*syntax.Tuple)
+	return ok && len(tuple.Elements) == 1
 }
 
 func (s site) inList() []syntax.Edit {

@@ -80,10 +80,20 @@ func treeOf(ctx context.Context, request *Request) *syntax.File {
 
 // hides asks the reader of ignore comments whether an edit has the effect that it is offered for.
 func hides(file *syntax.File, change syntax.Edit, d diag.Diagnostic) bool {
+	// Reading comments is slow, so only the block around the diagnostic is read, or the first for a comment at the top.
+	text := file.Text
+	if blocks := file.Body.Blocks; file.Dialect == syntax.Native && len(blocks) > 0 {
+		i := slices.IndexFunc(blocks, func(block *syntax.Block) bool { return block.Span.Covers(d.Span) })
+		if i > 0 && change.Span.End == 0 {
+			text, d.Span = text[:blocks[0].End], blocks[0].Type.Span
+		} else if start := lexical.LineStart(text, blocks[max(i, 0)].Start); i >= 0 && start <= change.Span.Start {
+			text, d.Span, change.Span = text[start:blocks[i].End], d.Span.Shift(-start), change.Span.Shift(-start)
+		}
+	}
 	if change.Span.End <= d.Span.Start {
 		d.Span = d.Span.Shift(len(change.Text) - (change.Span.End - change.Span.Start))
 	}
-	return ignore.Read(file.Path, edit.Apply(file.Text, 0, []syntax.Edit{change}), false).Hides(d)
+	return ignore.Read(file.Path, edit.Apply(text, 0, []syntax.Edit{change}), false).Hides(d)
 }
 
 // commentLine returns a place on the nearest line, at or above an offset, that does not start inside a string, tag or comment.

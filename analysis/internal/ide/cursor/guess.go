@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"tfls/analysis/diag"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
@@ -12,18 +13,40 @@ import (
 
 // guesses lists the likely attributes of a value whose type does not give them all.
 func (p *probe) guesses(access *syntax.GetAttr, source *types.Type) []Offer {
-	seen := addNew(nil, p.readElsewhere(access))
+	read := p.readElsewhere(access)
+	seen := addNew(nil, read)
 	offers := p.keysOfDefault(access.Source)
 	// What another module or a provider returns has nothing to do with this module's own types.
 	if reason := source.Reason(); source.Kind() == types.Unknown && reason != types.NotInstalled && reason != types.NoSchema &&
 		len(offers) == 0 {
 		offers = p.lookalike(access.Source, seen)
 	}
-	offers = addNew(offers, seen)
+	offers = addNew(offers, withoutSlips(seen, read, slices.Concat(offers, fieldsOf(source, Attribute))))
 	for i := range offers {
 		offers[i].Guess = true
 	}
 	return offers
+}
+
+// withoutSlips drops each name that is read only once, and is a slip for one that is known or is read more often.
+func withoutSlips(seen, read, known []Offer) []Offer {
+	counts := map[string]int{}
+	for _, offer := range read {
+		counts[offer.Name]++
+	}
+	var trusted []string
+	for _, offer := range known {
+		trusted = append(trusted, offer.Name)
+	}
+	for name, count := range counts {
+		if count > 1 {
+			trusted = append(trusted, name)
+		}
+	}
+	return slices.DeleteFunc(seen, func(offer Offer) bool {
+		// Names such as ipv4 and ipv6 differ on purpose.
+		return counts[offer.Name] == 1 && !strings.ContainsAny(offer.Name, "0123456789") && diag.Nearest(offer.Name, trusted) != ""
+	})
 }
 
 // lookalike lists the attributes of the module's object types that best suit how a value is named and used.

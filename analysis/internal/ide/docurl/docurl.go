@@ -37,8 +37,7 @@ func Provided(provider *module.Provider, flavor lang.Flavor, kind module.Kind, t
 	if schema := provider.Choice.Provider; schema != nil {
 		version = cmp.Or(version, schema.Version)
 	}
-	_, page, _ := strings.Cut(typeName, "_")
-	page = url.PathEscape(cmp.Or(page, typeName))
+	page := url.PathEscape(pageOf(kind, typeName))
 	name, section := url.PathEscape(address.Namespace)+"/"+url.PathEscape(address.Name), sections[kind]
 	switch {
 	case address.Namespace == "":
@@ -61,6 +60,27 @@ func Provided(provider *module.Provider, flavor lang.Flavor, kind module.Kind, t
 	return ""
 }
 
+var (
+	// Google documents the IAM resources of one thing together.
+	googleIAM = lazy.Regexp(`^(google_\w+_iam)_(?:audit_config|binding|member|policy)$`)
+	// The pages of its oldest resources keep the provider's name.
+	googlePrefixed = lazy.Regexp(
+		`^google_(?:(?:project|folder|service_account)(?:_iam)?|(?:organization|kms_crypto_key|kms_key_ring)_iam|` +
+			`(?:project|organization)_iam_custom_role|(?:project_|folder_)?organization_policy|project_service|service_account_key)$`,
+	)
+)
+
+func pageOf(kind module.Kind, typeName string) string {
+	if kind == module.Resource && strings.HasPrefix(typeName, "google_") {
+		typeName = googleIAM().ReplaceAllString(typeName, "$1")
+		if googlePrefixed().MatchString(typeName) {
+			return typeName
+		}
+	}
+	_, page, _ := strings.Cut(typeName, "_")
+	return cmp.Or(page, typeName)
+}
+
 func isOpenTofu(host string, flavor lang.Flavor) bool {
 	return host == openTofuRegistry || host == "" && flavor == lang.OpenTofu
 }
@@ -77,7 +97,11 @@ var (
 // It never holds the credentials of a source.
 func Module(source, version string, flavor lang.Flavor) string {
 	if forge := forgeSource().FindStringSubmatch(source); forge != nil {
-		return "https://" + forge[1] + "/" + forge[2]
+		path := strings.Split(forge[2], "/")
+		if forge[1] != "gitlab.com" { // elsewhere groups do not nest, so the rest is a folder
+			path = path[:2]
+		}
+		return "https://" + forge[1] + "/" + strings.TrimSuffix(strings.Join(path, "/"), ".git")
 	}
 	parts := registrySource().FindStringSubmatch(source)
 	if parts == nil {
@@ -89,6 +113,9 @@ func Module(source, version string, flavor lang.Flavor) string {
 	}
 	switch submodule, nested := strings.CutPrefix(parts[3], "modules/"); {
 	case isOpenTofu(host, flavor):
+		if nested {
+			release += "/submodule/" + url.PathEscape(submodule)
+		}
 		return openTofuSite + "/module/" + name + "/" + prefix + release
 	case host != "" && host != terraformRegistry:
 		return ""

@@ -10,6 +10,7 @@ import (
 	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/ide/xref"
+	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 )
@@ -55,8 +56,28 @@ func Outline(ctx context.Context, snapshot *engine.Snapshot, path string) ([]Sym
 		// Its module knows how a JSON file's blocks nest, and renders a template.
 		file = xref.NewProject(ctx, snapshot).Open(path).File
 	}
-	symbols := outline(path, file.Body, ArgumentSymbol, true)
+	body := file.Body
+	if len(file.Text) > limit.LargeFile {
+		body = topLevel(body)
+	}
+	symbols := outline(path, body, ArgumentSymbol, true)
 	return symbols, ctx.Err()
+}
+
+// topLevel returns the first arguments and blocks of a body, emptied.
+func topLevel(body *syntax.Body) *syntax.Body {
+	top := &syntax.Body{}
+	for _, attribute := range body.Attributes[:min(len(body.Attributes), limit.LargeOutline)] {
+		emptied := *attribute
+		emptied.Value = &syntax.Bad{Span: attribute.Value.Range()}
+		top.Attributes = append(top.Attributes, &emptied)
+	}
+	for _, block := range body.Blocks[:min(len(body.Blocks), limit.LargeOutline)] {
+		emptied := *block
+		emptied.Body = &syntax.Body{Span: block.Body.Span}
+		top.Blocks = append(top.Blocks, &emptied)
+	}
+	return top
 }
 
 func outline(path string, body *syntax.Body, arguments SymbolKind, top bool) (symbols []Symbol) {

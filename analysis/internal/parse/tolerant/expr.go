@@ -122,7 +122,7 @@ func (p *parser) number() syntax.Expr {
 		p.report(diag.Limit, digits.start, p.at, "%s", excess)
 		return &syntax.Bad{Span: span}
 	}
-	value, err := cty.ParseNumberVal(digits.text)
+	value, err := lexical.ParseNumber(digits.text)
 	if err != nil {
 		p.fail(digits.start, p.at, "%.40q is not a number: text needs quotes", digits.text)
 		return &syntax.Bad{Span: span}

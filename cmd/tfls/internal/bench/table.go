@@ -42,6 +42,11 @@ func atMost[T time.Duration | megabytes](t *table, times float64, work string, b
 	t.row(fmt.Sprintf("at most %g×", times), ratio <= times, work, baseline, measured, fmt.Sprintf("%.2f×", ratio))
 }
 
+// below adds a row with no baseline.
+func below[T time.Duration | megabytes](t *table, bound T, work string, measured T) {
+	t.row(fmt.Sprint("under ", bound), measured < bound, work, measured)
+}
+
 func (t *table) under(bound megabytes, work string, measured megabytes) {
 	t.row("under "+bound.String(), measured < bound, work, "", measured, "")
 }

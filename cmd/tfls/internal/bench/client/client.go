@@ -24,6 +24,7 @@ type Message struct {
 	Method  string
 	Params  json.RawMessage
 	Result  json.RawMessage
+	Error   json.RawMessage
 	Arrived time.Time `json:"-"` // before it was decoded
 }
 
@@ -54,6 +55,10 @@ var capabilities = json.RawMessage(`{
 
 // Start runs a server and initialises it for a folder.
 func Start(root string, command ...string) (*Client, error) {
+	return start(root, capabilities, command)
+}
+
+func start(root string, capabilities json.RawMessage, command []string) (*Client, error) {
 	c := &Client{Heard: map[string]time.Time{}, process: exec.Command(command[0], command[1:]...), inbox: make(chan frame, 1024)}
 	c.process.Dir = root
 	out, err := c.process.StdoutPipe()
@@ -128,6 +133,12 @@ func (c *Client) send(message Object) error {
 
 func (c *Client) notify(method string, params any) error {
 	return c.send(Object{"method": method, "params": params})
+}
+
+func (c *Client) open(path, text string) error {
+	return c.notify("textDocument/didOpen", Object{"textDocument": Object{
+		"uri": uri(path), "languageId": "terraform", "version": 0, "text": text,
+	}})
 }
 
 // Request returns the answer, whose result is empty if the server refused.

@@ -16,7 +16,7 @@ type Probe struct {
 	client               *Client
 	document             Object
 	line                 int
-	typed                string
+	lead, typed          string // what stands before it on its line, and its own text
 	reference, attribute string
 	version              int
 }
@@ -37,16 +37,14 @@ func (c *Client) Open(path, reference, attribute string) (*Probe, error) {
 	split := len(text)/2 + n + len(blockEnd)
 	head := string(text[:split]) + "locals {\n" + probeLead
 	p := &Probe{client: c, document: Object{"uri": uri(path)}, line: strings.Count(head, "\n"), reference: reference, attribute: attribute}
-	p.typed = p.halfTyped()
-	return p, c.notify("textDocument/didOpen", Object{"textDocument": Object{
-		"uri": uri(path), "languageId": "terraform", "version": 0, "text": head + p.typed + blockEnd + string(text[split:]),
-	}})
+	p.lead, p.typed = probeLead, p.halfTyped()
+	return p, c.open(path, head+p.typed+blockEnd+string(text[split:]))
 }
 
 func (p *Probe) halfTyped() string { return p.reference + "." + p.attribute[:1] }
 
 func (p *Probe) after(text string) Object {
-	return Object{"line": p.line, "character": len(probeLead + text)}
+	return Object{"line": p.line, "character": len(p.lead + text)}
 }
 
 func (p *Probe) retype(text string) error {

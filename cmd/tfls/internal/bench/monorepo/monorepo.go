@@ -2,6 +2,7 @@
 package monorepo
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"math/rand/v2"
@@ -35,6 +36,9 @@ type generator struct {
 	random *rand.Rand
 	parts  map[string][]txtar.File
 	inputs map[string][]string // the optional arguments of each module written so far
+
+	fileLines int               // if set, the length at which main.tf goes on in another file
+	sources   map[string]string // the registry addresses of installed modules, by folder
 
 	owed int // lines that the modules so far fall short by
 	err  error
@@ -94,7 +98,15 @@ func WriteModule(top string, lines int, seed uint64) error {
 // module writes a module, after all those that it calls. With a stage it is a root.
 func (g *generator) module(dir, stage string, callees ...string) {
 	files := map[string][]byte{}
+	mainLines, hasCalls := 0, false
 	add := func(file, text string) {
+		if file == "main.tf" && g.fileLines > 0 {
+			// A call is added line by line, so the calls stay in one file.
+			if part := mainLines / g.fileLines; part > 0 && hasCalls {
+				file = fmt.Sprintf("part%d.tf", part)
+			}
+			mainLines += strings.Count(text, "\n")
+		}
 		files[file] = append(files[file], text...)
 		g.owed -= strings.Count(text, "\n")
 	}
@@ -112,13 +124,13 @@ func (g *generator) module(dir, stage string, callees ...string) {
 	name, environment := `"${var.name}-%s"`, "var.environment"
 	if stage != "" {
 		addPart("root", stage)
-		name, environment = `"`+strings.Split(dir, "/")[1]+`-%s"`, `"`+stage+`"`
+		name, environment = `"`+strings.Split(dir+"/all", "/")[1]+`-%s"`, `"`+stage+`"`
 	}
 	for _, callee := range callees {
 		label := path.Base(callee)
 		source := strings.Repeat("../", strings.Count(dir, "/")+1) + callee
 		if below, isBelow := strings.CutPrefix(callee, dir+"/"); isBelow {
-			source = "./" + below
+			source = cmp.Or(g.sources[callee], "./"+below)
 		}
 		add(
 			"main.tf",
@@ -138,6 +150,7 @@ func (g *generator) module(dir, stage string, callees ...string) {
 		add("main.tf", "}\n\n")
 		add("outputs.tf", fmt.Sprintf("output \"%s_region\" {\n  value = module.%[1]s.tags[\"Region\"]\n}\n\n", label))
 	}
+	hasCalls = true
 	for n := 0; g.owed > 0; n++ {
 		kind := kinds[g.random.IntN(len(kinds))]
 		addPart(kind, fmt.Sprint(kind, n))
