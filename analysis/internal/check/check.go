@@ -20,6 +20,7 @@ package check
 import (
 	"context"
 	"errors"
+	"hash/maphash"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/limit"
@@ -58,6 +59,8 @@ type Input struct {
 	Strict bool
 	// Previous is an earlier result for the same folder whose work may be reused, or nil.
 	Previous *Result
+	// PreviousIsCurrent means that checking the module now would give Previous again.
+	PreviousIsCurrent bool
 
 	// General is set for an instance: the module's general result.
 	General *Result
@@ -121,6 +124,9 @@ func (c *Checker) head(decl *module.Decl) *unit {
 	if u := c.heads[decl.Index]; u != nil {
 		return u
 	}
+	if c.PreviousIsCurrent && c.Previous != nil {
+		return c.Previous.heads[decl.Index]
+	}
 	if c.depth > limit.DependencyDepth || c.ctx.Err() != nil {
 		return &unit{value: types.UnknownBecause(types.TooLarge), variable: untypedVariable}
 	}
@@ -136,9 +142,14 @@ func (c *Checker) head(decl *module.Decl) *unit {
 	return c.heads[decl.Index]
 }
 
+var childSeed = maphash.MakeSeed()
+
 func (c *Checker) body(decl *module.Decl) *unit {
 	head := c.head(decl)
 	given := head.value.Hash() ^ head.repeat.digest()
+	if head.child != nil {
+		given ^= maphash.Comparable(childSeed, head.child)
+	}
 	if old := c.reusable(decl, given, func(r *Result) []*unit { return r.bodies }); old != nil {
 		return old
 	}

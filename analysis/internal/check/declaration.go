@@ -69,7 +69,8 @@ func (c *declChecker) checkBody(head *unit) {
 		c.checkType(def)
 	}
 	if decl.Kind == module.Call {
-		c.unit.volatile = true
+		// The child is part of what the body is given, but the providers that are passed are not among its readings.
+		c.unit.volatile = head.child == nil || decl.Body.Attribute("providers") != nil
 		if head.child != nil {
 			contents = def.Body.With(head.child.Inputs())
 		}

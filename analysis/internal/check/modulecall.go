@@ -27,6 +27,7 @@ func (c *declChecker) callHead() {
 	}
 	if c.isRecording() {
 		c.facts.Children[c.decl] = child
+		return // the head has its value already, and the body records the inputs
 	}
 	label := &types.Label{Name: c.decl.String()}
 	// Two modules may read each other's outputs, so this stands while the inputs are typed.

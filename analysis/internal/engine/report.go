@@ -189,6 +189,7 @@ func (s *Snapshot) checker(ctx context.Context, dir string, setting *Setting) (*
 	input := check.Input{Module: m, Host: s.host(ctx, dir, setting), Strict: setting.Strict}
 	if previous := l.lastGeneral(); previous != nil {
 		input.Previous = previous.result
+		input.PreviousIsCurrent = previous.result.Module == m && previous.seenBy.Load() == s.id
 	}
 	return check.New(ctx, input), nil
 }
