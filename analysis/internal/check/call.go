@@ -50,7 +50,10 @@ func (c *evaluator) call(expr *syntax.Call) *types.Type {
 			"%s", c.Module.Unavailable("a search for null", containsNull))
 		return failed
 	}
-	result, fault := function.Apply(args, rest)
+	if decoded := c.decodeFile(expr, function.Name, args); decoded != nil {
+		return decoded
+	}
+	result, fault := c.apply(function, args, rest)
 	if fault != nil {
 		outer := c.level
 		if rest != nil && fault.Arg >= len(args) {

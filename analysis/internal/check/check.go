@@ -38,7 +38,7 @@ type Host interface {
 	Instance(child *Result, inputs map[string]*types.Type, fanOut int) *Result
 	// Template returns a parsed template file, or nil if it cannot be read.
 	Template(path string) *parse.Result
-	Exists(path string) bool
+	FileHost
 	// WhyAbsent says why the folder of a local source may be missing or empty.
 	WhyAbsent(source string) Absence
 }
@@ -78,6 +78,11 @@ type Checker struct {
 	earlier map[uint64]int // the previous result's declarations, by digest
 	depth   int
 	early   *earlyMode
+
+	// These are made on first use.
+	pathChecker *Checker
+	written     *writtenFiles
+	decoded     map[decoding]*types.Type
 
 	compared int // names, against limit.Suggestions
 }

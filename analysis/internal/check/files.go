@@ -36,20 +36,40 @@ func (c *evaluator) evalEarly(expr syntax.Expr, mode *earlyMode) *types.Type {
 	return twin.eval(expr)
 }
 
-// filePath returns the file that an argument names, if that is known. Anchored
-// means that it is under path.module, so it does not depend on where Terraform runs.
-func (c *evaluator) filePath(arg syntax.Expr) (path string, anchored bool) {
-	dir := filepath.ToSlash(c.Module.Dir)
-	paths := types.ObjectOf(
-		types.Field{Name: "module", Type: types.StringValue(dir)},
+// newPathChecker returns a checker of the same module in which path.module is a constant.
+func (c *Checker) newPathChecker() *Checker {
+	input := c.Input
+	input.Previous = nil
+	checker := New(c.ctx, input)
+	checker.early = &earlyMode{paths: types.ObjectOf(
+		types.Field{Name: "module", Type: types.StringValue(filepath.ToSlash(c.Module.Dir))},
 		types.Field{Name: "root", Type: someString}, types.Field{Name: "cwd", Type: someString},
-	)
-	value := c.evalEarly(arg, &earlyMode{paths: paths})
+	)}
+	return checker
+}
+
+// asPath types an expression again with path.module as a constant, unless its value is known without that.
+func (c *evaluator) asPath(expr syntax.Expr, value *types.Type) *types.Type {
+	if value.IsConstant() || c.isEarly() {
+		return value
+	}
+	if c.pathChecker == nil {
+		c.pathChecker = c.newPathChecker()
+	}
+	c.pathChecker.depth = c.depth
+	return (&evaluator{c.pathChecker, frame{file: c.file, unit: &unit{}, place: c.place, fuel: c.fuel}}).eval(expr)
+}
+
+// filePath returns the file or folder that an argument names, if that is known. Anchored
+// means that it is under path.module, so it does not depend on where Terraform runs.
+func (c *evaluator) filePath(arg syntax.Expr, value *types.Type) (path string, anchored bool) {
+	c.unit.volatile = true
+	value = c.asPath(arg, value)
 	path, ok := value.AsString()
 	switch {
 	case !ok || path == "" || value.IsSecret():
 		return "", false
-	case strings.HasPrefix(path, dir+"/"):
+	case strings.HasPrefix(path+"/", filepath.ToSlash(c.Module.Dir)+"/"):
 		return filepath.Clean(path), true
 	case filepath.IsAbs(path) || strings.HasPrefix(path, "~") || c.isInstance():
 		return "", false
@@ -62,23 +82,29 @@ func (c *evaluator) withFiles(expr *syntax.Call, name string, args []*types.Type
 	if name == "templatestring" {
 		return c.templateString(expr, args, result)
 	}
-	if name != "templatefile" && (!strings.HasPrefix(name, "file") || name == "fileset") || c.templateVars != nil {
+	if name != "templatefile" && !strings.HasPrefix(name, "file") || c.templateVars != nil {
 		return result
 	}
-	path, anchored := c.filePath(expr.Args[0])
+	path, anchored := c.filePath(expr.Args[0], args[0])
 	if path == "" {
 		return result
+	}
+	if name == "fileset" {
+		return c.listFiles(path, args[1], result)
 	}
 	exists := c.Host.Exists(path)
 	if c.isRecording() && exists {
 		c.facts.Files[expr] = path
 	}
 	switch {
-	case !exists && anchored && name == "fileexists":
-		// Only the guard matters here: whether the file is there may change before Terraform runs.
-		return result
+	case name == "fileexists":
+		if (exists || anchored && !c.Module.Generated) && !c.mayChange(path) {
+			return types.BoolValue(exists).Mark(result.Marks())
+		}
 	case !exists && anchored:
 		c.missingFile(expr.Args[0], path)
+	case exists && name == "file":
+		return c.readFile(expr, path, result)
 	case exists && name == "templatefile":
 		if template := c.Host.Template(path); template != nil {
 			return c.render(expr, template, args[1]).Mark(result.Marks())
@@ -88,9 +114,7 @@ func (c *evaluator) withFiles(expr *syntax.Call, name string, args []*types.Type
 }
 
 func (c *evaluator) missingFile(arg syntax.Expr, path string) {
-	if relative, err := filepath.Rel(c.Module.Dir, path); err == nil {
-		path = filepath.ToSlash(relative)
-	}
+	path = c.relativePath(path)
 	// A file is often optional, or made by a build step, so this never decides a try.
 	f := c.reportIfInstantiated(diag.MissingFile, arg.Range(), "there is no file %q in the module's folder", path)
 	f.level++

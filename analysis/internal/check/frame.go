@@ -29,6 +29,8 @@ type frame struct {
 	providerRules lang.Rules
 	// fuel is how many more elements loops may type one by one.
 	fuel int
+	// lastRead lets a decoder see which file its argument read.
+	lastRead fileRead
 	// outgrown means that a type has passed a limit.
 	outgrown bool
 }

@@ -120,7 +120,21 @@ func (c *folderCache) weigh(f *folder, bytes int) {
 		return
 	}
 	c.unlist(f)
-	f.weight = bytes + overhead
+	f.weight = bytes + overhead + f.dataWeight
+	c.markUsed(f)
+	c.evict()
+}
+
+// weighData notes that the text of a folder's data files has grown.
+func (c *folderCache) weighData(f *folder, growth int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.folders[f.dir] != f {
+		return
+	}
+	c.unlist(f)
+	f.dataWeight += growth
+	f.weight += growth
 	c.markUsed(f)
 	c.evict()
 }

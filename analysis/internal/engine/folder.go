@@ -24,16 +24,20 @@ import (
 
 // folder is all that is cached for one folder.
 type folder struct {
-	dir      string
-	weight   int           // guarded by folderCache.mu, like the next
-	listed   *list.Element // nil while it must not be evicted
-	releases atomic.Pointer[releases]
-	checked  atomic.Pointer[folder] // a copy from after its last check, which never changes
+	dir        string
+	weight     int           // guarded by folderCache.mu, like the next two
+	dataWeight int           // the part of the weight that is data files
+	listed     *list.Element // nil while it must not be evicted
+	releases   atomic.Pointer[releases]
+	checked    atomic.Pointer[folder] // a copy from after its last check, which never changes
 
 	mu      sync.Mutex // guards the rest. Nothing that reaches another folder runs under it.
 	files   map[string]*parsedFile
 	modules map[uint64]*loaded // by Setting.digest
 	pulumi  *pulumiRun
+
+	dataMu sync.Mutex
+	data   map[string]dataFile
 }
 
 type parsedFile struct {

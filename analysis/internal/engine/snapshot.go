@@ -26,6 +26,7 @@ type Snapshot struct {
 	settings   sync.Map // folder → *Setting
 	manifests  sync.Map // root → []installedModule
 	choices    sync.Map // folder → func() *choices
+	untracked  sync.Map // folder → the test of project.Untracked
 	legacy     sync.Map // folder → whether it is for Terraform 0.11
 	programs   sync.Map // folder → func() pulumiFolder
 	remoteDirs sync.Map // source and version → the folder in the cache or under another root, or ""

@@ -30,16 +30,28 @@ func EmptySubmodule(view *source.View, path string) string {
 
 // IsGitIgnored reports whether git ignores a path, which need not exist, or a folder that holds it.
 func IsGitIgnored(view *source.View, path string) bool {
-	above := slices.Collect(ancestors(path))
+	r, ignored := gitRules(view, filepath.Dir(path))
+	return ignored || r.leaveOut(path, true)
+}
+
+// Untracked returns a test for the names in a folder that git ignores, or leaves to a submodule that is not checked out.
+func Untracked(view *source.View, dir string) func(name string) bool {
+	r, all := gitRules(view, dir)
+	all = all || EmptySubmodule(view, dir) != ""
+	return func(name string) bool { return all || r.leaveOut(filepath.Join(dir, name), false) }
+}
+
+// gitRules returns git's rules inside a folder, or that it ignores the whole folder.
+func gitRules(view *source.View, dir string) (r rules, ignored bool) {
+	above := slices.Collect(ancestors(filepath.Join(dir, "any")))
 	top := slices.IndexFunc(above, func(folder string) bool { return exists(view, folder, ".git") })
-	var r rules
 	for _, folder := range slices.Backward(above[:top+1]) {
 		if r.leaveOut(folder, true) {
-			return true
+			return r, true
 		}
 		r = r.enter(view, folder, func(name string) bool { return name != config.FileName && exists(view, folder, name) })
 	}
-	return r.leaveOut(path, true)
+	return r, false
 }
 
 // IgnoredModuleFile returns the name of a .tf file that a folder lacks, and that a .gitignore names for that very place, or "".

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"tfls/analysis/internal/engine"
+	"tfls/analysis/internal/files/data"
 	"tfls/analysis/internal/ide/xref"
 	"tfls/analysis/syntax"
 )
@@ -41,6 +42,12 @@ func Definitions(ctx context.Context, snapshot *engine.Snapshot, path string, of
 }
 
 func definitionsOf(p *xref.Project, m xref.Occurrence) (found []Definition) {
+	if field := m.Field(); data.IsKey(field) {
+		path := field.Site.Owner.Path
+		text, _ := p.Snapshot.View.Read(path) // the checker has just read it
+		key := data.KeyOf(field, text)
+		return []Definition{{Location: syntax.Location{Path: path, Span: key}, Whole: key}}
+	}
 	target := m.Target
 	if target.Class == xref.External {
 		if setting, ok := settingOf(p, m); ok {

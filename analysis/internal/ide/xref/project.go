@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"tfls/analysis/internal/engine"
+	"tfls/analysis/internal/files/data"
 	"tfls/analysis/internal/ide/query"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
@@ -45,7 +46,7 @@ func Unquoted(text string, span syntax.Span) syntax.Span {
 
 // Place returns the target that a field was written as: an output or a key. The field may be nil.
 func (p *Project) Place(field *types.Field) (Target, bool) {
-	if field == nil || field.Site.Owner == nil {
+	if field == nil || field.Site.Owner == nil || data.IsKey(field) {
 		return Target{}, false
 	}
 	file := p.Open(field.Site.Owner.Path)
