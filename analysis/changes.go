@@ -3,12 +3,14 @@ package analysis
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/dialect/jinja"
 	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/files/project"
 	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/lang"
 	"tfls/schema"
 )
 
@@ -85,4 +87,17 @@ func (w *Workspace) Keep(dirs []string) { w.engine.Keep(dirs) }
 // It looks at the disk again, except for downloaded modules.
 func (s *Snapshot) AfterEdit(open map[string]string, edited string) *Snapshot {
 	return &Snapshot{s.engine.AfterEdit(open, edited)}
+}
+
+// UntitledName returns a base name for a document that has none, from its language in an editor, such as terraform-vars.
+func UntitledName(editorLanguage string) string {
+	lastWord := editorLanguage[strings.LastIndexByte(editorLanguage, '-')+1:]
+	for _, language := range lang.Languages {
+		for _, file := range language.Files {
+			if file.Editor != "" && file.Editor == lastWord {
+				return "untitled" + file.Suffix
+			}
+		}
+	}
+	return "untitled" + lang.Config.Files[0].Suffix
 }

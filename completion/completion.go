@@ -53,7 +53,7 @@ func (c *Candidate) Manual() string {
 	return (*c.manual)()
 }
 
-// Type spells the candidate's type over several lines, or returns "" if Detail says it all.
+// Type formats the candidate's type over several lines, or returns "" if Detail says it all.
 func (c *Candidate) Type() string {
 	const attributesShown = 24
 	if c.value == nil {

@@ -26,7 +26,7 @@ type publisher struct {
 
 	mu     sync.Mutex // guards the next two
 	cancel context.CancelFunc
-	reads  []string // the folders that the findings rest on, sorted
+	reads  []string // the folders that the findings are based on, sorted
 
 	// Only the job uses the rest.
 	findings   map[string]*findings // by folder

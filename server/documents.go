@@ -74,12 +74,6 @@ func identify(uri string) documentID {
 // unsavedRoot does not exist. Each document that is no file is a module of its own below it.
 var unsavedRoot = filepath.Join(filepath.VolumeName(os.TempDir())+string(filepath.Separator), "tfls-unsaved")
 
-// languageSuffixes gives the kind of an untitled document by the last word of its language, as in terraform-vars.
-var languageSuffixes = map[string]string{
-	"vars": ".tfvars", "json": ".tf.json", "test": ".tftest.hcl", "mock": ".tfmock.hcl", "template": ".tftpl", "jinja": ".tf.j2",
-	"stack": ".tfcomponent.hcl", "deploy": ".tfdeploy.hcl", "search": ".tfquery.hcl",
-}
-
 func pathOfDocument(uri, language string) string {
 	if name, ok := fileuri.Native().Path(uri); ok {
 		return resolveFile(name)
@@ -88,7 +82,7 @@ func pathOfDocument(uri, language string) string {
 	name, _, _ := strings.Cut(id, "?")
 	name = path.Base(name[strings.LastIndexAny(name, `:\`)+1:])
 	if !analysis.IsSource(name) {
-		name = "untitled" + cmp.Or(languageSuffixes[language[strings.LastIndexByte(language, '-')+1:]], ".tf")
+		name = analysis.UntitledName(language)
 	}
 	digest := sha256.Sum256([]byte(id))
 	return filepath.Join(unsavedRoot, fmt.Sprintf("%x", digest[:8]), name)

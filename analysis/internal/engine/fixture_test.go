@@ -188,7 +188,7 @@ func TestEveryExampleDrawsItsCode(t *testing.T) {
 		t.Run(code.Name, func(t *testing.T) {
 			p := analysistest.Write(t, code.Example)
 			if found := checkAll(t, p); !slices.ContainsFunc(found, func(d diag.Diagnostic) bool { return d.Code == code }) {
-				t.Errorf("the example draws only %v", found)
+				t.Errorf("the example reports only %v", found)
 			}
 		})
 	}

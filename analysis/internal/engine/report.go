@@ -55,7 +55,7 @@ func (s *Snapshot) Check(ctx context.Context, dir string) (*Report, error) {
 	return report, ctx.Err()
 }
 
-// checkOtherFiles adds what the files that are no part of the folder's module draw.
+// checkOtherFiles adds the diagnostics of the files outside the folder's module, such as tfvars and tests.
 func (s *Snapshot) checkOtherFiles(ctx context.Context, dir string, names []string, report *Report) error {
 	settings, err := s.Settings(dir)
 	if err != nil {
@@ -105,7 +105,7 @@ func withoutEchoes(outline, findings []diag.Diagnostic, files ...*syntax.File) [
 	})...)
 }
 
-// checkModule adds what a folder's module draws under each of its settings.
+// checkModule adds the diagnostics of a folder's module under each of its settings.
 func (s *Snapshot) checkModule(ctx context.Context, dir string, report *Report) error {
 	settings, err := s.Settings(dir)
 	if err != nil {

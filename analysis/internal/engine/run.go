@@ -21,7 +21,7 @@ type run struct {
 	general *check.Result
 	// questions each report whether a host still gives the answer that this run got.
 	questions []func(*host) bool
-	reads     []string // the other folders that it rests on, sorted
+	reads     []string // the other folders that it is based on, sorted
 	copies    []string // installed folders that it did not read, as they equal some that it did
 	seenBy    atomic.Uint64
 	// settledIn is set for a run that reads only downloaded modules.

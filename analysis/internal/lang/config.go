@@ -25,8 +25,8 @@ var Config = &Language{
 	Name: "a module",
 	Files: []File{
 		{Suffix: ".tf"},
-		{Suffix: ".tf.json", JSON: true},
-		{Suffix: ".tf.j2", Jinja: true},
+		{Suffix: ".tf.json", JSON: true, Editor: "json"},
+		{Suffix: ".tf.j2", Jinja: true, Editor: "jinja"},
 		{Suffix: ".tofu", Hides: ".tf"},
 		{Suffix: ".tofu.json", JSON: true, Hides: ".tf.json"},
 	},

@@ -41,6 +41,8 @@ type File struct {
 	Jinja  bool // rendered before it is read
 	// Hides is set for a file that only OpenTofu reads: it replaces the one with this suffix.
 	Hides string
+	// Editor is the last word of what editors call the language, as in terraform-vars. It selects the pattern for an untitled document.
+	Editor string
 }
 
 // Matches reports whether a base name fits the pattern.
@@ -101,18 +103,18 @@ func (l *Language) Allows(blockType, name string) bool {
 }
 
 // Template is the language of the files that templatefile renders. Its only names are those that a call gives it.
-var Template = &Language{Name: "a template", Files: []File{{Suffix: ".tftpl"}}, Functions: funcs.Builtin}
+var Template = &Language{Name: "a template", Files: []File{{Suffix: ".tftpl", Editor: "template"}}, Functions: funcs.Builtin}
 
 // Of the files of Terraform Stacks, only the syntax is known.
 var (
-	Stack      = syntaxOnly("a stack", ".tfcomponent.hcl", ".tfstack.hcl")
-	Deployment = syntaxOnly("a deployment", ".tfdeploy.hcl")
+	Stack      = syntaxOnly("a stack", "stack", ".tfcomponent.hcl", ".tfstack.hcl")
+	Deployment = syntaxOnly("a deployment", "deploy", ".tfdeploy.hcl")
 )
 
-func syntaxOnly(name string, suffixes ...string) *Language {
+func syntaxOnly(name, editor string, suffixes ...string) *Language {
 	language := &Language{Name: name, Roots: configRoots, Bare: ResourceKind, Functions: funcs.Builtin}
 	for _, suffix := range suffixes {
-		language.Files = append(language.Files, File{Suffix: suffix})
+		language.Files = append(language.Files, File{Suffix: suffix, Editor: editor})
 	}
 	return language
 }

@@ -8,7 +8,7 @@ import (
 // Query is the language of the files that terraform query reads, together with the configuration of their folder.
 var Query = &Language{
 	Name:  "a query file",
-	Files: []File{{Suffix: ".tfquery.hcl"}, {Suffix: ".tfquery.json", JSON: true}},
+	Files: []File{{Suffix: ".tfquery.hcl", Editor: "search"}, {Suffix: ".tfquery.json", JSON: true}},
 	Body: &Body{Blocks: blocks{
 		"list": {
 			Declares: ListKind, Labels: typeAndName, Provided: true, Section: schema.ListResource, Body: list, Wrap: listWith,

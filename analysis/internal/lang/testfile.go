@@ -9,7 +9,7 @@ import (
 // Tfvars is the language of variables files. It has a module's names only so as to say that they cannot be used.
 var Tfvars = &Language{
 	Name:  "a variables file",
-	Files: []File{{Suffix: ".tfvars"}, {Suffix: ".tfvars.json", JSON: true}},
+	Files: []File{{Suffix: ".tfvars", Editor: "vars"}, {Suffix: ".tfvars.json", JSON: true}},
 	Body:  Values, Roots: configRoots, Bare: ResourceKind, Functions: funcs.Builtin,
 }
 
@@ -17,7 +17,7 @@ var Tfvars = &Language{
 var Test = &Language{
 	Name: "a test file",
 	Files: []File{
-		{Suffix: ".tftest.hcl"},
+		{Suffix: ".tftest.hcl", Editor: "test"},
 		{Suffix: ".tftest.json", JSON: true},
 		{Suffix: ".tofutest.hcl", Hides: ".tftest.hcl"},
 		{Suffix: ".tofutest.json", JSON: true, Hides: ".tftest.json"},
@@ -35,7 +35,7 @@ var Test = &Language{
 // Mock is the language of mock files.
 var Mock = &Language{
 	Name:  "a mock file",
-	Files: []File{{Suffix: ".tfmock.hcl"}, {Suffix: ".tfmock.json", JSON: true}},
+	Files: []File{{Suffix: ".tfmock.hcl", Editor: "mock"}, {Suffix: ".tfmock.json", JSON: true}},
 	Body:  MockFile, Roots: configRoots, Bare: ResourceKind, Functions: funcs.Builtin,
 }
 

@@ -45,7 +45,7 @@ type Address struct {
 	Type, Name string
 }
 
-// String spells the address as a reference does.
+// String formats the address as a reference does.
 func (a Address) String() string {
 	text := a.Kind.Prefix()
 	for _, part := range [...]string{a.Type, a.Name} {

@@ -145,7 +145,7 @@ func (l *jsonLowerer) body(value *jsontree.Value, guide Guide, what string) *syn
 			l.blocks(body, guide, blockHeader{blockType: name, missing: count, start: key.Start}, value)
 			continue
 		}
-		mayBeBlock := count == UnknownKey && (value.Kind >= jsontree.Array || value.Kind == jsontree.Null)
+		mayBeBlock := count == UnknownKey && (value.Kind == jsontree.Array || value.Kind == jsontree.Object || value.Kind == jsontree.Null)
 		attribute := &syntax.Attribute{
 			Span:  syntax.Span{Start: key.Start, End: value.End},
 			Name:  name,

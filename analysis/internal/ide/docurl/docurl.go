@@ -1,4 +1,4 @@
-// Package docurl knows where providers and modules are documented. It only spells addresses.
+// Package docurl knows where providers and modules are documented. It only builds addresses.
 package docurl
 
 import (
