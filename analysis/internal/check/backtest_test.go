@@ -3,15 +3,19 @@
 package check
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 
 	"tfls/analysis/diag"
 	"tfls/schema"
+	"tfls/schema/rule"
 )
 
-// backtest takes a built-in release as the newest, and counts the names that later ones add and that would be errors.
+// backtest takes a built-in release as the newest, and counts the names or values that later ones add and that would be errors.
 type backtest struct {
 	earlier       []*schema.Provider
 	kind          schema.Kind
@@ -31,10 +35,14 @@ func (b *backtest) judge(known []string, typeName string, path ...string) {
 	if slices.ContainsFunc(b.earlier, func(release *schema.Provider) bool { return release.Has(b.kind, typeName, path...) }) {
 		what = dated
 	}
+	b.count(what, name+"~"+near)
+}
+
+func (b *backtest) count(what claim, example string) {
 	b.added++
 	if severityOf(schema.Beyond, what) == diag.Error {
 		b.errors++
-		b.examples[name+"~"+near] = true
+		b.examples[example] = true
 	}
 }
 
@@ -59,15 +67,80 @@ func (b *backtest) compare(known, later *schema.Block, typeName string, path []s
 	}
 }
 
-// The providers release a minor version about weekly, so five known releases span a year or more.
-const releasesInAYear = 5
+// compareRules judges each value that the later rules name, or have as a bound, and that the known rules refuse.
+func (b *backtest) compareRules(known, later *rule.Block, seen map[[2]*rule.Block]bool) {
+	if known == nil || later == nil || seen[[2]*rule.Block{known, later}] {
+		return
+	}
+	seen[[2]*rule.Block{known, later}] = true
+	for name, old := range known.Values {
+		for _, value := range notableValues(later.Value(name)) {
+			r := refusal{rule: old, failed: old.Failed(value), pieces: []string{value}}
+			if r.failed != nil && later.Value(name).Failed(value) == nil {
+				b.count(r.claim(r.nearest()), name+"="+value[:min(len(value), 30)])
+			}
+		}
+	}
+	for name, inner := range known.Blocks {
+		b.compareRules(inner, later.Nested(name), seen)
+	}
+}
 
-func TestBacktestOfNames(t *testing.T) {
+func notableValues(value *rule.Value) []string {
+	if value == nil {
+		return nil
+	}
+	values := value.Choices()
+	for _, test := range value.Tests {
+		for _, bound := range []*float64{test.Min, test.Max} {
+			if bound != nil && test.Kind == rule.Range {
+				values = append(values, strconv.FormatFloat(*bound, 'f', -1, 64))
+			} else if bound != nil && test.Kind == rule.Length && *bound < 1e6 {
+				values = append(values, strings.Repeat("a", int(*bound)))
+			}
+		}
+	}
+	return values
+}
+
+// aYearOn returns the first release that is a year or more after the first one, or else the newest.
+// These providers have a minor version about every week, and a major one every year or two.
+func aYearOn(releases []*schema.Provider) *schema.Provider {
+	const weeks = 52
+	var major, minor int
+	_, _ = fmt.Sscanf(releases[0].Version, "%d.%d", &major, &minor)
+	passed := 0
+	for _, release := range releases {
+		lastMajor, lastMinor := major, minor
+		_, _ = fmt.Sscanf(release.Version, "%d.%d", &major, &minor)
+		if major != lastMajor {
+			lastMinor = 0
+		}
+		passed += minor - lastMinor
+		if passed >= weeks {
+			return release
+		}
+	}
+	return releases[len(releases)-1]
+}
+
+func TestBacktest(t *testing.T) {
 	for _, name := range []string{"aws", "azurerm", "google"} {
 		releases := schema.BuiltInReleases(schema.Address{Namespace: "hashicorp", Name: name})
-		b := backtest{examples: map[string]bool{}}
+		b, values := backtest{examples: map[string]bool{}}, backtest{examples: map[string]bool{}}
+		probed := slices.DeleteFunc(slices.Clone(releases), func(release *schema.Provider) bool {
+			return !slices.ContainsFunc(release.Names(schema.Resource)[:50], func(name string) bool { return release.Rules(schema.Resource, name) != nil })
+		})
+		for i, known := range probed[:len(probed)-1] {
+			later := aYearOn(probed[i:])
+			for _, kind := range []schema.Kind{schema.Resource, schema.DataSource} {
+				for _, typeName := range known.Names(kind) {
+					values.compareRules(known.Rules(kind, typeName), later.Rules(kind, typeName), map[[2]*rule.Block]bool{})
+				}
+			}
+		}
 		for i, known := range releases[:len(releases)-1] {
-			later := releases[min(i+releasesInAYear, len(releases)-1)]
+			later := aYearOn(releases[i:])
 			b.earlier, b.seen = releases[:i], map[[2]*schema.Block]bool{}
 			for _, b.kind = range []schema.Kind{schema.Resource, schema.DataSource} {
 				typeNames := known.Names(b.kind)
@@ -81,7 +154,8 @@ func TestBacktestOfNames(t *testing.T) {
 			}
 		}
 		t.Logf("%s: %d of %d added names would be errors: %v", name, b.errors, b.added, slices.Sorted(maps.Keys(b.examples)))
-		if b.added == 0 || b.errors*200 >= b.added {
+		t.Logf("%s: %d of %d added values would be: %v", name, values.errors, values.added, slices.Sorted(maps.Keys(values.examples)))
+		if b.added == 0 || (b.errors+values.errors)*200 >= b.added+values.added {
 			t.Errorf("%s: that is not under 0.5%%", name)
 		}
 	}
