@@ -11,37 +11,73 @@ import (
 	"tfls/schema"
 )
 
-// narrowed returns a module's setting under the version constraints of the modules that it calls and of each chain of
-// its callers. With no lock file, they are all that says which release of a provider will run. The result is the
-// setting itself where they change nothing, and has at least one element.
-func (s *Snapshot) narrowed(setting *Setting, result *check.Result, report *Report) (settings []*Setting) {
+// underCallers returns a module's setting under the version constraints of each chain of its callers, if the module
+// leaves the release of a provider open. With no lock file, constraints are all that says which release will run.
+func (s *Snapshot) underCallers(dir string, setting *Setting) []*Setting {
+	index := s.IndexFor(dir)
+	if len(setting.locks) > 0 || !slices.ContainsFunc(index.Callers(dir), index.BoundsProvider) {
+		return []*Setting{setting}
+	}
+	_, m, err := s.load(dir, setting)
+	if err != nil || !leavesReleaseOpen(m) {
+		return []*Setting{setting}
+	}
+	return constrained(setting, s.callerRequirements(dir, setting), func(chain []check.Requirement) map[schema.Address][]string {
+		return decisiveConstraints(setting.Library, m, append(check.OwnRequirements(m), chain...), false)
+	})
+}
+
+// narrowed is underCallers for a module that has been checked. It adds the constraints of the modules that it calls.
+// A module with faults also takes those of its callers where it has an upper bound of its own, since theirs may be lower.
+func (s *Snapshot) narrowed(setting *Setting, result *check.Result, report *Report) []*Setting {
 	if len(setting.locks) > 0 {
 		return []*Setting{setting}
 	}
 	m := result.Module
 	isFaulted := slices.ContainsFunc(result.Diagnostics, func(d diag.Diagnostic) bool { return d.Severity <= diag.Warning })
 	var chains [][]check.Requirement
-	// Reading the callers takes time, so it is done only where they are likely to matter.
-	if isFaulted || leavesReleaseOpen(m) {
-		chains = s.callerRequirements(m.Dir, setting, report)
+	if isFaulted || len(setting.constraints) > 0 || leavesReleaseOpen(m) {
+		callers := s.IndexFor(m.Dir).Callers(m.Dir)
+		report.Reads = append(report.Reads, callers[:min(len(callers), limit.Neighbours)]...)
+		if isFaulted && m.Root && len(callers) > 0 {
+			called := *setting
+			called.called = true
+			setting = called.sealed()
+		}
 	}
-	isCalled := isFaulted && m.Root && len(chains) > 0
+	if isFaulted && len(setting.constraints) == 0 {
+		chains = s.callerRequirements(m.Dir, setting)
+	}
+	return constrained(setting, chains, func(chain []check.Requirement) map[schema.Address][]string {
+		all := slices.Concat(result.Requirements, chain)
+		for address, texts := range setting.constraints {
+			for _, text := range texts {
+				all = append(all, check.Requirement{Constraint: module.Constraint{Text: text}, Address: address})
+			}
+		}
+		return decisiveConstraints(setting.Library, m, all, isFaulted)
+	})
+}
+
+// constrained returns the distinct settings that the constraints of some chains lead to. There is at least one.
+func constrained(setting *Setting, chains [][]check.Requirement, added func([]check.Requirement) map[schema.Address][]string) (all []*Setting) {
 	if len(chains) == 0 {
 		chains = append(chains, nil)
 	}
 	for _, chain := range chains {
 		next := setting
-		constraints := decisiveConstraints(setting.Library, result, slices.Concat(result.Requirements, chain), isFaulted)
-		if len(constraints) > 0 || isCalled {
+		if constraints := added(chain); len(constraints) > 0 {
 			changed := *setting
-			changed.constraints, changed.called = constraints, isCalled
+			changed.constraints = map[schema.Address][]string{}
+			maps.Copy(changed.constraints, setting.constraints)
+			maps.Copy(changed.constraints, constraints)
 			next = changed.sealed()
 		}
-		if len(settings) < maxSettings/2 && !slices.ContainsFunc(settings, func(other *Setting) bool { return other.digest == next.digest }) {
-			settings = append(settings, next)
+		if len(all) < maxSettings/2 && !slices.ContainsFunc(all, func(other *Setting) bool { return other.digest == next.digest }) {
+			all = append(all, next)
 		}
 	}
-	return settings
+	return all
 }
 
 // leavesReleaseOpen reports whether a module uses a changing provider and sets no upper bound on it.
@@ -56,11 +92,10 @@ func leavesReleaseOpen(m *module.Module) bool {
 }
 
 // callerRequirements returns, for each outermost caller of a folder, its constraints and those of the callers below it.
-func (s *Snapshot) callerRequirements(dir string, setting *Setting, report *Report) [][]check.Requirement {
+func (s *Snapshot) callerRequirements(dir string, setting *Setting) [][]check.Requirement {
 	index := s.IndexFor(dir)
 	callers := index.Callers(dir)
 	callers = callers[:min(len(callers), limit.Neighbours)]
-	report.Reads = append(report.Reads, callers...)
 	byOutermost := map[string][]check.Requirement{}
 	for _, caller := range callers {
 		var own []check.Requirement
@@ -90,7 +125,7 @@ func (s *Snapshot) ownRequirements(dir string, setting *Setting) []check.Require
 
 // decisiveConstraints keeps the constraints on each provider for which they lead to another schema.
 // Leaving the others out lets modules share the results of those that they call.
-func decisiveConstraints(library *schema.Library, result *check.Result, all []check.Requirement, isFaulted bool) map[schema.Address][]string {
+func decisiveConstraints(library *schema.Library, m *module.Module, all []check.Requirement, isFaulted bool) map[schema.Address][]string {
 	constraints := map[schema.Address][]string{}
 	for address, rs := range byProvider(all) {
 		if rs.allowed().IsEmpty() {
@@ -102,9 +137,9 @@ func decisiveConstraints(library *schema.Library, result *check.Result, all []ch
 			return choice.Provider != wanted.Provider || choice.Standing != wanted.Standing
 		}
 		// A called module with no constraint of its own gives outputs of the wrong release's types.
-		isDecisive := isFaulted && result.Module.Calls > 0 && differs(library.Choose(schema.Request{Address: address}))
-		for _, own := range result.Module.Providers {
-			isDecisive = isDecisive || own.Request.Address == address && !result.Module.Legacy && differs(own.Choice)
+		isDecisive := isFaulted && m.Calls > 0 && differs(library.Choose(schema.Request{Address: address}))
+		for _, own := range m.Providers {
+			isDecisive = isDecisive || own.Request.Address == address && !m.Legacy && differs(own.Choice)
 		}
 		if isDecisive {
 			constraints[address] = texts

@@ -46,14 +46,14 @@ func (s *Snapshot) Settings(dir string) ([]*Setting, error) {
 	}
 	var settings []*Setting
 	for _, root := range s.rootsOf(dir) {
-		if len(settings) == maxSettings/2 {
+		if len(settings) >= maxSettings/2 {
 			break
 		}
 		setting := s.underRoot(base, root)
 		if !slices.ContainsFunc(settings, func(other *Setting) bool {
 			return maps.Equal(other.locks, setting.locks) && slices.Equal(other.installed, setting.installed)
 		}) {
-			settings = append(settings, setting.sealed())
+			settings = append(settings, s.underCallers(dir, setting.sealed())...)
 		}
 	}
 	s.settings.Store(dir, settings)
