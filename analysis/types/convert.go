@@ -266,7 +266,7 @@ func setMarks(t *Type) *Type {
 	return t.Mark(lifted)
 }
 
-// setOf keeps a set's members only when they are constants, whose order and repeats can be told.
+// setOf keeps a set's members only when their order and repeats can be told: they are constants, or there is one.
 func setOf(elem *Type, items []*Type) *Type {
 	list := ListOf(elem).WithItems(items)
 	marks := list.deep & (Sensitive | Ephemeral | AfterApply)
@@ -280,6 +280,9 @@ func setOf(elem *Type, items []*Type) *Type {
 		if value, ok := list.Value(); ok {
 			return FromValue(cty.SetVal(value.AsValueSlice())).Mark(marks)
 		}
+	}
+	if len(items) == 1 && list.depth <= limit.SetDepth {
+		return SetOf(elem).WithItems(items).Mark(marks)
 	}
 	return SetOf(elem).Mark(marks)
 }

@@ -127,6 +127,7 @@ func (c *evaluator) afterIndex(source, key *types.Type, step *syntax.Index, faul
 		}
 		c.afterRead(source, syntax.Ident{Span: span, Name: name}, step.Source, fault)
 	default:
+		c.checkCountBound(source, key, step)
 		if _, listed := source.Items(); !listed || !key.IsConstant() || !source.IsNotNull() {
 			c.risks++
 		}

@@ -35,7 +35,7 @@ type Host interface {
 	// Its error is one of those below, or says why the folder cannot be read.
 	Child(call, source, version string) (*Result, error)
 	// Instance types a child for one call's inputs.
-	Instance(child *Result, inputs map[string]*types.Type, fanOut int) *Result
+	Instance(child *Result, given Given, fanOut int) *Result
 	// Template returns a parsed template file, or nil if it cannot be read.
 	Template(path string) *parse.Result
 	FileHost
@@ -78,6 +78,8 @@ type Checker struct {
 	earlier map[uint64]int // the previous result's declarations, by digest
 	depth   int
 	early   *earlyMode
+	// assumption is set for an instance that tries one case of a condition.
+	assumption *assumption
 
 	// These are made on first use.
 	pathChecker *Checker
@@ -101,6 +103,7 @@ type unit struct {
 	child    *Result // the general result of a call's module
 	given    uint64  // a digest of what it was handed, beyond what it read
 	reads    []read
+	indexed  items // those that read count.index
 	findings []finding
 	stats    Stats
 	// volatile means that it depends on more than its text and its readings.

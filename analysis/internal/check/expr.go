@@ -31,6 +31,11 @@ func (c *evaluator) eval(expr syntax.Expr) *types.Type {
 }
 
 func (c *evaluator) infer(expr syntax.Expr) *types.Type {
+	if c.assumption != nil {
+		if value := c.assumption.valueAt(expr); value != nil {
+			return value
+		}
+	}
 	if c.Module.Legacy {
 		if value := c.inferLegacy(expr); value != nil {
 			return value

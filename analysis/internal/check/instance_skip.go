@@ -15,11 +15,14 @@ func (c *declChecker) unaffectedItems(head *unit) items {
 		return 0
 	}
 	general, repeat := c.General.bodies[c.decl.Index], c.General.heads[c.decl.Index].repeat
-	// Unlike count, for_each hands values to the body.
+	// for_each hands values to the body, in which nothing tracks them.
 	if general.volatile || len(general.findings) > 0 || repeat.forEach != nil && repeat.digest() != head.repeat.digest() {
 		return 0
 	}
 	unaffected := ^items(0)
+	if repeat.digest() != head.repeat.digest() {
+		unaffected &^= general.indexed
+	}
 	for _, r := range general.reads {
 		if unaffected&r.by != 0 && !c.stillHolds(r) {
 			unaffected &^= r.by

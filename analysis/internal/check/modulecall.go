@@ -37,7 +37,8 @@ func (c *declChecker) callHead() {
 		return
 	}
 	repeat.bindAny(c)
-	instance := c.Host.Instance(child, c.inputs(child), c.fanOutPerCall())
+	given := Given{Values: c.inputs(child), Workspace: c.Workspace, Deferred: c.Deferred || c.dependsOnResource()}
+	instance := c.Host.Instance(child, given, c.fanOutPerCall())
 	c.unit.value = repeat.instances(instance.Outputs.WithLabel(label))
 	if !known {
 		c.level++
@@ -171,15 +172,9 @@ func (c *declChecker) reportInstanceFailure(failure Failure) {
 			span = attribute.Value.Range()
 		}
 	}
-	code, verb := diag.ModuleFault, "fails with these inputs"
-	if failure.Code == diag.FailedCondition || failure.Code == diag.KnownAfterApply {
-		code, verb = failure.Code, "cannot take these inputs"
-	}
-	f := c.reportIfReached(code, span, "%s %s: %s", c.decl.Address, verb, failure.Summary).explain(failure.Detail)
-	f.relate(failure.Location, failure.Summary)
-	if failure.Code == diag.ModuleFault {
-		f.Related = append(f.Related, failure.Related...)
-	}
+	d := failure.AtCaller(syntax.Location{Path: c.file.Path, Span: span}, c.decl.String())
+	f := c.reportIfReached(d.Code, span, "")
+	f.Diagnostic = d
 	c.blameInput(f, failure)
 }
 

@@ -259,5 +259,9 @@ func (r repetition) run(c *declChecker, pass func()) {
 		if c.noInstances {
 			c.demoteWithoutInstances(mark)
 		}
+		if some && r.count != nil {
+			count, _ := r.count.AsInt()
+			c.runByIndex(count, pass)
+		}
 	}
 }

@@ -19,10 +19,28 @@ func (c *declChecker) resourceHead() {
 	if c.decl.Kind == module.Ephemeral {
 		instance = instance.Mark(types.Ephemeral)
 	}
+	if c.decl.Kind == module.Data && c.Deferred {
+		instance = readDuringApply(instance)
+	}
 	c.unit.value = c.unit.repeat.instances(instance)
 	if c.decl.Kind == module.Resource && c.decl.Type == "terraform_data" && instance.Kind() == types.Object {
 		c.unit.value = c.unit.repeat.instances(c.withStoredInput(instance))
 	}
+}
+
+// readDuringApply marks what a data source's provider fills in.
+func readDuringApply(instance *types.Type) *types.Type {
+	fields, all := instance.Fields()
+	if !all {
+		return instance
+	}
+	fields = slices.Clone(fields)
+	for i, field := range fields {
+		if about := field.About; about != nil && about.Computed && !about.Optional {
+			fields[i].Type = field.Type.Mark(types.AfterApply)
+		}
+	}
+	return types.ObjectOf(fields...).WithLabel(instance.Label()).Mark(instance.Marks())
 }
 
 // withStoredInput gives terraform_data's input and output the type of what it is given.

@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lang"
@@ -29,6 +30,8 @@ type Result struct {
 	inputs        *lang.Body
 	useOnce       sync.Once
 	use           *providerUse
+
+	missingInstances atomic.Pointer[[]diag.Diagnostic]
 }
 
 // Stats counts references by whether their type is known.

@@ -6,6 +6,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -76,6 +77,9 @@ func (c *Checker) failures(result *Result) (failures []Failure) {
 			}
 			if !known[f.Location] {
 				known[f.Location] = true
+				if f.Code == diag.KnownAfterApply && c.Deferred {
+					f.explain("With depends_on, a module's data sources are read only during apply.")
+				}
 				decl := c.Module.Decls[i%len(result.heads)]
 				failures = append(failures, Failure{f.Diagnostic, c.inputsBehind(decl, u, f.Location), f.correction})
 			}
@@ -141,6 +145,19 @@ func (c *evaluator) inWorkspace(object *types.Type) *types.Type {
 	}
 	fields, _ := object.Fields()
 	return types.ObjectOf(append(slices.Clone(fields), types.Field{Name: "workspace", Type: types.StringValue(c.Workspace)})...)
+}
+
+// dependsOnResource reports whether the current call's depends_on names a resource that is certain to have an instance.
+func (c *declChecker) dependsOnResource() (depends bool) {
+	if attribute := c.enter("depends_on"); attribute != nil {
+		c.eachReference(attribute.Value, func(r resolve.Reference) {
+			if r.Decl != nil && r.Decl.Kind == module.Resource {
+				some, known := c.head(r.Decl).repeat.presence()
+				depends = depends || some && known
+			}
+		})
+	}
+	return depends
 }
 
 // FileValues returns the value that a variables file gives each variable. One that

@@ -63,8 +63,11 @@ func (v *Variable) marked(value *types.Type) *types.Type {
 	return value.UnmarkDeep(types.Ephemeral)
 }
 
-// inputDigest tells apart the values that a variable is given.
+// inputDigest tells apart what an instance gives a declaration, other than through those that it reads.
 func (c *Checker) inputDigest(decl *module.Decl) uint64 {
+	if c.Deferred && decl.Kind == module.Data || c.assumption != nil && c.assumption.holders[decl] {
+		return 1
+	}
 	if decl.Kind != module.Variable || !c.isInstance() {
 		return 0
 	}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"context"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -52,10 +53,10 @@ func (f *valuesFile) isNamed(name string) bool {
 	return slices.Contains(strings.Split(path, "/"), name)
 }
 
-// checkEnvironments returns the faults that only the module's own scenarios meet.
+// checkEnvironments returns the faults that only some inputs meet: those of the module's own scenarios, or those that its conditions test for.
 func (h *host) checkEnvironments(general *check.Result, report *Report) ([]diag.Diagnostic, error) {
 	var outcomes []*Outcome
-	for _, scenario := range h.environments(general, report) {
+	for _, scenario := range h.environments(general.Module, general, report) {
 		outcome, err := h.outcome(general, scenario)
 		if err != nil {
 			return nil, err
@@ -63,12 +64,52 @@ func (h *host) checkEnvironments(general *check.Result, report *Report) ([]diag.
 		outcomes = append(outcomes, outcome)
 		report.Reads = append(report.Reads, outcome.Reads...)
 	}
-	return atFaults(outcomes), nil
+	found := atFaults(outcomes)
+	for _, d := range general.MissingInstances(h.ctx, h) {
+		// A scenario that meets the fault says more.
+		if !slices.ContainsFunc(found, func(other diag.Diagnostic) bool { return other.Path == d.Path && d.Span.Touches(other.Span.Start) }) {
+			found = append(found, d)
+		}
+	}
+	return found, nil
+}
+
+// Environment is a checker of a root in one of its scenarios.
+type Environment struct {
+	Name    string
+	Checker *check.Checker
+}
+
+// Environments returns a checker for each scenario of a folder's module. Each types only what it is asked about.
+func (s *Snapshot) Environments(ctx context.Context, dir string) (environments []Environment) {
+	settings, err := s.Settings(dir)
+	if err != nil {
+		return nil
+	}
+	h := s.host(ctx, dir, settings[0])
+	_, m, err := s.load(dir, h.setting)
+	if err != nil {
+		return nil
+	}
+	scenarios := h.environments(m, nil, &Report{})
+	if len(scenarios) == 0 {
+		return nil
+	}
+	r, err := h.general()
+	if err != nil {
+		return nil
+	}
+	for _, scenario := range scenarios {
+		input := instanceOf(r.result, scenario.Given, rootFanOut(r.result))
+		input.Host, input.Strict = h, h.setting.Strict
+		environments = append(environments, Environment{scenario.Name, check.New(ctx, input)})
+	}
+	return environments
 }
 
 // environments returns the scenarios of the host's module, and notes the folders that were searched for them.
-func (h *host) environments(general *check.Result, report *Report) []*Scenario {
-	m := general.Module
+// The general result may be nil.
+func (h *host) environments(m *module.Module, general *check.Result, report *Report) []*Scenario {
 	if m.Legacy || m.Templates != nil || len(m.Files) == 0 {
 		return nil
 	}

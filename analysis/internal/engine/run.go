@@ -11,7 +11,6 @@ import (
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse"
-	"tfls/analysis/types"
 )
 
 // run is a result, with the questions that the checker asked on the way to it.
@@ -38,8 +37,6 @@ type host struct {
 	caller   *host
 	top      string // the folder at which the check began
 	depth    int
-
-	workspace string
 
 	questions []func(*host) bool
 	reads     []string
@@ -149,7 +146,6 @@ func (l *loaded) lastGeneral() *run {
 
 // instance checks the host's module for what one call or other scenario gives it.
 func (h *host) instance(general *check.Result, given check.Given, fanOut int) (*run, error) {
-	h.workspace = given.Workspace
 	key := given.Digest()
 	if general.Module.Calls > 0 {
 		key += uint64(fanOut)
@@ -159,12 +155,16 @@ func (h *host) instance(general *check.Result, given check.Given, fanOut int) (*
 	if h.holds(r, general.Module, general) {
 		return r, nil
 	}
-	r, err := h.check(check.Input{Module: general.Module, Previous: general, General: general, Given: given, FanOut: fanOut})
+	r, err := h.check(instanceOf(general, given, fanOut))
 	if err != nil {
 		return nil, err
 	}
 	instances.put(key, r)
 	return r, nil
+}
+
+func instanceOf(general *check.Result, given check.Given, fanOut int) check.Input {
+	return check.Input{Module: general.Module, Previous: general, General: general, Given: given, FanOut: fanOut}
 }
 
 // Child implements check.Host.
@@ -210,9 +210,9 @@ func (h *host) child(call, from, constraint string) (dirs []string, r *run, err 
 }
 
 // Instance implements check.Host.
-func (h *host) Instance(child *check.Result, inputs map[string]*types.Type, fanOut int) *check.Result {
+func (h *host) Instance(child *check.Result, given check.Given, fanOut int) *check.Result {
 	dir := child.Module.Dir
-	r, err := h.below(dir).instance(child, check.Given{Values: inputs, Workspace: h.workspace}, fanOut)
+	r, err := h.below(dir).instance(child, given, fanOut)
 	// This is asked after the question about the child, so the child is known to be the same.
 	h.questions = append(h.questions, func(later *host) bool { return r != nil && later.below(dir).holds(r, child.Module, child) })
 	if err != nil {

@@ -44,6 +44,8 @@ type describer struct {
 	project *xref.Project
 	offset  int
 	place   resolve.Place
+	// environments returns the scenarios of the site's module.
+	environments func() []engine.Environment
 }
 
 // At describes what is at an offset. It returns nil where there is nothing to say.
@@ -51,6 +53,7 @@ func At(ctx context.Context, snapshot *engine.Snapshot, path string, offset int)
 	project := xref.NewProject(ctx, snapshot.WithFocus(path, offset))
 	site := project.SiteAt(project.Open(path), offset)
 	q := &describer{Site: site, project: project, offset: offset, place: site.Place()}
+	q.environments = func() []engine.Environment { return snapshot.Environments(ctx, site.Module.Dir) }
 	hover := q.describe()
 	if hover != nil {
 		hover.Flags = distinct(hover.Flags)
@@ -81,6 +84,7 @@ func (q *describer) describe() *Hover {
 			if m.Role == xref.Declares {
 				hover.Span = m.Span
 			}
+			q.showEnvironments(hover, m)
 			q.noteEnclosingTemplate(hover)
 			return hover
 		}

@@ -1,0 +1,52 @@
+package hover_test
+
+import (
+	"strings"
+	"testing"
+)
+
+const environments = `
+-- .tfls.hcl --
+workspaces = ["prod"]
+-- dev.tfvars --
+size = 1
+pin = "hunter2"
+db = { password = "hunter2" }
+-- test.tfvars --
+size = 1
+-- prod.tfvars --
+size = 3
+-- variables.tf --
+variable "size" { type = number }
+variable "pin" { sensitive = true }
+variable "db" {}
+variable "unset" { default = 1 }
+-- main.tf --
+`
+
+func TestHoverShowsEachEnvironment(t *testing.T) {
+	for text, want := range map[string]string{
+		"locals { a = var.‸size }":                            "var.size: number\n# dev.tfvars, test.tfvars\n= 1\n# prod.tfvars\n= 3|",
+		"locals { ‸a = var.size * 2 }":                        "local.a: number\n# dev.tfvars, test.tfvars\n= 2\n# prod.tfvars\n= 6|",
+		"locals {\n a = { n = var.size }\n b = local.a.‸n\n}": "local.a.n: number\n# dev.tfvars, test.tfvars\n= 1\n# prod.tfvars\n= 3|",
+		`locals { ‸a = "x-${terraform.workspace}" }`:          "local.a: string\n# prod.tfvars\n= \"x-prod\"|",
+		"locals { ‸a = 1 }":                                   "local.a: number = 1|",
+		"locals { ‸a = var.unset }":                           "local.a: any|",
+	} {
+		if got := hoverText(t, environments+text); !strings.HasPrefix(got, want) {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestHoverHidesSecretsOfEnvironments(t *testing.T) {
+	for _, text := range []string{"var.‸pin", "var.‸db", "var.db.‸password", "[var.pin, var.db]", "lower(var.db.password)", `"x${var.pin}"`} {
+		name := "‸a"
+		if strings.Contains(text, "‸") {
+			name = "a"
+		}
+		if got := hoverText(t, environments+"locals { "+name+" = "+text+" }"); got == "" || strings.Contains(got, "hunter2") {
+			t.Errorf("%s: got %q", text, got)
+		}
+	}
+}
