@@ -168,6 +168,10 @@ func (st *state) foldersToWatch(reads []string) []string {
 	if cache := st.options.CacheDir; cache != "" { // `tfls schema sync` may run in a terminal
 		folders = append(folders, cache)
 		_ = filepath.WalkDir(cache, func(path string, entry fs.DirEntry, _ error) error {
+			// A downloaded module never changes, and a new one comes with an entry beside these folders.
+			if entry != nil && (entry.Name() == "packages" || entry.Name() == "staging") && filepath.Base(filepath.Dir(path)) == "v1" {
+				return fs.SkipDir
+			}
 			if entry != nil && entry.IsDir() {
 				folders = append(folders, path)
 			}

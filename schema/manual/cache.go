@@ -59,9 +59,7 @@ func Find(cacheDir string, address schema.Address, release string, kind schema.K
 	if text == nil {
 		return nil
 	}
-	page := parse(string(text))
-	page.Release = release
-	return page
+	return parse(string(text))
 }
 
 // nearestRelease returns the oldest cached release that is not older than the wanted one, which

@@ -11,7 +11,6 @@ const maxParagraphBytes = 2000
 
 // Page is the documentation of one type.
 type Page struct {
-	Release string // of the provider
 	Summary string // the first paragraph
 
 	entries map[string][]*entry // by name
@@ -97,10 +96,13 @@ func (p *Page) find(path []string, isRead bool) (best *entry) {
 		}
 	}
 	// A name that the page has once is the wanted one, unless its place says that it belongs to another block.
-	if best == nil && len(candidates) == 1 && candidates[0].scope != nil && !p.namesBlock(candidates[0].scope) {
-		return candidates[0]
+	if best != nil || len(candidates) != 1 || candidates[0].scope == nil {
+		return best
 	}
-	return best
+	if only := candidates[0]; !p.namesBlock(only.scope) && !slices.ContainsFunc(only.paths, func(steps []string) bool { return len(steps) > 1 }) {
+		return only
+	}
+	return nil
 }
 
 // namesBlock reports whether a scope is that of something which the page lists.

@@ -128,6 +128,14 @@ func introducesBlock(line string) bool {
 	return strings.HasSuffix(line, ":") && strings.Contains(line, "`") && strings.Contains(line, " block")
 }
 
+// isCondition reports whether a sentence names a value, and no block: "If `mode` is set, the following is valid too:".
+func isCondition(line string) bool {
+	beforeName, _, _ := strings.Cut(strings.ToLower(line), "`")
+	return !strings.Contains(line, "` block") && slices.ContainsFunc(strings.Fields(beforeName), func(word string) bool {
+		return word == "if" || word == "when"
+	})
+}
+
 // readParagraph follows sentences such as "The `rule` block supports:" and "The following arguments are optional:".
 func (p *parser) readParagraph(line string) {
 	p.open = nil
@@ -140,6 +148,7 @@ func (p *parser) readParagraph(line string) {
 	named := newScope(line, p.anchor)
 	p.anchor = ""
 	switch {
+	case isCondition(line): // it adds to the block at hand
 	case len(named.paths) > 0 || named.words != "" && strings.Contains(line, " block"):
 		named.outer = slices.Clone(p.headings)
 		p.scope = named

@@ -141,6 +141,9 @@ func (c *evaluator) afterRead(source *types.Type, name syntax.Ident, from syntax
 		return
 	}
 	field := source.Field(name.Name)
+	if field == nil && isStateOutputs(source) {
+		c.reportMissingOutput(source, name)
+	}
 	if field == nil || field.Optional || !source.IsNotNull() {
 		c.risks++
 	}

@@ -39,6 +39,8 @@ type Host interface {
 	// Template returns a parsed template file, or nil if it cannot be read.
 	Template(path string) *parse.Result
 	FileHost
+	// StateWriter returns the root module that writes a state, or nil. The result is nil too if that root is being checked.
+	StateWriter(StateRequest) (*module.Module, *Result)
 	// WhyAbsent says why the folder of a local source may be missing or empty.
 	WhyAbsent(source string) Absence
 }

@@ -50,16 +50,11 @@ func (c *Checker) outputs() *types.Type {
 		if decl.Kind != module.Output || decl.Shadowed {
 			continue
 		}
-		field := types.Field{Name: decl.Name}
+		var field types.Field
 		if c.isInstance() && c.General.Outputs.Field(decl.Name) != nil {
 			field = *c.General.Outputs.Field(decl.Name)
 		} else {
-			field.Site = types.Site{Owner: decl.Owner(), Span: decl.NameAt().Span.Shift(-decl.Span().Start)}
-			field.About = &types.About{
-				Description: module.StringArgument(decl.Body, "description"),
-				Deprecated:  module.StringArgument(decl.Body, "deprecated") != "",
-				Computed:    true,
-			}
+			field = outputField(decl)
 		}
 		field.Type = c.head(decl).value
 		fields = append(fields, field)
@@ -68,4 +63,16 @@ func (c *Checker) outputs() *types.Type {
 		return types.CollectionOf(types.Dict, failed).WithFields(fields, false)
 	}
 	return types.ObjectOf(fields...)
+}
+
+// outputField describes an output, all but its type.
+func outputField(decl *module.Decl) types.Field {
+	field := types.Field{Name: decl.Name}
+	field.Site = types.Site{Owner: decl.Owner(), Span: decl.NameAt().Span.Shift(-decl.Span().Start)}
+	field.About = &types.About{
+		Description: module.StringArgument(decl.Body, "description"),
+		Deprecated:  module.StringArgument(decl.Body, "deprecated") != "",
+		Computed:    true,
+	}
+	return field
 }

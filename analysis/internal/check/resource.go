@@ -26,6 +26,9 @@ func (c *declChecker) resourceHead() {
 	if c.decl.Kind == module.Resource && c.decl.Type == "terraform_data" && instance.Kind() == types.Object {
 		c.unit.value = c.unit.repeat.instances(c.withStoredInput(instance))
 	}
+	if c.decl.Kind == module.Data && c.decl.Type == lang.RemoteState && instance.Kind() == types.Object {
+		c.unit.value = c.unit.repeat.instances(c.withStateOutputs(instance))
+	}
 }
 
 // readDuringApply marks what a data source's provider fills in.

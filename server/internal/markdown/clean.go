@@ -68,7 +68,11 @@ func (w rewriter) inlines(parent ast.Node) string {
 	var written, pending strings.Builder
 	// Neighbouring pieces of text are escaped together, since what Escape does depends on the characters around.
 	flush := func() {
-		written.WriteString(w.escape(pending.String()))
+		if written.Len() == 0 {
+			written.WriteString(w.escape(pending.String()))
+		} else {
+			written.WriteString(w.escape("," + pending.String())[1:]) // the comma says that no line starts here
+		}
 		pending.Reset()
 	}
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {

@@ -29,6 +29,9 @@ type callees struct {
 	dirs     []string
 	computed bool
 	bounded  bool // the module may set an upper bound on a provider's version
+
+	backendFiles []string
+	readsState   bool
 }
 
 func (s callScanner) scan(dir string) (found callees) {
@@ -43,6 +46,11 @@ func (s callScanner) scan(dir string) (found callees) {
 			found.dirs = append(found.dirs, s.view.LocalDir(dir, address))
 		}
 		found.computed = found.computed || computed
+		signs := stateSignsIn(text)
+		found.readsState = found.readsState || signs.reads
+		if signs.backend != "" && source.KindOf(name).Role == source.Config {
+			found.backendFiles = append(found.backendFiles, filepath.Join(dir, name))
+		}
 		found.bounded = found.bounded || boundsProvider(text)
 	}
 	if found.computed {
@@ -128,8 +136,10 @@ func inModuleBlock(text string, offsets []int) bool {
 }
 
 // SameCalls reports whether two texts name the same local sources, and both or neither compute one or bound a provider.
+// They must also say the same about state, which is the other way that one folder reaches another.
 func SameCalls(a, b string) bool {
 	localA, computedA := sourcesIn(a)
 	localB, computedB := sourcesIn(b)
-	return slices.Equal(localA, localB) && computedA == computedB && boundsProvider(a) == boundsProvider(b)
+	return slices.Equal(localA, localB) && computedA == computedB &&
+		stateSignsIn(a) == stateSignsIn(b) && boundsProvider(a) == boundsProvider(b)
 }

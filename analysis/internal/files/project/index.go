@@ -28,6 +28,7 @@ type Index struct {
 	bounded    map[string]bool     // the folders that may set an upper bound on a provider's version
 	roots      map[string]bool
 	terragrunt map[string]bool
+	states     states
 	cores      int      // that building it may use
 	rootsOf    sync.Map // folder → []string, since each edit asks again
 }
@@ -105,6 +106,10 @@ func (i *Index) follow(ctx context.Context, scanner callScanner, reached map[str
 			if found.computed {
 				i.computed[wave[n]] = true
 			}
+			if found.readsState {
+				i.states.readers = append(i.states.readers, wave[n])
+			}
+			i.states.backendFiles = append(i.states.backendFiles, found.backendFiles...)
 			for _, callee := range found.dirs {
 				i.callers[callee] = append(i.callers[callee], wave[n])
 				if !reached[callee] {

@@ -24,7 +24,7 @@ type Found struct {
 	Namesakes []Occurrence
 	// Files are those that were searched.
 	Files []*engine.Inspection
-	// Carriers are the folders in which a target output may travel inside the value of its whole module.
+	// Carriers are the folders in which a target output may travel inside the value of its whole module or state.
 	Carriers []string
 }
 
@@ -104,7 +104,7 @@ func (s *search) anyTarget(test func(Target) bool) bool {
 
 func (s *search) declarations(dir string, from *engine.Inspection) {
 	if s.anyTarget(func(t Target) bool { return t.Kind == module.Output }) {
-		s.Carriers = s.carriers(dir, from)
+		s.Carriers = append(s.carriers(dir, from), s.stateReaders(dir)...)
 	}
 	for _, carrier := range s.Carriers {
 		s.folder(carrier, true)
@@ -161,6 +161,15 @@ func (p *Project) carriers(dir string, from *engine.Inspection) []string {
 	}
 	maps.DeleteFunc(carriers, func(_ string, carries bool) bool { return !carries })
 	return slices.Sorted(maps.Keys(carriers))
+}
+
+// stateReaders returns the folders that read a root's state, and those that they may hand its outputs to.
+func (p *Project) stateReaders(dir string) (dirs []string) {
+	for _, reader := range p.Snapshot.StateReaders(p.Ctx, dir) {
+		dirs = append(append(dirs, reader), p.Snapshot.Index.Callers(reader)...)
+	}
+	slices.Sort(dirs)
+	return slices.DeleteFunc(slices.Compact(dirs), func(dir string) bool { return p.CheckerOf(dir) == nil })
 }
 
 // calls reports whether a chain of module calls leads from one folder to another.

@@ -127,6 +127,8 @@ func lookup(c call) (*types.Type, *Fault) {
 	found, certain := lookupMember(mapping, key)
 	if found != nil {
 		found = partOf(mapping, found)
+	} else if mapping.Marks()&types.Outdated != 0 && fallback != nil {
+		return types.UnknownBecause(types.Dynamic).Mark(marks), nil // the real value may have the key
 	}
 	if !certain {
 		found = types.Join(found, fallback)
