@@ -93,18 +93,19 @@ func (c *declChecker) checkType(def *lang.Block) {
 		return
 	}
 	f := c.report(diag.UnknownType, label.Span, "the provider %q has no %s type %q", c.decl.Provider.Name, c.decl.Kind.Noun(), label.Name)
-	near := ""
+	absent := lang.SourceOf(choice).OfType(def.Section, label.Name)
+	// A type of another release, or of another kind of block, is no slip for one that looks like it.
+	isReal := absent.History().First != ""
 	for _, other := range [...]string{"resource", "data", "ephemeral"} {
-		if section := lang.Module.Blocks[other].Section; near == "" && choice.Provider.Block(section, label.Name) != nil {
+		if choice.Provider.Block(lang.Module.Blocks[other].Section, label.Name) != nil {
 			f.explain("It has one for a " + other + " block.")
-			near = label.Name
+			isReal = true
+			break
 		}
 	}
-	if near == "" {
+	near := ""
+	if !isReal {
 		near = f.Suggest(label, choice.Provider.Names(def.Section))
-	} else {
-		// Providers often add a data source for a resource that they have, so this is no slip.
-		near = ""
 	}
-	f.basedOnAbsence(lang.SourceOf(choice).OfType(def.Section, label.Name), label.Name, near)
+	f.basedOnAbsence(absent, label.Name, near)
 }

@@ -28,7 +28,10 @@ func blocksToArgument(s site, d diag.Diagnostic) []diag.Fix {
 	if !ok {
 		return nil
 	}
-	return safeIf(d.Severity == diag.Error, offer("Make it an argument", edit.Tidy(s.File, edits)))
+	// The blocks of a provider that nothing uses yet get only a warning, but are just as wrong.
+	source := s.Facts.Bodies[body].Source
+	isCertain := d.Severity == diag.Error || source != nil && source.ListsKeys()
+	return safeIf(isCertain, offer("Make it an argument", edit.Tidy(s.File, edits)))
 }
 
 // argumentForBlocks finds the argument with a block type's name or, if the provider removed that name, with its plural.
