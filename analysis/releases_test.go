@@ -33,3 +33,22 @@ resource "aws_eip" "a" {}
 		t.Errorf("got %v, %v", value, err)
 	}
 }
+
+func TestLowerBoundHintFollowsEdits(t *testing.T) {
+	files := analysistest.Write(t, "-- main.tf --\n")
+	workspace, err := analysis.NewWorkspace(files.Options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const queue = "resource \"aws_sqs_queue\" \"a\" {\n  region = \"eu-west-1\"\n}\n"
+	for i, step := range []struct {
+		bound string
+		hints int
+	}{{"6.0", 0}, {"5.0", 1}, {"5.1", 1}, {"6.0", 0}} {
+		text := "terraform {\n  required_providers { aws = \">= " + step.bound + "\" }\n}\n" + queue
+		report, err := workspace.Snapshot(map[string]string{filepath.Join(files.Dir, "main.tf"): text}).Check(t.Context(), files.Dir)
+		if err != nil || len(report.Diagnostics) != step.hints {
+			t.Fatalf("step %d: got %+v, %v", i, report, err)
+		}
+	}
+}

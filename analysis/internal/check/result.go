@@ -26,6 +26,7 @@ type Result struct {
 
 	strict        bool
 	heads, bodies []*unit
+	lowerBounds   lowerBounds
 	inputsOnce    sync.Once
 	inputs        *lang.Body
 	useOnce       sync.Once

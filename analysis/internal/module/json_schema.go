@@ -71,7 +71,7 @@ func (m *Module) Inside(outer *lang.Body, blockType, label, provider string) *la
 
 // InsideBlock is Inside for a block whose body has been read.
 func (m *Module) InsideBlock(outer *lang.Body, blockType, label string, body *syntax.Body) *lang.Body {
-	return m.Inside(outer, blockType, label, providerName(label, body))
+	return m.Inside(outer, blockType, label, ProviderName(label, body))
 }
 
 func (g guide) Reading(key string) parse.Reading {

@@ -219,8 +219,8 @@ func ProviderRef(expr syntax.Expr) (name, alias syntax.Ident) {
 	return name, alias
 }
 
-// providerName returns the local name of the provider that a resource's type and body select.
-func providerName(typeName string, body *syntax.Body) string {
+// ProviderName returns the local name of the provider that a resource's type and body select.
+func ProviderName(typeName string, body *syntax.Body) string {
 	if attribute := body.Attribute("provider"); attribute != nil {
 		if name, _ := ProviderRef(attribute.Value); name.Name != "" {
 			return name.Name
@@ -239,7 +239,7 @@ func (m *Module) implyProviders(file *syntax.File, block *syntax.Block, language
 	switch kind := language.KindOf(block.Type.Name); {
 	case len(block.Labels) == 0:
 	case kind.HasType():
-		m.provider(providerName(block.Label(0), block.Body))
+		m.provider(ProviderName(block.Label(0), block.Body))
 	case kind == Check:
 		for _, nested := range block.Body.Blocks {
 			m.implyProviders(file, nested, language)
@@ -265,7 +265,7 @@ func (m *Module) assignProviders() {
 	for _, decl := range m.Decls {
 		switch {
 		case decl.Kind.HasType():
-			decl.Provider = m.Providers[providerName(decl.Type, decl.Body)]
+			decl.Provider = m.Providers[ProviderName(decl.Type, decl.Body)]
 		case decl.Kind == ProviderConfig:
 			decl.Provider = m.Providers[decl.Type]
 		}
