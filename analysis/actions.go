@@ -9,6 +9,7 @@ import (
 	"tfls/analysis/internal/dialect/nickel"
 	"tfls/analysis/internal/ide/action"
 	"tfls/analysis/internal/ide/convert"
+	"tfls/analysis/internal/ide/refactor"
 	"tfls/analysis/syntax"
 )
 
@@ -21,6 +22,7 @@ var actionProviders = []action.Provider{
 	action.Unwrap,
 	action.ExtractLocal,
 	action.InlineLocal,
+	refactor.Actions,
 	action.AllSafeFixes,
 }
 
@@ -38,7 +40,7 @@ type FileOperation = action.FileOperation
 
 // ActionKinds lists the kinds that actions have.
 func ActionKinds() []ActionKind {
-	return []ActionKind{action.QuickFix, action.Extract, action.Inline, action.Rewrite, action.Source, action.FixAll}
+	return []ActionKind{action.QuickFix, action.Extract, action.Inline, action.Move, action.Rewrite, action.Source, action.FixAll}
 }
 
 // Actions lists what can be done at a cursor or selection: of all kinds, or only of the given ones and those below them.

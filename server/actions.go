@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"go.lsp.dev/protocol"
 
@@ -41,6 +42,12 @@ func (r *request) actions(ctx context.Context, params *protocol.CodeActionParams
 }
 
 func codeActions(ctx context.Context, r *request, params *protocol.CodeActionParams) ([]protocol.CodeAction, error) {
+	// For a client that cannot resolve an action, refactorings are worked out here, and they must see every caller.
+	if !r.resolvesEdits() && params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic {
+		if _, err := r.indexedAnew(ctx); err != nil {
+			return nil, err
+		}
+	}
 	actions, err := r.actions(ctx, params)
 	if err != nil {
 		return nil, err
@@ -51,18 +58,25 @@ func codeActions(ctx context.Context, r *request, params *protocol.CodeActionPar
 	for _, action := range actions {
 		one := r.codeAction(action)
 		switch {
-		case action.Later != nil && r.client.lists("textDocument.codeAction.resolveSupport.properties", "edit"):
+		case action.Later != nil && r.resolvesEdits():
 			one.Data, err = json.Marshal(params)
 		case action.Later != nil && params.Context.TriggerKind == protocol.CodeActionTriggerKindAutomatic:
 			continue
 		default:
 			one.Edit, err = r.editOf(ctx, action)
 		}
+		if err != nil && r.client.has("textDocument.codeAction.disabledSupport") {
+			one.Disabled.Reason, err = err.Error(), nil
+		}
 		if err == nil {
 			converted = append(converted, one)
 		}
 	}
 	return append(converted, r.getActions(ctx, params)...), ctx.Err()
+}
+
+func (r *request) resolvesEdits() bool {
+	return r.client.lists("textDocument.codeAction.resolveSupport.properties", "edit")
 }
 
 // codeAction converts all of an action but its edit.
@@ -84,6 +98,12 @@ func resolveCodeAction(ctx context.Context, r *request, unresolved *protocol.Cod
 	var params protocol.CodeActionParams
 	if err := rpc.Decode(unresolved.Data, &params); err != nil {
 		return nil, err
+	}
+	// A refactoring must see every caller of the module.
+	if unresolved.Kind != nil && strings.HasPrefix(string(*unresolved.Kind), string(protocol.CodeActionKindRefactor)) {
+		if _, err := r.indexedAnew(ctx); err != nil {
+			return nil, err
+		}
 	}
 	actions, err := r.actions(ctx, &params)
 	if err != nil {

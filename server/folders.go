@@ -12,9 +12,9 @@ import (
 func init() {
 	register(feature{
 		advertise: func(c *protocol.ServerCapabilities, _ client) {
-			c.Workspace = &protocol.WorkspaceOptions{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{
+			workspaceOptions(c).WorkspaceFolders = &protocol.WorkspaceFoldersServerCapabilities{
 				Supported: new(true), ChangeNotifications: protocol.Boolean(true),
-			}}
+			}
 		},
 		notifications: notifications{protocol.MethodWorkspaceDidChangeWorkspaceFolders: observe((*server).didChangeFolders)},
 	})
@@ -70,4 +70,12 @@ func resolveFolder(path string) string {
 // resolveFile leaves a linked file in its own folder, where Terraform reads it.
 func resolveFile(path string) string {
 	return filepath.Join(resolveFolder(filepath.Dir(path)), filepath.Base(path))
+}
+
+// workspaceOptions returns the part of the capabilities that several features fill in.
+func workspaceOptions(c *protocol.ServerCapabilities) *protocol.WorkspaceOptions {
+	if c.Workspace == nil {
+		c.Workspace = &protocol.WorkspaceOptions{}
+	}
+	return c.Workspace
 }

@@ -17,6 +17,8 @@ type statement struct {
 	at       syntax.Location
 }
 
+const withoutKey = " (with no key)"
+
 // conflicts reports the moved and import blocks that contradict each other.
 func conflicts(m *module.Module) (faults []diag.Diagnostic) {
 	byFrom, byTo, imports := map[string]statement{}, map[string]statement{}, map[string]statement{}
@@ -40,6 +42,12 @@ func conflicts(m *module.Module) (faults []diag.Diagnostic) {
 			}
 			imports[s.to] = s
 			continue
+		}
+		// Beside an instance, an address with no key means the instance that has none, and not the whole resource or call.
+		if fromKeyed, toKeyed := strings.HasSuffix(s.from, "]"), strings.HasSuffix(s.to, "]"); fromKeyed && !toKeyed {
+			s.to += withoutKey
+		} else if toKeyed && !fromKeyed {
+			s.from += withoutKey
 		}
 		sameFrom, sameTo := byFrom[s.from], byTo[s.to]
 		switch {

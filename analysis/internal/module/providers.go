@@ -207,6 +207,9 @@ func ProviderRef(expr syntax.Expr) (name, alias syntax.Ident) {
 			return ProviderRef(expr.Source)
 		}
 	case *syntax.Literal:
+		if expr.Value.IsNull() {
+			return syntax.Ident{Span: expr.Span, Name: "null"}, alias // the keyword is also the name of a provider
+		}
 		if text, ok := syntax.StringOf(expr); ok {
 			name.Name, alias.Name, _ = strings.Cut(text, ".")
 			name.Span, alias.Span = expr.Span, expr.Span

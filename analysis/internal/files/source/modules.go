@@ -15,10 +15,13 @@ func IsLocal(address string) bool {
 	return first == "." || first == ".."
 }
 
-// LocalDir returns the folder that a local source names, with links followed.
-func (v *View) LocalDir(caller, address string) string {
-	return v.Resolve(filepath.Join(caller, filepath.FromSlash(strings.ReplaceAll(address, `\`, "/"))))
+// JoinLocal returns the path that a local source names.
+func JoinLocal(caller, address string) string {
+	return filepath.Join(caller, filepath.FromSlash(strings.ReplaceAll(address, `\`, "/")))
 }
+
+// LocalDir is JoinLocal with links followed.
+func (v *View) LocalDir(caller, address string) string { return v.Resolve(JoinLocal(caller, address)) }
 
 // ManifestName is the name of the file in which init lists the modules that it installed.
 const ManifestName = "modules.json"

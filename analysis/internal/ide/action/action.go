@@ -21,6 +21,7 @@ const (
 	QuickFix Kind = "quickfix"
 	Extract  Kind = "refactor.extract"
 	Inline   Kind = "refactor.inline"
+	Move     Kind = "refactor.move"
 	Rewrite  Kind = "refactor.rewrite"
 	Source   Kind = "source" // concerns a whole file or module
 	FixAll   Kind = "source.fixAll.tfls"

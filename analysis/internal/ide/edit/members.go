@@ -68,15 +68,20 @@ func BlockLines(header string, content []string) []string {
 
 // AppendBlock adds the lines of a top-level block to the end of a native file, after an empty line.
 func AppendBlock(file *syntax.File, lines []string) []syntax.Edit {
+	return AppendText(file, strings.TrimPrefix(LayOut(file.Text, "", lines), lexical.Newline(file.Text)))
+}
+
+// AppendText is AppendBlock for blocks that are already laid out.
+func AppendText(file *syntax.File, blocks string) []syntax.Edit {
 	end := lexical.Newline(file.Text)
-	text := LayOut(file.Text, "", lines) + end
 	switch content := strings.TrimPrefix(file.Text, lexical.BOM); {
 	case content == "" || strings.HasSuffix(content, end+end):
-		text = text[len(end):]
-	case !strings.HasSuffix(content, "\n"):
-		text = end + text
+	case strings.HasSuffix(content, "\n"):
+		blocks = end + blocks
+	default:
+		blocks = end + end + blocks
 	}
-	return Insert(file, len(file.Text), text)
+	return Insert(file, len(file.Text), blocks+end)
 }
 
 // Remove deletes an argument or block with its lines. The comments around it stay.

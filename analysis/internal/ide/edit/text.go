@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
 
 	"tfls/analysis/internal/ide/outline"
 	"tfls/analysis/internal/parse/lexical"
@@ -125,3 +126,6 @@ func Narrow(file *syntax.File, span syntax.Span, text string) []syntax.Edit {
 	}
 	return Replace(file, syntax.Span{Start: span.Start + head, End: span.End - tail}, text[head:len(text)-tail])
 }
+
+// Quote writes a string in native syntax.
+func Quote(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
