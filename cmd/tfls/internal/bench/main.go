@@ -39,19 +39,19 @@ func run() error {
 	flag.StringVar(&b.pluginDir, "plugin-dir", "", "a provider mirror for terraform init (default: its registry)")
 	flag.StringVar(&b.work, "keep", "", "a `folder` in which to keep the inputs, for profiling")
 	flag.IntVar(&b.runs, "runs", 5, "how often to start each program")
-	tables := flag.String("tables", "peers,check,server,worst", "the tables to measure")
+	tables := flag.String("tables", "peers,check,server,root,generated", "the tables to measure")
 	parse := flag.String("parse", "", "only parse the files under a `folder` with hclsyntax, which is the baseline at scale")
 	flag.Parse()
 	if *parse != "" {
 		return parseAll(*parse)
 	}
 	measures := map[string]func(*table) error{
-		"peers": b.againstPeers, "check": b.checkAtScale, "server": b.serverAtScale, "worst": b.worstCases,
+		"peers": b.againstPeers, "check": b.checkAtScale, "server": b.serverAtScale, "root": b.largeRoots, "generated": b.generatedFile,
 	}
 	names := strings.Split(*tables, ",")
 	switch {
 	case slices.ContainsFunc(names, func(name string) bool { return measures[name] == nil }):
-		return errors.New("-tables takes peers, check, server and worst, with commas between them")
+		return errors.New("-tables takes peers, check, server, root and generated, with commas between them")
 	case slices.Contains(names, "peers") && b.vpc == "":
 		return errors.New("the peers table needs -vpc")
 	case b.runs < 1:

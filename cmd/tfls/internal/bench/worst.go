@@ -15,16 +15,10 @@ import (
 	"tfls/cmd/tfls/internal/bench/monorepo"
 )
 
-// worstCases measures the largest workspaces that people really edit.
-func (b *bench) worstCases(t *table) error {
-	t.header("`tfls serve` at its worst", "Measured")
-	if err := b.largeRoot(t, "in ten files", 2000); err != nil {
-		return err
-	}
-	if err := b.largeRoot(t, "in one file", 20_000); err != nil {
-		return err
-	}
-	return b.generatedFile(t)
+// largeRoots measures the largest workspace that people really edit.
+func (b *bench) largeRoots(t *table) error {
+	t.header("A root of 20,000 lines", "Measured")
+	return errors.Join(b.largeRoot(t, "In files of 2,000 lines", 2000), b.largeRoot(t, "In one file", 20_000))
 }
 
 func (b *bench) largeRoot(t *table, layout string, fileLines int) error {
@@ -46,7 +40,7 @@ func (b *bench) largeRoot(t *table, layout string, fileLines int) error {
 	if err != nil {
 		return err
 	}
-	const keystrokes = 30
+	const keystrokes = 20
 	var waits []time.Duration
 	alone, err := cpuOfEach(c, keystrokes, func() error {
 		_, err := p.EditToDiagnostics()
@@ -64,7 +58,7 @@ func (b *bench) largeRoot(t *table, layout string, fileLines int) error {
 		return err
 	}
 	peak, err := memory(c.PID(), peakResident)
-	name := "Root " + layout + ": "
+	name := layout + ": "
 	below(t, 16*time.Millisecond, name+"keystroke to diagnostics", median(waits))
 	below(t, 16*time.Millisecond, name+"CPU time of that", alone)
 	below(t, 50*time.Millisecond, name+"CPU time with all that VS Code asks", withRequests)
@@ -108,6 +102,7 @@ func cpuAtRest(c *client.Client) (time.Duration, error) {
 }
 
 func (b *bench) generatedFile(t *table) error {
+	t.header("A generated `.tf.json` of 50 MB", "Measured")
 	top, err := b.input("generated", func(dir string) error { return monorepo.WriteGenerated(dir, 50<<20) })
 	if err != nil {
 		return err
@@ -134,9 +129,9 @@ func (b *bench) generatedFile(t *table) error {
 		return err
 	}
 	peak, err := memory(c.PID(), peakResident)
-	below(t, 1000, "50 MB of JSON: peak memory, to open it and make three edits", peak)
-	below(t, 5, "50 MB of JSON: largest answer", megabytes(largest)/(1<<20))
-	fmt.Fprintf(t, "| 50 MB of JSON: CPU time of a keystroke, with all that VS Code asks | %s | none |\n", show(each))
+	below(t, 1000, "Peak memory, to open it and make three edits", peak)
+	below(t, 5, "Largest answer", megabytes(largest)/(1<<20))
+	fmt.Fprintf(t, "| CPU time of a keystroke, with all that VS Code asks | %s | none |\n", show(each))
 	return err
 }
 

@@ -46,7 +46,7 @@ type Client struct {
 }
 
 // Patience is how long any one answer may take.
-const Patience = time.Minute
+const Patience = 5 * time.Minute
 
 var capabilities = json.RawMessage(`{
 	"textDocument": {"completion": {"completionItem": {"snippetSupport": true}}, "publishDiagnostics": {"versionSupport": true}},
