@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"tfls/analysis/diag"
+	"tfls/analysis/internal/lang"
 	"tfls/schema"
 	"tfls/schema/rule"
 )
@@ -75,7 +76,7 @@ func (b *backtest) compareRules(known, later *rule.Block, seen map[[2]*rule.Bloc
 	seen[[2]*rule.Block{known, later}] = true
 	for name, old := range known.Values {
 		for _, value := range notableValues(later.Value(name)) {
-			r := refusal{rule: old, failed: old.Failed(value), pieces: []string{value}}
+			r := refusal{ruled: ruled{rule: lang.ValueRule{old}}, failed: old.Failed(value), pieces: []string{value}}
 			if r.failed != nil && later.Value(name).Failed(value) == nil {
 				b.count(r.claim(r.nearest()), name+"="+value[:min(len(value), 30)])
 			}
