@@ -177,7 +177,7 @@ func (c *evaluator) reportBadRead(source *types.Type, name syntax.Ident, from sy
 		if holder := lang.SourceOfType(have); holder != nil {
 			f.basedOnAbsence(holder.Member(name.Name), name.Name, near)
 		} else {
-			f.basedOnValue(have.Marks(), claimOfValue(name.Name, near))
+			f.basedOnValue(have.Marks(), claimOfName(name.Name, near))
 		}
 		if !f.declared && have.Label() == nil && c.isGuarded(name) {
 			f.withdraw()

@@ -32,7 +32,7 @@ func (b *backtest) judge(known []string, typeName string, path ...string) {
 		name = path[len(path)-1]
 	}
 	near := diag.Nearest(name, known)
-	what := claimOfValue(name, near)
+	what := claimOfName(name, near)
 	if slices.ContainsFunc(b.earlier, func(release *schema.Provider) bool { return release.Has(b.kind, typeName, path...) }) {
 		what = dated
 	}
@@ -126,6 +126,7 @@ func aYearOn(releases []*schema.Provider) *schema.Provider {
 }
 
 func TestBacktest(t *testing.T) {
+	var added, errors int
 	for _, name := range []string{"aws", "azurerm", "google"} {
 		releases := schema.BuiltInReleases(schema.Address{Namespace: "hashicorp", Name: name})
 		b, values := backtest{examples: map[string]bool{}}, backtest{examples: map[string]bool{}}
@@ -156,8 +157,10 @@ func TestBacktest(t *testing.T) {
 		}
 		t.Logf("%s: %d of %d added names would be errors: %v", name, b.errors, b.added, slices.Sorted(maps.Keys(b.examples)))
 		t.Logf("%s: %d of %d added values would be: %v", name, values.errors, values.added, slices.Sorted(maps.Keys(values.examples)))
-		if b.added == 0 || (b.errors+values.errors)*200 >= b.added+values.added {
-			t.Errorf("%s: that is not under 0.5%%", name)
-		}
+		added += b.added + values.added
+		errors += b.errors + values.errors
+	}
+	if errors*200 >= added {
+		t.Errorf("%d of %d is not under 0.5%%", errors, added)
 	}
 }

@@ -142,7 +142,7 @@ func (c *evaluator) unknownProviderFunction(name syntax.Ident, short string, pro
 	source := lang.SourceOf(provider.Choice)
 	f := c.reportIfReached(diag.UnknownFunction, name.Span, "the provider %q has no function %q", provider.Name, short)
 	written := syntax.Ident{Span: syntax.Span{Start: name.End - len(short), End: name.End}, Name: short}
-	f.basedOn(source, claimOfValue(short, f.Suggest(written, provider.Choice.Provider.FunctionNames())))
+	f.basedOn(source, claimOfName(short, f.Suggest(written, provider.Choice.Provider.FunctionNames())))
 	// Under OpenTofu a configured provider may add functions that its schema lacks.
 	if c.Module.Flavor == lang.OpenTofu {
 		f.demote()

@@ -2,7 +2,9 @@ package check
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"unicode"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lang"
@@ -96,17 +98,38 @@ func claimOfType(isOfKind bool) claim {
 	return constraint
 }
 
-// claimOfValue tells a slip from a name or value that a later release may add. Near may be "".
-func claimOfValue(written, near string) claim {
+// claimOfName tells a slip from a name that a later release may add. Near may be "".
+func claimOfName(written, near string) claim {
 	if near != "" && isSlip(written, near) {
 		return misspelt
 	}
 	return unlisted
 }
 
+// claimOfValue is claimOfName for a value. Codes such as c5ad or ZRS are near each other by design,
+// so beyond its case, only a difference in a plain word counts.
+func claimOfValue(written, near string) claim {
+	const shortestWord = 4
+	words := func(value string) []string {
+		return strings.FieldsFunc(strings.ToLower(value), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	}
+	writtenWords, nearWords := words(written), words(near)
+	// 1.10 is no slip for 11.0.
+	if strings.Join(writtenWords, "") == strings.Join(nearWords, "") && !strings.ContainsFunc(near, unicode.IsDigit) {
+		return claimOfName(written, near)
+	}
+	for _, word := range nearWords {
+		isCode := len(word) < shortestWord || strings.ContainsFunc(word, unicode.IsDigit)
+		if isCode && !slices.Contains(writtenWords, word) {
+			return unlisted
+		}
+	}
+	return claimOfName(written, near)
+}
+
 // basedOnAbsence is basedOn for a name that the schema lacks. It also says which releases have the name.
 func (f *finding) basedOnAbsence(absent *lang.Source, written, near string) *finding {
-	what := claimOfValue(written, near)
+	what := claimOfName(written, near)
 	if !isProviderName(written) {
 		what = constraint
 	}
@@ -136,7 +159,7 @@ func (f *finding) basedOnDeprecation(deprecated *lang.Source) *finding {
 }
 
 // isSlip reports whether a name differs from one that is near it in a way that new names hardly ever do.
-// TestBacktestOfNames measures that on the built-in releases.
+// TestBacktest measures that on the built-in releases.
 func isSlip(written, near string) bool {
 	written, near = strings.ToLower(written), strings.ToLower(near)
 	// Providers often add the plural of a name that they have.
