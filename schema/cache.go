@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"tfls/schema/internal/pack"
+	"tfls/schema/rule"
 )
 
 // DefaultCacheDir is $TFLS_CACHE_DIR, or else tfls in the user's cache folder. It is
@@ -30,6 +31,8 @@ func DefaultCacheDir() string {
 // rename and is checksummed, so nobody needs a lock on it.
 type cache struct {
 	dir string
+	// holdsRules means that its packs have the rules that sync has learnt. They stand beside the schemas.
+	holdsRules bool
 
 	mu      sync.Mutex
 	loaded  map[string]*Provider   // by path; a released version's schema never changes
@@ -39,7 +42,11 @@ type cache struct {
 // path has the format in it, so that releases with different formats can share a cache.
 func (c *cache) path(address Address, version string) string {
 	host := strings.ReplaceAll(address.Host, ":", "_")
-	return filepath.Join(c.dir, "schemas", fmt.Sprint("v", pack.Format), host, address.Namespace, address.Name, version+".pack")
+	file := version + ".pack"
+	if c.holdsRules {
+		file = fmt.Sprint(version, ".rules-v", rule.Version)
+	}
+	return filepath.Join(c.dir, "schemas", fmt.Sprint("v", pack.Format), host, address.Namespace, address.Name, file)
 }
 
 // find returns the cached schema of one version, or nil.

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -115,11 +116,11 @@ func (l *Library) Choose(request Request) Choice {
 	return Choice{Fit: OtherMajor, Reason: reason, Standing: Far, RuleStanding: Far}
 }
 
-// exact chooses a given or synced schema. One with no rules of its own borrows those of a built-in release.
+// exact chooses a given or synced schema. One whose rules sync has not learnt borrows those of a built-in release.
 func (l *Library) exact(provider *Provider, origin Origin, request Request, reason string) Choice {
 	choice := Choice{Provider: provider, Origin: origin, Reason: reason}
-	if provider.hasRules() {
-		choice.rules = neighbours{provider, provider}
+	if learnt := l.rules.find(provider.Address, cmp.Or(provider.Version, request.Locked)); learnt != nil {
+		choice.rules = neighbours{learnt, learnt}
 		return choice
 	}
 	request.Address = provider.Address

@@ -29,6 +29,7 @@ type Library struct {
 	given    map[Address]givenSchema // by canonical address
 	assumed  map[Address]string      // by canonical address
 	cache    cache
+	rules    cache
 	packages packages
 	fitted   fitted
 }
@@ -41,6 +42,7 @@ type givenSchema struct {
 // Open reads the given schema files. It uses the cache only for large Pulumi schemas.
 func Open(options Options) (*Library, error) {
 	l := &Library{given: map[Address]givenSchema{}, cache: cache{dir: options.CacheDir}}
+	l.rules.dir, l.rules.holdsRules = options.CacheDir, true
 	l.packages.cacheDir, l.packages.home = options.CacheDir, options.PulumiHome
 	if err := l.assume(options.Releases); err != nil {
 		return nil, err

@@ -182,4 +182,13 @@ func (s *server) sync(roots []string, packages map[string][]schema.PackageNeed, 
 	case isAwaited:
 		s.show(protocol.MessageTypeInfo, fmt.Sprintf("tfls has the exact schema of every locked provider (%d).", len(exact)))
 	}
+	// The schemas are in use already. A provider whose rules cannot be learnt borrows built-in ones, or has none.
+	for _, root := range roots {
+		learning := func(p schema.SyncProgress) {
+			shown.report(fmt.Sprintf("the rules of %s %s", p.Address.Name, p.Version))
+		}
+		if library != nil && library.LearnRules(ctx, root, schema.SyncOptions{Progress: learning}) != nil {
+			s.update(func(*state) {})
+		}
+	}
 }

@@ -24,10 +24,12 @@ var (
 
 func newSchemaSyncCommand() *cobra.Command {
 	var options schema.SyncOptions
+	var skipRules bool
 	cmd := &cobra.Command{
 		Use:   "sync [PATH...]",
 		Short: "Cache the exact schemas of the installed providers",
 		Long: `Cache the exact schemas of the providers that each root module has locked and installed.
+Then learn which values each provider refuses, unless that is built in for its release.
 
 This runs those providers, so use it only on projects that you trust. It needs no backend,
 credentials or network, and writes nothing in the project.
@@ -41,11 +43,16 @@ For a Pulumi YAML program it runs "pulumi package get-schema", which may downloa
 			if err != nil {
 				return err
 			}
-			return errors.Join(append(p.Unreadable(), syncSchemas(cmd, cmd.OutOrStdout(), p, options))...)
+			err = syncSchemas(cmd, cmd.OutOrStdout(), p, options)
+			if !skipRules && !errors.Is(err, errInterrupted) {
+				err = errors.Join(err, learnRules(cmd, lockedRoots(p), options))
+			}
+			return errors.Join(append(p.Unreadable(), err)...)
 		},
 	}
 	cmd.Flags().StringVar(&options.Program, "program", "", "the `NAME` or path of terraform or tofu (default: as the lock file suggests)")
 	cmd.Flags().DurationVar(&options.Timeout, "timeout", 5*time.Minute, "the time allowed for each provider")
+	cmd.Flags().BoolVar(&skipRules, "no-rules", false, "stop once the schemas are cached")
 	return cmd
 }
 

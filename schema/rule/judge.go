@@ -60,7 +60,7 @@ func (t Test) Passes(value string) bool {
 		return isReference(value) || t.Offender(value) == ""
 	case Format:
 		format, known := formats[t.Name]
-		return !known || format.accepts(value)
+		return !known || format.accepts(value) || isKeyword(t.Name, value)
 	case AzureID:
 		return t.isAzureID(value)
 	}
@@ -86,6 +86,12 @@ func isReference(value string) bool {
 }
 
 var referencePrefixes = []string{"arn:", "projects/", "/subscriptions/", "$", "@"}
+
+// isKeyword reports whether a value is a capitalised word, such as Everything, in place of a time.
+// Validators let such words through before they parse, and their messages do not name them.
+func isKeyword(format, value string) bool {
+	return (format == "time" || format == "duration" || format == "iso-duration") && matches(`^([A-Z][a-z]+)+$`, value)
+}
 
 func (t Test) equal(a, b string) bool { return a == b || t.IgnoreCase && strings.EqualFold(a, b) }
 

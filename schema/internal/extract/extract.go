@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -40,34 +39,49 @@ type Output struct {
 
 // Schema runs program, which is an absolute path, and with it the provider. If the
 // context ends first, the error is the context's cause.
-func Schema(ctx context.Context, program string, provider Provider) (*Output, error) {
-	dir, err := os.MkdirTemp("", "tfls-sync-")
-	if err != nil {
-		return nil, fmt.Errorf("cannot make a temporary folder: %w", err)
-	}
-	defer os.RemoveAll(dir)
-	work, err := prepare(dir, provider)
-	if err != nil {
-		return nil, fmt.Errorf("cannot prepare a temporary folder: %w", err)
-	}
-	// terraform-exec ends only the program itself, and a hung provider would outlive it.
-	defer killProcessesIn(work.dir)
-	var text bytes.Buffer
-	schemas, err := work.run(ctx, program, &text)
-	if err != nil {
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
+func Schema(ctx context.Context, program string, provider Provider) (output *Output, err error) {
+	name := filepath.Base(program)
+	err = inWorkspace(ctx, program, provider, func(_ workspace, tf *tfexec.Terraform) error {
+		var text bytes.Buffer
+		tf.SetStdout(&text)
+		schemas, err := tf.ProvidersSchema(ctx)
+		if err != nil {
+			return failed(name+" providers schema", err)
 		}
-		return nil, err
-	}
-	schema := schemas.Schemas[provider.Address]
-	if schema == nil {
-		return nil, fmt.Errorf("%s printed no schema for this provider", filepath.Base(program))
-	}
-	return &Output{schema, text.Bytes()}, nil
+		schema := schemas.Schemas[provider.Address]
+		if schema == nil {
+			return fmt.Errorf("%s printed no schema for this provider", name)
+		}
+		output = &Output{schema, text.Bytes()}
+		return nil
+	})
+	return output, err
 }
 
-func (w workspace) run(ctx context.Context, program string, text io.Writer) (*tfjson.ProviderSchemas, error) {
+// inWorkspace installs the provider in a temporary folder, and does work there.
+func inWorkspace(ctx context.Context, program string, provider Provider, work func(workspace, *tfexec.Terraform) error) error {
+	dir, err := os.MkdirTemp("", "tfls-sync-")
+	if err != nil {
+		return fmt.Errorf("cannot make a temporary folder: %w", err)
+	}
+	defer os.RemoveAll(dir)
+	w, err := prepare(dir, provider)
+	if err != nil {
+		return fmt.Errorf("cannot prepare a temporary folder: %w", err)
+	}
+	// terraform-exec ends only the program itself, and a hung provider would outlive it.
+	defer killProcessesIn(w.dir)
+	tf, err := w.initialize(ctx, program)
+	if err == nil {
+		err = work(w, tf)
+	}
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+func (w workspace) initialize(ctx context.Context, program string) (*tfexec.Terraform, error) {
 	name := filepath.Base(program)
 	tf, err := tfexec.NewTerraform(w.dir, program)
 	if err != nil {
@@ -88,12 +102,7 @@ func (w workspace) run(ctx context.Context, program string, text io.Writer) (*tf
 	if err := tf.Init(ctx, tfexec.Backend(false), tfexec.Get(false), tfexec.PluginDir(w.mirror)); err != nil {
 		return nil, failed(name+" init", err)
 	}
-	tf.SetStdout(text)
-	schemas, err := tf.ProvidersSchema(ctx)
-	if err != nil {
-		return nil, failed(name+" providers schema", err)
-	}
-	return schemas, nil
+	return tf, nil
 }
 
 // failed keeps the start of the program's output: a crash can print megabytes.

@@ -47,6 +47,9 @@ func (l *learner) confirmList(list string) rule.Test {
 	if !strings.HasPrefix(list, `"`) {
 		return l.confirmValues(l.splitBare(strings.Fields(list)))
 	}
+	if strings.Trim(goString.ReplaceAllString(list, ""), " ,") != "" {
+		return unknown // some values are quoted and others bare
+	}
 	var values []string
 	for _, literal := range goString.FindAllString(list, -1) {
 		value, err := strconv.Unquote(literal)

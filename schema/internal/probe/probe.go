@@ -119,15 +119,23 @@ type session struct {
 	deprecations map[string]string
 }
 
+func sessionOf(object *plugin.Object, deprecations map[string]string) *session {
+	return &session{
+		nodes: unfold(object), claimed: map[string]*claim{}, deprecations: deprecations,
+		excludes: map[*node][]*node{}, needs: map[*node][]*node{}, apart: map[*node][]*node{},
+	}
+}
+
 // learnType returns the rules that it could confirm, even with an error. They are nil if there are none.
 // It adds to deprecations.
 func (p *Prober) learnType(ctx context.Context, provider validator, of plugin.Type, deprecations map[string]string) (*rule.Block, error) {
 	if of.Object.Size > maxTypeSize {
 		return nil, nil
 	}
-	s := &session{
-		nodes: unfold(of.Object), claimed: map[string]*claim{}, deprecations: deprecations,
-		excludes: map[*node][]*node{}, needs: map[*node][]*node{}, apart: map[*node][]*node{},
+	s := sessionOf(of.Object, deprecations)
+	if of.Section == record.Config {
+		// The first request of all may take a provider seconds, which are not this type's. A crash shows again below.
+		_, _ = provider.Validate(ctx, of, config{}.appendObject(nil, of.Object, nil))
 	}
 	began, busy, budget := time.Now(), provider.Busy(), typeBudget/3
 	s.validate = func(c config) ([]plugin.Diagnostic, error) {

@@ -49,6 +49,14 @@ func (q *describer) header(block *syntax.Block) *Hover {
 	return hover
 }
 
+// noteValueRule adds what a provider allows for the argument or input whose name is at the cursor.
+func (q *describer) noteValueRule(hover *Hover) {
+	if _, isArgument := q.Node().(*syntax.Attribute); isArgument {
+		ruled := q.Facts.RuledAt(q.Checker, q.Nodes, nil)
+		hover.Notes = append(hover.Notes, ruled.Rule.Sentences(ruled.IsNumber)...)
+	}
+}
+
 // noteRules adds the limits and relations that a provider gives an argument or block.
 func (q *describer) noteRules(hover *Hover, name string) {
 	hover.Notes = append(hover.Notes, q.Facts.RulesAt(q.Nodes).Sentences(name)...)
@@ -92,8 +100,7 @@ func (q *describer) argument(attribute *syntax.Attribute) *Hover {
 	hover.flag(arg.Sensitive, "sensitive")
 	hover.flag(arg.TakesEphemeral && definer.Source != nil && definer.Base == nil, "write-only")
 	hover.deprecate(arg.Deprecated)
-	ruled := q.Facts.RuledAt(q.Checker, q.Nodes, nil)
-	hover.Notes = append(hover.Notes, ruled.Rule.Sentences(ruled.IsNumber)...)
+	q.noteValueRule(hover)
 	q.noteRules(hover, name)
 	q.citeMember(hover, definer, name, q.enclosing())
 	return hover

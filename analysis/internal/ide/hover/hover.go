@@ -85,6 +85,7 @@ func (q *describer) describe() *Hover {
 				hover.Span = m.Span
 			}
 			q.showEnvironments(hover, m)
+			q.noteValueRule(hover)
 			q.noteEnclosingTemplate(hover)
 			return hover
 		}
