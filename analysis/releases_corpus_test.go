@@ -162,7 +162,11 @@ func (s releaseStudy) errorsIn(blocks []string) []string {
 		if d.Code == diag.Syntax || d.Code == diag.Limit {
 			s.t.Fatalf("the generated module was not checked: %s", d.Summary)
 		}
-		if i, _ := slices.BinarySearch(starts, d.Span.Start+1); d.Severity == diag.Error && i > 0 {
+		// The blocks are made from the schema alone, so they do break the provider's rules.
+		if d.Severity != diag.Error || d.Code.Name == "argument-combination" {
+			continue
+		}
+		if i, _ := slices.BinarySearch(starts, d.Span.Start+1); i > 0 {
 			header, _, _ := strings.Cut(blocks[i-1], "\n")
 			first[i] = header + " " + d.Summary
 		}
