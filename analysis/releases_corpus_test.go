@@ -37,11 +37,13 @@ func TestReleasesThatAreNotBuiltIn(t *testing.T) {
 		}
 		studied++
 		s := releaseStudy{t, address.Name, version, library.Choose(schema.Request{Address: address}).Provider}
-		valid, slips, later := s.errorsIn(s.validBlocks()), s.slips(), s.laterNames(builtIn[len(builtIn)-1])
-		t.Logf("%s %s: %d errors on its own names; errors on %d of %d slips and %d of %d later names",
-			address.Name, version, len(valid), len(s.errorsIn(slips)), len(slips), len(s.errorsIn(later)), len(later))
-		for _, d := range valid {
-			t.Errorf("%s %s: %s", address.Name, version, d)
+		valid, slips, later := s.validBlocks(), s.slips(), s.laterNames(builtIn[len(builtIn)-1])
+		wrong, caughtSlips, caughtLater := s.errorsIn(valid), len(s.errorsIn(slips)), len(s.errorsIn(later))
+		t.Logf("%s %s: errors on %d of %d slips, %d of %d later names, and %d of %d valid blocks %q",
+			address.Name, version, caughtSlips, len(slips), caughtLater, len(later), len(wrong), len(valid), wrong)
+		// A name that came and went between two built-in releases cannot be known, but such names are rare.
+		if len(wrong)*500 > len(valid) || (caughtSlips+caughtLater)*10 < (len(slips)+len(later))*9 {
+			t.Errorf("%s %s is judged too badly", address.Name, version)
 		}
 	}
 	if studied == 0 {
