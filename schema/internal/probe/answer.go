@@ -2,7 +2,6 @@ package probe
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,12 +19,12 @@ type answer struct {
 
 var (
 	// setElement is how the newer SDK writes an element of a set in a path: with all that it holds.
-	setElement = regexp.MustCompile(`(?s)\[Value\(.*?["}\]\dl]\)\]`)
+	setElement = lazyRegexp(`(?s)\[Value\(.*?["}\]\dl]\)\]`)
 	// structural matches the summaries of messages that are not about one value.
-	structural = regexp.MustCompile(`(?i)^(missing|conflicting|invalid (attribute )?combination|invalid block|too many|not enough|` +
+	structural = lazyRegexp(`(?i)^(missing|conflicting|invalid (attribute )?combination|invalid block|too many|not enough|` +
 		`list (longer|shorter)|\w+With\b|\w+OneOf\b|required attribute|write-?only)|: (required field|conflicts|attribute supports|.* must be specified)|` +
 		`: only one of`)
-	aboutSize = regexp.MustCompile(`^Attribute \S+ \w+ must contain at \w+ \d+ elements`)
+	aboutSize = lazyRegexp(`^Attribute \S+ \w+ must contain at \w+ \d+ elements`)
 )
 
 func (s *session) send(c config) answer {
@@ -44,9 +43,9 @@ func (s *session) send(c config) answer {
 			continue
 		}
 		if strings.Contains(d.Detail, "[Value(") {
-			d.Detail = setElement.ReplaceAllString(d.Detail, "[0]")
+			d.Detail = setElement().ReplaceAllString(d.Detail, "[0]")
 		}
-		if !structural.MatchString(d.Summary[:min(len(d.Summary), 160)]) && !aboutSize.MatchString(d.Detail) {
+		if !structural().MatchString(d.Summary[:min(len(d.Summary), 160)]) && !aboutSize().MatchString(d.Detail) {
 			a.others = append(a.others, d)
 			continue
 		}
@@ -69,8 +68,8 @@ func (s *session) noteDeprecation(d plugin.Diagnostic) {
 }
 
 var (
-	dottedPath = regexp.MustCompile(`\b[a-z]\w*(?:(?:\.\d+|\[[^\]]*\])*\.[a-z]\w*)+`)
-	namedFirst = regexp.MustCompile(`^(?:expected (?:length of |value of )?"?|invalid value for |")([a-z]\w*)\b`)
+	dottedPath = lazyRegexp(`\b[a-z]\w*(?:(?:\.\d+|\[[^\]]*\])*\.[a-z]\w*)+`)
+	namedFirst = lazyRegexp(`^(?:expected (?:length of |value of )?"?|invalid value for |")([a-z]\w*)\b`)
 )
 
 // reliableSteps is how much of a path can be trusted: the older SDK overwrites later steps with those of other messages.
@@ -87,13 +86,13 @@ func (s *session) subjects(d plugin.Diagnostic, c config) []*node {
 		return []*node{scope}
 	}
 	text := d.Summary + "\n" + d.Detail
-	for _, path := range dottedPath.FindAllString(text[:min(len(text), 600)], 3) {
+	for _, path := range dottedPath().FindAllString(text[:min(len(text), 600)], 3) {
 		if n := resolve(root, path); n != nil && n.Object == nil && c.has(n) && scope.contains(n) {
 			return []*node{n}
 		}
 	}
 	var name string
-	if groups := namedFirst.FindStringSubmatch(text); groups != nil {
+	if groups := namedFirst().FindStringSubmatch(text); groups != nil {
 		name = groups[1]
 	}
 	var all, named []*node

@@ -2,7 +2,6 @@ package probe
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,9 +9,9 @@ import (
 )
 
 var (
-	azureKind    = regexp.MustCompile(`parsing the (\w+) ID| as an? ([A-Z][\w ]*) ID|Azure ID`)
-	azureExample = regexp.MustCompile(`ID that matched.*:\s+> (/\S+)`)
-	azureMissing = regexp.MustCompile("ID was missing the [`'](\\w+)[`'] element")
+	azureKind    = lazyRegexp(`parsing the (\w+) ID| as an? ([A-Z][\w ]*) ID|Azure ID`)
+	azureExample = lazyRegexp(`ID that matched.*:\s+> (/\S+)`)
+	azureMissing = lazyRegexp("ID was missing the [`'](\\w+)[`'] element")
 )
 
 // azureIDs are what an argument may take besides the kind of id that its message names.
@@ -23,7 +22,7 @@ var azureIDs = []string{
 
 // confirmAzureID finds an id that the provider accepts, and which of its segments are fixed.
 func (l *learner) confirmAzureID(text string) rule.Test {
-	kinds := azureKind.FindAllStringSubmatch(text, -1)
+	kinds := azureKind().FindAllStringSubmatch(text, -1)
 	if kinds == nil {
 		return unknown
 	}
@@ -61,7 +60,7 @@ func (l *learner) confirmAzureID(text string) rule.Test {
 
 // azureExample takes the example in the newer parser's message. The older parser names one missing segment at a time.
 func (l *learner) azureExample(text string) (id string, isFixed func(previous, segment string) bool) {
-	if groups := azureExample.FindStringSubmatch(text); groups != nil {
+	if groups := azureExample().FindStringSubmatch(text); groups != nil {
 		return groups[1], func(previous, segment string) bool {
 			return previous == "providers" || strings.Contains(text, `literal value "`+segment+`"`)
 		}
@@ -70,11 +69,11 @@ func (l *learner) azureExample(text string) (id string, isFixed func(previous, s
 	const mostLevels = 6
 	for range mostLevels {
 		messages := l.messages(id)
-		i := slices.IndexFunc(messages, func(m message) bool { return azureMissing.MatchString(m.text()) })
+		i := slices.IndexFunc(messages, func(m message) bool { return azureMissing().MatchString(m.text()) })
 		if i < 0 {
 			break
 		}
-		id += "/" + azureMissing.FindStringSubmatch(messages[i].text())[1] + "/name"
+		id += "/" + azureMissing().FindStringSubmatch(messages[i].text())[1] + "/name"
 	}
 	return id, func(previous, segment string) bool {
 		return previous != "providers" && segment != "name" && segment != sampleUUID

@@ -87,7 +87,7 @@ func tidyRelations(block *rule.Block) {
 // wording is one way in which an SDK states claims. Its groups are: by, the node that reports;
 // when; names, a list with commas; and size.
 type wording struct {
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	kinds   []claimKind
 	// masks means that the SDK looks no further at the node that reports.
 	masks bool
@@ -98,7 +98,7 @@ type wording struct {
 }
 
 func worded(pattern string, kinds ...claimKind) wording {
-	return wording{pattern: regexp.MustCompile(pattern), kinds: kinds}
+	return wording{pattern: lazyRegexp(pattern), kinds: kinds}
 }
 
 func (w wording) masking() wording {
@@ -141,13 +141,13 @@ var wordings = []wording{
 // readClaims returns the claims in a message, and the node that it masks, if any. At is where the message points.
 func readClaims(text string, at, root *node) (claims []*claim, masked *node) {
 	for _, w := range wordings {
-		groups := w.pattern.FindStringSubmatch(text)
+		groups := w.pattern().FindStringSubmatch(text)
 		if groups == nil {
 			continue
 		}
 		by, size := at, 0
 		var names []*node
-		for i, group := range w.pattern.SubexpNames() {
+		for i, group := range w.pattern().SubexpNames() {
 			switch {
 			case groups[i] == "":
 			case group == "by":
@@ -206,12 +206,12 @@ func (w wording) claims(kind claimKind, by *node, names []*node, size int) []*cl
 	return []*claim{c}
 }
 
-var indexes = regexp.MustCompile(`\.\d+\b|\[[^\]]*\]`)
+var indexes = lazyRegexp(`\.\d+\b|\[[^\]]*\]`)
 
 // resolve finds the node at a path as either SDK writes it, where < means the parent. It may return nil.
 func resolve(root *node, path string) *node {
 	var names []string
-	for name := range strings.SplitSeq(indexes.ReplaceAllString(strings.ReplaceAll(path, "].<", "]"), ""), ".") {
+	for name := range strings.SplitSeq(indexes().ReplaceAllString(strings.ReplaceAll(path, "].<", "]"), ""), ".") {
 		if name == "<" && len(names) > 0 {
 			names = names[:len(names)-1]
 		} else {

@@ -11,12 +11,12 @@ import (
 // family is a set of formats that one kind of message suggests, strictest first.
 // Its samples lie on both sides of each format.
 type family struct {
-	lead             *regexp.Regexp
+	lead             func() *regexp.Regexp
 	formats, samples []string
 }
 
 func newFamily(lead, formats string, samples ...string) family {
-	return family{regexp.MustCompile(lead), strings.Fields(formats), samples}
+	return family{lazyRegexp(lead), strings.Fields(formats), samples}
 }
 
 var families = []family{
@@ -42,13 +42,13 @@ var families = []family{
 }
 
 // offersMore matches a message that names an alternative, which the samples may not cover.
-var offersMore = regexp.MustCompile(`(?i)\sor\s`)
+var offersMore = lazyRegexp(`(?i)\sor\s`)
 
 func (l *learner) confirmFormat(text string) rule.Test {
 	// Later sentences explain the format, and their "or" names no alternative to it.
 	opening, _, _ := strings.Cut(strings.Replace(text, "\n", " ", 1), ". ")
 	for _, family := range families {
-		if !family.lead.MatchString(text) || offersMore.MatchString(opening) {
+		if !family.lead().MatchString(text) || offersMore().MatchString(opening) {
 			continue
 		}
 		accepted := slices.DeleteFunc(slices.Clone(family.samples), func(sample string) bool { return !l.accepts(sample) })

@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,24 +9,24 @@ import (
 )
 
 var (
-	stockList   = regexp.MustCompile(`(?s)(?:to be one of|must be one of:|Valid [Vv]alues:|Valid values are:?) \[(.*)\](?:, got|\.?\s*$)`)
-	stockLength = regexp.MustCompile(`length of \S+ to be in the range \((\d+) - (\d+)\)|` +
+	stockList   = lazyRegexp(`(?s)(?:to be one of|must be one of:|Valid [Vv]alues:|Valid values are:?) \[(.*)\](?:, got|\.?\s*$)`)
+	stockLength = lazyRegexp(`length of \S+ to be in the range \((\d+) - (\d+)\)|` +
 		`(?:length|count) must be (?:between (\d+) and (\d+)|at least (\d+)()|at most ()(\d+))`)
-	proseList  = regexp.MustCompile(`(?i)\b(either|one of|(possible|valid|allowed) values)\b`)
-	urlSchemes = regexp.MustCompile(`url with schema of: "([a-z0-9,]+)"`)
-	goString   = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+	proseList  = lazyRegexp(`(?i)\b(either|one of|(possible|valid|allowed) values)\b`)
+	urlSchemes = lazyRegexp(`url with schema of: "([a-z0-9,]+)"`)
+	goString   = lazyRegexp(`"(?:[^"\\]|\\.)*"`)
 )
 
 // follow returns the test that a message about a value suggests, if probes confirm it, or else unknown.
 func (l *learner) follow(m message, value any) rule.Test {
 	text := m.text()
-	if groups := stockList.FindStringSubmatch(text); groups != nil {
+	if groups := stockList().FindStringSubmatch(text); groups != nil {
 		return l.confirmList(groups[1])
 	}
-	if groups := stockLength.FindStringSubmatch(text); groups != nil {
+	if groups := stockLength().FindStringSubmatch(text); groups != nil {
 		return l.confirmLength(groups[0], groups[1]+groups[3]+groups[5]+groups[7], groups[2]+groups[4]+groups[6]+groups[8])
 	}
-	if groups := urlSchemes.FindStringSubmatch(text); groups != nil {
+	if groups := urlSchemes().FindStringSubmatch(text); groups != nil {
 		scheme, _, _ := strings.Cut(groups[1], ",")
 		if l.accepts(scheme+"://example.com") && !l.accepts("zq://example.com") {
 			return rule.Test{Kind: rule.Pattern, Text: "(?i)^(" + strings.ReplaceAll(groups[1], ",", "|") + ")://"}
@@ -47,11 +46,11 @@ func (l *learner) confirmList(list string) rule.Test {
 	if !strings.HasPrefix(list, `"`) {
 		return l.confirmValues(l.splitBare(strings.Fields(list)))
 	}
-	if strings.Trim(goString.ReplaceAllString(list, ""), " ,") != "" {
+	if strings.Trim(goString().ReplaceAllString(list, ""), " ,") != "" {
 		return unknown // some values are quoted and others bare
 	}
 	var values []string
-	for _, literal := range goString.FindAllString(list, -1) {
+	for _, literal := range goString().FindAllString(list, -1) {
 		value, err := strconv.Unquote(literal)
 		if err != nil {
 			return unknown
@@ -119,7 +118,7 @@ func otherCase(text string) string {
 // confirmProseList takes the quoted words as the values, if nothing near them is accepted.
 func (l *learner) confirmProseList(text string) rule.Test {
 	words := quotedWords(text)
-	if len(words) < 2 || !proseList.MatchString(text) {
+	if len(words) < 2 || !proseList().MatchString(text) {
 		return unknown
 	}
 	for _, word := range words {

@@ -2,7 +2,6 @@ package probe
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,7 +37,7 @@ type lesson struct {
 }
 
 // orEmpty is the message of an alternative that accepts only "", which is always tried anyway.
-var orEmpty = regexp.MustCompile(`to be an empty string|one of:? \[""\]`)
+var orEmpty = lazyRegexp(`to be an empty string|one of:? \[""\]`)
 
 func quotesPattern(m message) bool { return strings.Contains(m.summary, " did not match regex ") }
 
@@ -46,7 +45,7 @@ func (l *learner) record(value any, messages []message) {
 	slices.SortFunc(messages, func(a, b message) int { return strings.Compare(a.text(), b.text()) })
 	messages = slices.Compact(messages)
 	if len(messages) > 1 {
-		messages = slices.DeleteFunc(messages, func(m message) bool { return orEmpty.MatchString(m.text()) })
+		messages = slices.DeleteFunc(messages, func(m message) bool { return orEmpty().MatchString(m.text()) })
 	}
 	// One of azurerm's helpers gives the regular expression, and its caller then says the same in prose.
 	if i := slices.IndexFunc(messages, quotesPattern); i >= 0 && len(messages) == 2 && !quotesPattern(messages[1-i]) {
@@ -142,14 +141,14 @@ func (l *learner) general(m message, value any) string {
 		own = own.parent
 	}
 	if start := strings.Index(text, own.Name); start >= 0 {
-		if path := ownPath.FindString(text[start:]); strings.Contains(path, l.node.Name) {
+		if path := ownPath().FindString(text[start:]); strings.Contains(path, l.node.Name) {
 			return text[:start] + text[start+len(path):]
 		}
 	}
 	return strings.Replace(text, " "+l.node.Name+" ", "  ", 1)
 }
 
-var ownPath = regexp.MustCompile(`^\w+(\.\w+|\[[^\]]*\])*`)
+var ownPath = lazyRegexp(`^\w+(\.\w+|\[[^\]]*\])*`)
 
 func textOf(value any) string {
 	if number, ok := value.(float64); ok {

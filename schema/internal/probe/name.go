@@ -19,10 +19,10 @@ const (
 )
 
 var (
-	aboutCharacters = regexp.MustCompile(`(?i)alpha|letter|character|lower ?-?case|digit|a-z|hyphen|\bname\b|regex|contain|must match|^invalid value`)
+	aboutCharacters = lazyRegexp(`(?i)alpha|letter|character|lower ?-?case|digit|a-z|hyphen|\bname\b|regex|contain|must match|^invalid value`)
 	// aboutSyntax matches the errors of parsers, for which a character may be right in one place and wrong in the next.
-	aboutSyntax = regexp.MustCompile(`(?i)pars(e|ing)|syntax|yaml|json|xml|template|invalid character '`)
-	aboutPrefix = regexp.MustCompile(`(?:(?:begin|start)s? with|have prefix) ['"\x60]?([\w.:-]*[/:-]+|/)['"\x60]?(?:[\s,).]|$)`)
+	aboutSyntax = lazyRegexp(`(?i)pars(e|ing)|syntax|yaml|json|xml|template|invalid character '`)
+	aboutPrefix = lazyRegexp(`(?:(?:begin|start)s? with|have prefix) ['"\x60]?([\w.:-]*[/:-]+|/)['"\x60]?(?:[\s,).]|$)`)
 )
 
 // studyName learns a validator that only gives prose, by changing a value that it accepts.
@@ -35,7 +35,7 @@ func (l *learner) studyName(knowsCharacters bool) []rule.Test {
 		}
 	}
 	prefix := ""
-	if groups := aboutPrefix.FindStringSubmatch(said); groups != nil && !l.accepts("abcdef") {
+	if groups := aboutPrefix().FindStringSubmatch(said); groups != nil && !l.accepts("abcdef") {
 		prefix = groups[1]
 	}
 	seeds := []string{"abcdef", "abc", "abcdefghijklmnop"}
@@ -44,10 +44,10 @@ func (l *learner) studyName(knowsCharacters bool) []rule.Test {
 		return nil
 	}
 	var tests []rule.Test
-	if prefix != "" && !offersMore.MatchString(said) {
+	if prefix != "" && !offersMore().MatchString(said) {
 		tests = append(tests, rule.Test{Kind: rule.Pattern, Text: "(?i)^" + regexp.QuoteMeta(prefix)})
 	}
-	if !knowsCharacters && aboutCharacters.MatchString(said) && !aboutSyntax.MatchString(said) {
+	if !knowsCharacters && aboutCharacters().MatchString(said) && !aboutSyntax().MatchString(said) {
 		tests = append(tests, l.studyCharacters(prefix, seeds[i])...)
 	}
 	length := rule.Test{Kind: rule.Length, Min: l.shortest(prefix, seeds[i]), Max: l.longest(prefix, seeds[i])}

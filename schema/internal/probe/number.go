@@ -2,7 +2,6 @@ package probe
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -14,24 +13,26 @@ const veryLow, veryHigh = -1987654321.0, 1987654321.0
 
 var (
 	// A hyphen after a digit joins the ends of a range.
-	numeral = regexp.MustCompile(`(?:^|[^\w.])(-?\d+(?:\.\d+)?)(?:-(\d+))?`)
+	numeral = lazyRegexp(`(?:^|[^\w.])(-?\d+(?:\.\d+)?)(?:-(\d+))?`)
 	// stockLimit matches the SDKs' own validators, whose messages name every number at which the verdict changes.
-	stockLimit = regexp.MustCompile(`to be (in the range \(|at (least|most) \(|one of \[|a valid port number)|` +
+	stockLimit = lazyRegexp(`to be (in the range \(|at (least|most) \(|one of \[|a valid port number)|` +
 		`value must be (between \S+ and [\d.]+,|at (least|most) [-\d.]+,|one of: \[)`)
-	aboutSteps = regexp.MustCompile(`(?i)divisible|increment|multiple|power of|\bstep|\beven\b|\bodd\b|whole number|not an integer`)
-	aboutPort  = regexp.MustCompile(`(?i)port number`)
+	aboutSteps = lazyRegexp(`(?i)divisible|increment|multiple|power of|\bstep|\beven\b|\bodd\b|whole number|not an integer`)
+	aboutPort  = lazyRegexp(`(?i)port number`)
 	// gotten is the end of a message that repeats the value.
-	gotten = regexp.MustCompile(`,? \(?got:? .*`)
+	gotten = lazyRegexp(`,? \(?got:? .*`)
 )
 
 // limitMessages leaves out the messages that are not about a limit, and those that may depend on another argument.
 func (l *learner) limitMessages(number float64) []message {
 	messages := slices.Clone(l.messages(number))
-	isAboutSteps := func(m message) bool { return aboutSteps.MatchString(gotten.ReplaceAllString(l.general(m, number), "")) }
+	isAboutSteps := func(m message) bool {
+		return aboutSteps().MatchString(gotten().ReplaceAllString(l.general(m, number), ""))
+	}
 	// A list beside steps is an alternative to them, as in "7, or a multiple of 31".
 	hasSteps := slices.ContainsFunc(messages, isAboutSteps)
 	return slices.DeleteFunc(messages, func(m message) bool {
-		return isAboutSteps(m) || hasSteps && stockList.MatchString(m.text()) || m.detail != "" && !stockLimit.MatchString(m.detail)
+		return isAboutSteps(m) || hasSteps && stockList().MatchString(m.text()) || m.detail != "" && !stockLimit().MatchString(m.detail)
 	})
 }
 
@@ -42,10 +43,10 @@ func (l *learner) learnNumber() *rule.Value {
 	points, named, isStock := []float64{veryLow, veryHigh, 0, -1, 1}, map[float64]bool{}, true
 	for i := 0; i < len(points) && !l.stopped; i++ {
 		for _, m := range l.messages(points[i]) {
-			isStock = isStock && stockLimit.MatchString(m.text())
+			isStock = isStock && stockLimit().MatchString(m.text())
 		}
 		for _, m := range l.limitMessages(points[i]) {
-			for _, number := range numbersIn(gotten.ReplaceAllString(l.general(m, points[i]), "")) {
+			for _, number := range numbersIn(gotten().ReplaceAllString(l.general(m, points[i]), "")) {
 				if number != points[i] && !named[number] {
 					named[number] = true
 					points = append(points, number, number-1, number+1)
@@ -82,10 +83,10 @@ func (l *learner) learnNumber() *rule.Value {
 
 func numbersIn(text string) []float64 {
 	var numbers []float64
-	if aboutPort.MatchString(text) {
+	if aboutPort().MatchString(text) {
 		numbers = append(numbers, math.MaxUint16)
 	}
-	for _, groups := range numeral.FindAllStringSubmatch(text, -1) {
+	for _, groups := range numeral().FindAllStringSubmatch(text, -1) {
 		for _, digits := range groups[1:] {
 			if number, err := strconv.ParseFloat(digits, 64); err == nil && math.Abs(number) < 1<<52 {
 				numbers = append(numbers, number)

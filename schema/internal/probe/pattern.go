@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strconv"
@@ -11,18 +10,18 @@ import (
 )
 
 var (
-	quotedPattern = regexp.MustCompile(`(?i)(?:regexp?|regular expression|restrictions|pattern|match)\W{0,3}?("(?:[^"\\]|\\.)*")|\(("\^(?:[^"\\]|\\.)*")\)`)
-	barePattern   = regexp.MustCompile(`match regular expression '(.*)', got|(\^\S.*\$)`)
-	stockPattern  = regexp.MustCompile(`to match regular expression "|must match regular expression '|doesn't match regexp "`)
+	quotedPattern = lazyRegexp(`(?i)(?:regexp?|regular expression|restrictions|pattern|match)\W{0,3}?("(?:[^"\\]|\\.)*")|\(("\^(?:[^"\\]|\\.)*")\)`)
+	barePattern   = lazyRegexp(`match regular expression '(.*)', got|(\^\S.*\$)`)
+	stockPattern  = lazyRegexp(`to match regular expression "|must match regular expression '|doesn't match regexp "`)
 )
 
 // confirmPattern tries values made from the regular expression in a message, and values near them.
 // The caller drops the test if it refuses one that was accepted.
 func (l *learner) confirmPattern(text string) rule.Test {
 	test := rule.Test{Kind: rule.Pattern}
-	if groups := quotedPattern.FindStringSubmatch(text); groups != nil {
+	if groups := quotedPattern().FindStringSubmatch(text); groups != nil {
 		test.Text, _ = strconv.Unquote(groups[1] + groups[2]) // "" is refused below
-	} else if groups := barePattern.FindStringSubmatch(text); groups != nil {
+	} else if groups := barePattern().FindStringSubmatch(text); groups != nil {
 		test.Text = groups[1] + groups[2]
 	}
 	tree, err := syntax.Parse(test.Text, syntax.Perl)
@@ -39,7 +38,7 @@ func (l *learner) confirmPattern(text string) rule.Test {
 		return unknown
 	}
 	near := []string{otherCase(seed), sampleOf(tree, 1000) + "a", seed[:len(seed)-1]}
-	if !stockPattern.MatchString(text) {
+	if !stockPattern().MatchString(text) {
 		near = append(near, "a", "ab", "1"+seed, "-"+seed, seed+"-", seed+"1")
 		for _, mark := range commonMarks {
 			near = append(near, seed[:len(seed)/2]+string(mark)+seed[len(seed)/2:])

@@ -2,7 +2,6 @@ package probe
 
 import (
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -30,11 +29,11 @@ var structured = []string{
 	"/providers/Microsoft.Management/managementGroups/name", "${name}", "{{name}}",
 }
 
-var quoted = regexp.MustCompile("\"([^\"\\s]{1,40})\"|'([^'\\s]{1,40})'|`([^`\\s]{1,40})`")
+var quoted = lazyRegexp("\"([^\"\\s]{1,40})\"|'([^'\\s]{1,40})'|`([^`\\s]{1,40})`")
 
 func quotedWords(text string) []string {
 	var words []string
-	for _, groups := range quoted.FindAllStringSubmatch(text, 40) {
+	for _, groups := range quoted().FindAllStringSubmatch(text, 40) {
 		words = append(words, groups[1]+groups[2]+groups[3])
 	}
 	return words
@@ -47,13 +46,13 @@ func (l *learner) learnString() *rule.Value {
 	for _, m := range l.messages(garbage) {
 		test := l.follow(m, garbage)
 		alternatives = append(alternatives, test)
-		isStock = isStock && (test.Kind == rule.AzureID || stockList.MatchString(m.text()) || stockLength.MatchString(m.text()))
+		isStock = isStock && (test.Kind == rule.AzureID || stockList().MatchString(m.text()) || stockLength().MatchString(m.text()))
 	}
 	special := []string{""}
 	if !isStock {
 		special = slices.Clone(exceptions)
 		for _, m := range l.messages(garbage) {
-			if text := l.general(m, garbage); !stockList.MatchString(text) && !azureExample.MatchString(text) {
+			if text := l.general(m, garbage); !stockList().MatchString(text) && !azureExample().MatchString(text) {
 				special = append(special, quotedWords(text)...)
 			}
 		}
@@ -79,9 +78,9 @@ func (l *learner) laterLeads() []rule.Test {
 	var followed []string
 	for _, value := range slices.Clone(l.asked) {
 		for _, m := range l.answers[value] {
-			lead := urlSchemes.FindString(m.text())
+			lead := urlSchemes().FindString(m.text())
 			if text := m.text(); strings.Contains(text, "length of") || strings.Contains(text, "must be") {
-				lead += stockLength.FindString(text[:min(len(text), 400)])
+				lead += stockLength().FindString(text[:min(len(text), 400)])
 			}
 			if lead != "" && !slices.Contains(followed, lead) {
 				followed = append(followed, lead)
