@@ -5,6 +5,7 @@ package schema
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -139,7 +140,13 @@ func withoutProse(provider *Provider) *Provider {
 	for key, member := range provider.decoded.Range {
 		switch member := member.(type) {
 		case *Block:
-			facts.decoded.Store(key, merger{}.block(member, nil))
+			block := &Block{Attributes: maps.Clone(member.Attributes)}
+			for name, attribute := range block.Attributes {
+				plain := *attribute
+				plain.Description = ""
+				block.Attributes[name] = &plain
+			}
+			facts.decoded.Store(key, block)
 		case *Function:
 			facts.decoded.Store(key, &Function{Parameters: member.Parameters, Returns: member.Returns})
 		}

@@ -82,12 +82,6 @@ func (p *Provider) Rules(kind Kind, name string) *rule.Block {
 	return load(p, recordKey{record.Rules + byte(kind), name}, rule.Decode)
 }
 
-// hasRules reports whether the provider's rules were learnt.
-func (p *Provider) hasRules() bool {
-	marker, _ := p.source.Record(record.Probed, "") // a damaged marker counts as none
-	return marker != nil
-}
-
 func load[T any](p *Provider, key recordKey, decode func([]byte) (*T, error)) *T {
 	if value, ok := p.decoded.Load(key); ok {
 		return value.(*T)
