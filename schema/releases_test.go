@@ -136,7 +136,7 @@ func TestModuleWithNoLockUsesABetterCachedRelease(t *testing.T) {
 		{"aws", ">= 5"}:           fmt.Sprint("cached 6.999.0 ", Beyond),
 		{"aws", "~> 5.0"}:         fmt.Sprint("built-in 5.100.0 ", Known),
 		{"aws", "5.64.0"}:         fmt.Sprint("cached 5.64.0 ", Known),
-		{"aws", "~> 6.0, < 6.15"}: fmt.Sprint("built-in 6.20.0 ", Between),
+		{"aws", "~> 6.0, < 6.15"}: fmt.Sprint("built-in 6.15.0 ", Between),
 		{widgetSource, "~> 1.0"}:  fmt.Sprint("cached 1.2.0 ", Beyond),
 	} {
 		choice := library.Choose(Request{Address: mustAddress(t, request[0]), Constraints: request[1:]})
