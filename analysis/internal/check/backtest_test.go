@@ -21,7 +21,7 @@ type backtest struct {
 	earlier       []*schema.Provider
 	kind          schema.Kind
 	added, errors int
-	examples      map[string]bool
+	examples      []string
 	seen          map[[2]*schema.Block]bool
 }
 
@@ -43,8 +43,12 @@ func (b *backtest) count(what claim, example string) {
 	b.added++
 	if severityOf(schema.Beyond, what) == diag.Error {
 		b.errors++
-		b.examples[example] = true
+		b.examples = append(b.examples, example)
 	}
+}
+
+func (b *backtest) String() string {
+	return fmt.Sprintf("%d of %d would be errors: %v", b.errors, b.added, slices.Compact(slices.Sorted(slices.Values(b.examples))))
 }
 
 func memberNames(block *schema.Block) []string {
@@ -68,14 +72,14 @@ func (b *backtest) compare(known, later *schema.Block, typeName string, path []s
 	}
 }
 
-// compareRules judges each value that the later rules name, or have as a bound, and that the known rules refuse.
-func (b *backtest) compareRules(known, later *rule.Block, seen map[[2]*rule.Block]bool) {
+// compareRules judges each of some values that the later rules accept and the known rules refuse.
+func (b *backtest) compareRules(known, later *rule.Block, valuesOf func(*rule.Value) []string, seen map[[2]*rule.Block]bool) {
 	if known == nil || later == nil || seen[[2]*rule.Block{known, later}] {
 		return
 	}
 	seen[[2]*rule.Block{known, later}] = true
 	for name, old := range known.Values {
-		for _, value := range notableValues(later.Value(name)) {
+		for _, value := range valuesOf(later.Value(name)) {
 			r := refusal{ruled: ruled{rule: lang.ValueRule{old}}, failed: old.Failed(value), pieces: []string{value}}
 			if r.failed != nil && later.Value(name).Failed(value) == nil {
 				b.count(r.claim(r.nearest()), name+"="+value[:min(len(value), 30)])
@@ -83,15 +87,15 @@ func (b *backtest) compareRules(known, later *rule.Block, seen map[[2]*rule.Bloc
 		}
 	}
 	for name, inner := range known.Blocks {
-		b.compareRules(inner, later.Nested(name), seen)
+		b.compareRules(inner, later.Nested(name), valuesOf, seen)
 	}
 }
 
-func notableValues(value *rule.Value) []string {
+// boundsOf returns the numbers and lengths at the limits of a rule.
+func boundsOf(value *rule.Value) (values []string) {
 	if value == nil {
 		return nil
 	}
-	values := value.Choices()
 	for _, test := range value.Tests {
 		for _, bound := range []*float64{test.Min, test.Max} {
 			if bound != nil && test.Kind == rule.Range {
@@ -129,7 +133,7 @@ func TestBacktest(t *testing.T) {
 	var added, errors int
 	for _, name := range []string{"aws", "azurerm", "google"} {
 		releases := schema.BuiltInReleases(schema.Address{Namespace: "hashicorp", Name: name})
-		b, values := backtest{examples: map[string]bool{}}, backtest{examples: map[string]bool{}}
+		var b, values, limits backtest
 		probed := slices.DeleteFunc(slices.Clone(releases), func(release *schema.Provider) bool {
 			return !slices.ContainsFunc(release.Names(schema.Resource)[:50], func(name string) bool { return release.Rules(schema.Resource, name) != nil })
 		})
@@ -137,7 +141,9 @@ func TestBacktest(t *testing.T) {
 			later := aYearOn(probed[i:])
 			for _, kind := range []schema.Kind{schema.Resource, schema.DataSource} {
 				for _, typeName := range known.Names(kind) {
-					values.compareRules(known.Rules(kind, typeName), later.Rules(kind, typeName), map[[2]*rule.Block]bool{})
+					before, after := known.Rules(kind, typeName), later.Rules(kind, typeName)
+					values.compareRules(before, after, (*rule.Value).Choices, map[[2]*rule.Block]bool{})
+					limits.compareRules(before, after, boundsOf, map[[2]*rule.Block]bool{})
 				}
 			}
 		}
@@ -155,8 +161,9 @@ func TestBacktest(t *testing.T) {
 				}
 			}
 		}
-		t.Logf("%s: %d of %d added names would be errors: %v", name, b.errors, b.added, slices.Sorted(maps.Keys(b.examples)))
-		t.Logf("%s: %d of %d added values would be: %v", name, values.errors, values.added, slices.Sorted(maps.Keys(values.examples)))
+		t.Logf("%s: added names: %s", name, &b)
+		t.Logf("%s: added values: %s", name, &values)
+		t.Logf("%s: loosened limits: %s", name, &limits)
 		added += b.added + values.added
 		errors += b.errors + values.errors
 	}
