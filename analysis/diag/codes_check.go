@@ -255,7 +255,7 @@ var (
 	})
 	InexactSchema = declare(Code{
 		Name: "inexact-schema", Severity: Notice, Title: "A provider's schema is of another version than the module uses",
-		Explanation: "Findings that are based on it are warnings, and unknown names are reported only when a near one exists. " +
+		Explanation: "The module's release is not built in, so only what the nearest built-in releases can prove is an error. " +
 			"Run tfls schema sync after terraform init for the exact schema.",
 		Example: "terraform {\n  required_providers {\n    random = { source = \"hashicorp/random\", version = \"~> 2.0\" }\n  }\n}\n" +
 			"resource \"random_pet\" \"name\" {}\n",
