@@ -94,6 +94,10 @@ func literalsIn(t *testing.T, dir string, provider *schema.Provider) (literals [
 		for _, name := range slices.Sorted(maps.Keys(body.Attributes)) {
 			value, faults := body.Attributes[name].Expr.Value(nil)
 			key, attribute := fmt.Sprint(resource, path, name), block.Attributes[name]
+			// aws 6 crashes on the nulls in a DynamoDB index, and then validates nothing more.
+			if strings.Contains(key, "global_secondary_index") {
+				continue
+			}
 			if attribute != nil && attribute.Nested == nil && !faults.HasErrors() && !seen[key] && isSimple(value, attribute.Type) {
 				seen[key] = true
 				literals = append(literals, literal{resource, append(slices.Clip(path), name), value})
@@ -217,7 +221,7 @@ func validateFiles(t *testing.T, dir string, cases map[string]literal) (refused 
 		if d.Severity != tfjson.DiagnosticSeverityError {
 			continue
 		}
-		if d.Range == nil || strings.HasPrefix(d.Summary, "Plugin did not respond") {
+		if d.Range == nil || d.Summary == "Plugin did not respond" || d.Summary == "Request cancelled" {
 			t.Fatalf("%s: %s", d.Summary, d.Detail)
 		}
 		file := d.Range.Filename

@@ -32,6 +32,11 @@ func (s *session) send(c config) answer {
 	if s.err != nil {
 		return a
 	}
+	for _, n := range s.nodes {
+		if s.fillsRequired && n.Required && c.has(n.parent) && !c.has(n) {
+			c[n] = nil
+		}
+	}
 	var diagnostics []plugin.Diagnostic
 	diagnostics, s.err = s.validate(c)
 	for _, d := range diagnostics {

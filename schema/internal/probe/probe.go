@@ -24,7 +24,7 @@ const (
 	typeBudget = 1500 * time.Millisecond
 	// maxTypeSize leaves out types so large that the newer SDK takes seconds over each request.
 	maxTypeSize = 30_000
-	maxCrashes  = 20
+	maxCrashes  = 40
 )
 
 // validator is a running provider.
@@ -55,34 +55,31 @@ func (p *Prober) Learn(ctx context.Context, path string) (*Result, error) {
 	result := &Result{Version: rule.Version}
 	crashes := 0
 	for _, of := range types {
-		learnt := TypeResult{Section: of.Section, Name: of.Name, Deprecations: map[string]string{}}
-		rules, failure := p.learnType(ctx, provider, of, learnt.Deprecations)
-		if rules != nil {
-			learnt.Rules, err = rule.Encode(rules)
+		var learnt TypeResult
+		// Some validators crash on a null that Terraform would not let through. The second try has none.
+		for _, fillsRequired := range []bool{false, true} {
+			var failure error
+			learnt, failure = p.learnType(ctx, provider, of, fillsRequired)
+			if failure == nil {
+				break
+			}
+			crashes++
+			if ctx.Err() != nil {
+				return nil, context.Cause(ctx)
+			}
+			if crashes > maxCrashes {
+				return nil, fmt.Errorf("%s: %w", of.Name, failure)
+			}
+			restarted, _, err := start(ctx, path)
 			if err != nil {
 				return nil, err
 			}
+			provider.Close()
+			provider = restarted
 		}
-		if rules != nil || len(learnt.Deprecations) > 0 {
+		if learnt.Rules != nil || len(learnt.Deprecations) > 0 {
 			result.Types = append(result.Types, learnt)
 		}
-		if failure == nil {
-			continue
-		}
-		// Some validators crash on a null that Terraform would not let through.
-		crashes++
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		}
-		if crashes > maxCrashes {
-			return nil, fmt.Errorf("%s: %w", of.Name, failure)
-		}
-		restarted, _, err := start(ctx, path)
-		if err != nil {
-			return nil, err
-		}
-		provider.Close()
-		provider = restarted
 	}
 	return result, nil
 }
@@ -108,6 +105,8 @@ type session struct {
 	err      error // once set, no more requests are made
 
 	nodes []*node // the root is first
+	// fillsRequired gives plain values to required arguments, whose messages then blur those of others.
+	fillsRequired bool
 	// claims are the relations and sizes that the provider's messages state, in the order found.
 	claims  []*claim
 	claimed map[string]*claim
@@ -126,13 +125,14 @@ func sessionOf(object *plugin.Object, deprecations map[string]string) *session {
 	}
 }
 
-// learnType returns the rules that it could confirm, even with an error. They are nil if there are none.
-// It adds to deprecations.
-func (p *Prober) learnType(ctx context.Context, provider validator, of plugin.Type, deprecations map[string]string) (*rule.Block, error) {
+// learnType returns what it could confirm, even with an error.
+func (p *Prober) learnType(ctx context.Context, provider validator, of plugin.Type, fillsRequired bool) (TypeResult, error) {
+	learnt := TypeResult{Section: of.Section, Name: of.Name, Deprecations: map[string]string{}}
 	if of.Object.Size > maxTypeSize {
-		return nil, nil
+		return learnt, nil
 	}
-	s := sessionOf(of.Object, deprecations)
+	s := sessionOf(of.Object, learnt.Deprecations)
+	s.fillsRequired = fillsRequired
 	if of.Section == record.Config {
 		// The first request of all may take a provider seconds, which are not this type's. A crash shows again below.
 		_, _ = provider.Validate(ctx, of, config{}.appendObject(nil, of.Object, nil))
@@ -164,8 +164,14 @@ func (p *Prober) learnType(ctx context.Context, provider validator, of plugin.Ty
 		// The environment may supply what a provider block lacks.
 		claims = slices.DeleteFunc(claims, func(c *claim) bool { return c.kind == atLeastOne })
 	}
-	last.remember(s.nodes, claims)
-	return assemble(s.nodes, values, claims), s.err
+	if s.err == nil {
+		last.remember(s.nodes, claims)
+	}
+	var err error
+	if rules := assemble(s.nodes, values, claims); rules != nil {
+		learnt.Rules, err = rule.Encode(rules)
+	}
+	return learnt, errors.Join(s.err, err)
 }
 
 // assemble arranges what was learnt as the tree of the type's blocks.
