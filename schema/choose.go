@@ -160,7 +160,8 @@ func (l *Library) chooseUnlocked(request Request, builtIn Choice) (Choice, bool)
 		return Choice{}, false
 	}
 	request.Locked = version
-	choice := l.exact(provider, Cached, request, fmt.Sprintf("No version is locked, and %s is the newest synced one that the module allows.", version))
+	reason := fmt.Sprintf("No version is locked, and %s is the newest synced one that the module allows.", version)
+	choice := l.exact(provider, Cached, request, reason)
 	if !isHighest {
 		choice.Standing = Beyond
 		if choice.RuleStanding == Known || choice.RuleStanding == Between {

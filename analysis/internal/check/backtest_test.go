@@ -135,7 +135,8 @@ func TestBacktest(t *testing.T) {
 		releases := schema.BuiltInReleases(schema.Address{Namespace: "hashicorp", Name: name})
 		var b, values, limits backtest
 		probed := slices.DeleteFunc(slices.Clone(releases), func(release *schema.Provider) bool {
-			return !slices.ContainsFunc(release.Names(schema.Resource)[:50], func(name string) bool { return release.Rules(schema.Resource, name) != nil })
+			hasRules := func(name string) bool { return release.Rules(schema.Resource, name) != nil }
+			return !slices.ContainsFunc(release.Names(schema.Resource)[:50], hasRules)
 		})
 		for i, known := range probed[:len(probed)-1] {
 			later := aYearOn(probed[i:])

@@ -128,7 +128,7 @@ func claimOfValue(written, near string) claim {
 }
 
 // basedOnAbsence is basedOn for a name that the schema lacks. It also says which releases have the name.
-func (f *finding) basedOnAbsence(absent *lang.Source, written, near string) *finding {
+func (f *finding) basedOnAbsence(absent *lang.Source, written, near string) {
 	what := claimOfName(written, near)
 	if !isProviderName(written) {
 		what = constraint
@@ -142,7 +142,7 @@ func (f *finding) basedOnAbsence(absent *lang.Source, written, near string) *fin
 		}
 		f.explain(absent.Changes()).explain(absent.Advice())
 	}
-	return f.basedOn(absent, what)
+	f.basedOn(absent, what)
 }
 
 // isProviderName reports whether a name has the form that providers must use, unlike an index or a name in camel case.
@@ -151,11 +151,11 @@ func isProviderName(name string) bool {
 }
 
 // basedOnDeprecation gives its severity to the warning about a deprecated name, and says what replaces the name.
-func (f *finding) basedOnDeprecation(deprecated *lang.Source) *finding {
+func (f *finding) basedOnDeprecation(deprecated *lang.Source) {
 	if !f.withdrawn {
 		f.explain(deprecated.Advice())
 	}
-	return f.basedOn(deprecated, deprecation)
+	f.basedOn(deprecated, deprecation)
 }
 
 // isSlip reports whether a name differs from one that is near it in a way that new names hardly ever do.

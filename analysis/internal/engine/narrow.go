@@ -60,7 +60,9 @@ func (s *Snapshot) narrowed(setting *Setting, result *check.Result, report *Repo
 }
 
 // constrained returns the distinct settings that the constraints of some chains lead to. There is at least one.
-func constrained(setting *Setting, chains [][]check.Requirement, added func([]check.Requirement) map[schema.Address][]string) (all []*Setting) {
+func constrained(
+	setting *Setting, chains [][]check.Requirement, added func([]check.Requirement) map[schema.Address][]string,
+) (all []*Setting) {
 	if len(chains) == 0 {
 		chains = append(chains, nil)
 	}

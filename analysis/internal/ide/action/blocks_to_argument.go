@@ -17,7 +17,7 @@ import (
 func blocksToArgument(s site, d diag.Diagnostic) []diag.Fix {
 	block, ok := s.Node().(*syntax.Block)
 	body, _ := s.Above(1).(*syntax.Body)
-	if !ok || body == nil || body.Partial || s.File.Dialect != syntax.Native {
+	if !ok || body == nil || body.Partial || s.Dialect != syntax.Native {
 		return nil
 	}
 	name, arg := argumentForBlocks(s.Facts.Bodies[body], generatedType(block))
