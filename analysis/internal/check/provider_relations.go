@@ -67,6 +67,9 @@ func (c *bodyChecker) memberAt(body *syntax.Body, path string) member {
 	name, rest, isNested := strings.Cut(path, ".")
 	m := member{path: path, isUnset: !body.Partial}
 	if attribute := body.Attribute(name); attribute != nil {
+		if c.readsUncertainElement(attribute.Value) {
+			return member{path: path}
+		}
 		value := c.peek(attribute.Value)
 		// Providers differ on whether an empty collection is set.
 		length, known := value.Length()

@@ -6,6 +6,7 @@ import (
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -28,13 +29,28 @@ func (c *bodyChecker) checkProviderValue(attribute *syntax.Attribute, value, con
 		return
 	}
 	name := attribute.Name.Name
+	r := ruledBy(c.providerRules, name, source)
+	if r.rule == nil && r.inner == nil && c.providerRules.Size(name) == nil || c.readsUncertainElement(attribute.Value) {
+		return
+	}
 	if length, known := converted.Length(); known && !converted.Kind().IsPrimitive() && !converted.IsNull() {
 		if failed := c.providerRules.Size(name).Failed(strconv.Itoa(length)); failed != nil && !value.IsSecret() {
 			c.reportIfInstantiated(diag.RefusedValue, attribute.Value.Range(), "the number of elements of %q must be %s, not %d",
 				name, lang.Limits(failed[0]), length).basedOnRules(source, claimOfLimit(failed[0], float64(length)))
 		}
 	}
-	c.checkRuled(attribute.Value, value, arg.Type, ruledBy(c.providerRules, name, source))
+	c.checkRuled(attribute.Value, value, arg.Type, r)
+}
+
+// readsUncertainElement reports whether an expression reads the element of a loop that may not run.
+// Such an element can still have the constants of one that a filter drops.
+func (c *bodyChecker) readsUncertainElement(expr syntax.Expr) (reads bool) {
+	if c.level > 0 && c.scope.Bindings != nil {
+		c.scope.EachReference(c.file.Path, expr, func(r resolve.Reference, _ []syntax.Expr) {
+			reads = reads || r.Binding != nil && r.Root.Name != "count"
+		})
+	}
+	return reads
 }
 
 // checkRuled walks a value and its constraint down to the strings and numbers, narrowing the expression where it can.
