@@ -105,7 +105,7 @@ type unit struct {
 	child    *Result // the general result of a call's module
 	given    uint64  // a digest of what it was handed, beyond what it read
 	reads    []read
-	indexed  items // those that read count.index
+	varying  items // those that read count or each
 	findings []finding
 	stats    Stats
 	// volatile means that it depends on more than its text and its readings.

@@ -12,37 +12,61 @@ import (
 	"tfls/analysis/types"
 )
 
-// runByIndex types the items that read count.index again, for each index of a constant count.
-// It keeps the errors that are certain for one, at places where the pass for any index found none.
-func (c *declChecker) runByIndex(count int, pass func()) {
-	if c.unit.indexed == 0 || c.isRecording() {
+// runByInstance types the items that read count or each again, for each instance of a block whose instances are known.
+// It keeps the errors that are certain for one, at places where the passes for any instance found none.
+func (r repetition) runByInstance(c *declChecker, pass func()) {
+	if c.unit.varying&^c.unaffected == 0 || c.isRecording() {
 		return
 	}
 	outer, unaffected := c.place, c.unaffected
-	c.unaffected = ^c.unit.indexed
-	for index := 0; index < count; index++ {
+	c.unaffected |= ^c.unit.varying
+	var total int
+	var entries []types.Entry
+	if r.forEach != nil {
+		entries, _ = types.Entries(r.forEach)
+		total = len(entries)
+	} else {
+		total, _ = r.count.AsInt()
+	}
+	for index := 0; index < total; index++ {
 		// The last index is the likeliest to be out of range.
-		if index == limit.CountIndexes-1 {
-			index = count - 1
+		if index == limit.BlockInstances-1 {
+			index = total - 1
+		}
+		name, value := "count.index", types.IntValue(index)
+		if r.forEach != nil {
+			name, value = "each.key", entries[index].Key
+			c.scope.BindImplicit("each", r.eachObject(entries[index]))
+		} else {
+			c.scope.BindImplicit("count", types.ObjectOf(types.Field{Name: "index", Type: value}))
 		}
 		mark := len(c.unit.findings)
 		c.repeated = true
-		c.scope.BindImplicit("count", types.ObjectOf(types.Field{Name: "index", Type: types.IntValue(index)}))
 		pass()
 		c.place = outer
-		found := slices.Clone(c.unit.findings[mark:])
-		c.discardSince(mark)
-		for _, f := range found {
-			isKnown := func(old finding) bool { return old.Location == f.Location && old.isCertainAt(c.level) }
-			if !f.static && f.isCertainAt(c.level) && !slices.ContainsFunc(c.unit.findings, isKnown) {
-				f.explain(fmt.Sprintf("This happens where count.index is %d.", index))
-				c.unit.findings = slices.DeleteFunc(c.unit.findings, func(old finding) bool { return old.Location == f.Location })
-				c.unit.findings = append(c.unit.findings, f)
-			}
-		}
+		c.keepCertainSince(mark, name, value)
 	}
 	c.unaffected = unaffected
 }
+
+// keepCertainSince drops the findings of one instance's pass, other than new errors that are certain.
+func (c *frame) keepCertainSince(mark int, name string, value *types.Type) {
+	found := slices.Clone(c.unit.findings[mark:])
+	c.discardSince(mark)
+	for _, f := range found {
+		isKnown := func(old finding) bool { return old.Location == f.Location && old.isCertainAt(c.level) }
+		if f.static || !f.isCertainAt(c.level) || slices.ContainsFunc(c.unit.findings, isKnown) {
+			continue
+		}
+		if text, ok := value.ValueText(mostKeyBytes); ok {
+			f.explain(fmt.Sprintf("This happens where %s is %s.", name, text))
+		}
+		c.unit.findings = slices.DeleteFunc(c.unit.findings, func(old finding) bool { return old.Location == f.Location })
+		c.unit.findings = append(c.unit.findings, f)
+	}
+}
+
+const mostKeyBytes = 80
 
 // checkCountBound reports a constant index that no result of a count such as `c ? 1 : 0` reaches.
 func (c *evaluator) checkCountBound(instances, key *types.Type, step *syntax.Index) {

@@ -71,7 +71,7 @@ func (c *evaluator) filePath(arg syntax.Expr, value *types.Type) (path string, a
 		return "", false
 	case strings.HasPrefix(path+"/", filepath.ToSlash(c.Module.Dir)+"/"):
 		return filepath.Clean(path), true
-	case filepath.IsAbs(path) || strings.HasPrefix(path, "~") || c.isInstance():
+	case filepath.IsAbs(path) || strings.HasPrefix(path, "~") || c.isInstance() && !c.Partial:
 		return "", false
 	}
 	return filepath.Join(c.Module.Dir, path), false
@@ -103,6 +103,8 @@ func (c *evaluator) withFiles(expr *syntax.Call, name string, args []*types.Type
 		}
 	case !exists && anchored:
 		c.missingFile(expr.Args[0], path)
+	case !exists:
+		c.checkDepthOfPath(expr.Args[0], path)
 	case exists && name == "file":
 		return c.readFile(expr, path, result)
 	case exists && name == "templatefile":
@@ -126,6 +128,24 @@ func (c *evaluator) missingFile(arg syntax.Expr, path string) {
 	}
 	if c.level > 0 && c.testsForFiles() {
 		f.withdraw()
+	}
+}
+
+// checkDepthOfPath warns of a missing file that one ../ more or less would find. Only in a module
+// with a backend is a relative path known to start at its folder, and a build step may make any other file.
+func (c *evaluator) checkDepthOfPath(arg syntax.Expr, path string) {
+	hasBackend := slices.ContainsFunc(c.Module.Decls, func(decl *module.Decl) bool {
+		return decl.Kind == module.Settings && slices.ContainsFunc(decl.Body.Blocks, keepsState)
+	})
+	if !hasBackend || c.Module.Generated || c.mayChange(path) || c.testsForFiles() {
+		return
+	}
+	written := c.relativePath(path)
+	for _, meant := range [...]string{"../" + written, strings.TrimPrefix(written, "../")} {
+		if c.Host.Exists(filepath.Join(c.Module.Dir, meant)) {
+			c.reportIfInstantiated(diag.MissingFile, arg.Range(), "there is no file %q; did you mean %q?", written, meant).demote()
+			return
+		}
 	}
 }
 

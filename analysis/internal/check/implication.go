@@ -18,11 +18,12 @@ import (
 // so a finding always comes with values for which the read is certain to fail.
 
 // MissingInstances returns the reads of an instance that some inputs leave out. The result must be a general one.
-func (r *Result) MissingInstances(ctx context.Context, host Host) []diag.Diagnostic {
+// The inputs of each are the variables that decide it, or nil if the workspace has a part too.
+func (r *Result) MissingInstances(ctx context.Context, host Host) []Failure {
 	if found := r.missingInstances.Load(); found != nil {
 		return *found
 	}
-	var found []diag.Diagnostic
+	var found []Failure
 	if m := r.Module; !m.Legacy && !m.Partial && m.Templates == nil {
 		finder := newTermFinder(New(ctx, Input{Module: m, Host: host, Strict: r.strict, Previous: r}))
 		search := &caseSearch{termFinder: finder, general: r, instances: map[string]*Checker{}, reported: map[syntax.Location]bool{}}
@@ -43,7 +44,7 @@ type caseSearch struct {
 	instances map[string]*Checker // by the description of their case
 	tried     int
 	reported  map[syntax.Location]bool
-	found     []diag.Diagnostic
+	found     []Failure
 }
 
 // guardedRead is a declaration that reads a block with a condition.
@@ -269,7 +270,21 @@ func (s *caseSearch) report(pair guardedRead, span syntax.Span, values []tested)
 	d.Detail = "Give this read the same condition, or use one() or try()."
 	condition := repetitionOf(pair.target)
 	d.Related = []diag.Related{{Location: syntax.Location{Path: pair.target.File.Path, Span: condition.Span}, Message: "its instances"}}
-	s.found = append(s.found, d)
+	s.found = append(s.found, Failure{Diagnostic: d, Inputs: variablesOf(values)})
+}
+
+func variablesOf(values []tested) (names []string) {
+	for _, t := range values {
+		for _, source := range t.sources {
+			path, isVariable := strings.CutPrefix(source, "var.")
+			if !isVariable {
+				return nil
+			}
+			name, _, _ := strings.Cut(path, ".")
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func describeCase(values []tested) string {
@@ -281,7 +296,7 @@ func describeCase(values []tested) string {
 		} else if !known {
 			value = "not null"
 		}
-		parts[i] = t.text + " is " + value
+		parts[i] = t.name + " is " + value
 	}
 	return strings.Join(parts, " and ")
 }

@@ -15,13 +15,13 @@ func (c *declChecker) unaffectedItems(head *unit) items {
 		return 0
 	}
 	general, repeat := c.General.bodies[c.decl.Index], c.General.heads[c.decl.Index].repeat
-	// for_each hands values to the body, in which nothing tracks them.
+	// Unlike count, for_each changes the types in the body.
 	if general.volatile || len(general.findings) > 0 || repeat.forEach != nil && repeat.digest() != head.repeat.digest() {
 		return 0
 	}
 	unaffected := ^items(0)
 	if repeat.digest() != head.repeat.digest() {
-		unaffected &^= general.indexed
+		unaffected &^= general.varying
 	}
 	for _, r := range general.reads {
 		if unaffected&r.by != 0 && !c.stillHolds(r) {

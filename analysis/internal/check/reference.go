@@ -123,8 +123,8 @@ func (c *evaluator) objectAttribute(r *resolve.Reference, steps []syntax.Expr) r
 		return referent{value: failed}
 	case r.Binding != nil:
 		object = r.Binding.Type
-		if root.Name == "count" {
-			c.unit.indexed |= c.item
+		if root.Name == "count" || root.Name == "each" {
+			c.unit.varying |= c.item
 		}
 	case root.Name == "path" && c.isEarly() && c.early.paths != nil:
 		object = c.early.paths

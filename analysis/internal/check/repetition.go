@@ -241,10 +241,13 @@ func (r repetition) run(c *declChecker, pass func()) {
 	defer func() { c.place = outer }()
 	some, known := r.presence()
 	if some && r.forEach != nil {
-		c.iterate(r.forEach, maxBlockElements, func(entry types.Entry) {
+		exact := c.iterate(r.forEach, maxBlockElements, func(entry types.Entry) {
 			c.scope.BindImplicit("each", r.eachObject(entry))
 			pass()
 		})
+		if !exact {
+			r.runByInstance(c, pass)
+		}
 		return
 	}
 	if !some || !known {
@@ -260,8 +263,7 @@ func (r repetition) run(c *declChecker, pass func()) {
 			c.demoteWithoutInstances(mark)
 		}
 		if some && r.count != nil {
-			count, _ := r.count.AsInt()
-			c.runByIndex(count, pass)
+			r.runByInstance(c, pass)
 		}
 	}
 }

@@ -32,7 +32,7 @@ type Result struct {
 	useOnce       sync.Once
 	use           *providerUse
 
-	missingInstances atomic.Pointer[[]diag.Diagnostic]
+	missingInstances atomic.Pointer[[]Failure]
 }
 
 // Stats counts references by whether their type is known.

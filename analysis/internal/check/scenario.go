@@ -77,15 +77,19 @@ func (c *Checker) failures(result *Result) (failures []Failure) {
 			}
 			if !known[f.Location] {
 				known[f.Location] = true
-				if f.Code == diag.KnownAfterApply && c.Deferred {
-					f.explain("With depends_on, a module's data sources are read only during apply.")
-				}
-				decl := c.Module.Decls[i%len(result.heads)]
-				failures = append(failures, Failure{f.Diagnostic, c.inputsBehind(decl, u, f.Location), f.correction})
+				failures = append(failures, c.failure(f, c.Module.Decls[i%len(result.heads)], u))
 			}
 		}
 	}
 	return failures
+}
+
+func (c *Checker) failure(f finding, decl *module.Decl, u *unit) Failure {
+	isData := func(decl *module.Decl) bool { return decl.Kind == module.Data }
+	if f.Code == diag.KnownAfterApply && c.Deferred && slices.ContainsFunc(c.declsBehind(u.reads), isData) {
+		f.explain("With depends_on, a module's data sources are read only during apply.")
+	}
+	return Failure{f.Diagnostic, c.inputsBehind(decl, u, f.Location), f.correction}
 }
 
 // inputsBehind returns the given inputs that a place in a unit may depend on.
@@ -121,14 +125,7 @@ func itemCovering(decl *module.Decl, at syntax.Location) items {
 }
 
 func (c *Checker) inputsRead(reads []read) (inputs []string) {
-	seen := map[module.Address]bool{}
-	for queue := slices.Clone(reads); len(queue) > 0; queue = queue[1:] {
-		decl := c.Module.Lookup(queue[0].address)
-		if decl == nil || seen[decl.Address] {
-			continue
-		}
-		seen[decl.Address] = true
-		queue = append(queue, c.heads[decl.Index].reads...)
+	for _, decl := range c.declsBehind(reads) {
 		if decl.Kind == module.Variable && c.Values[decl.Name] != nil {
 			inputs = append(inputs, decl.Name)
 		}
@@ -136,15 +133,16 @@ func (c *Checker) inputsRead(reads []read) (inputs []string) {
 	return inputs
 }
 
-// inWorkspace gives the terraform object the name of the instance's workspace.
-func (c *evaluator) inWorkspace(object *types.Type) *types.Type {
-	// No declaration stands for the workspace, so an instance could not tell that this unit has to be typed again.
-	c.unit.volatile = true
-	if c.Workspace == "" {
-		return object
+// declsBehind returns the declarations that were read, and those that their values depend on, the nearest first.
+func (c *Checker) declsBehind(reads []read) (decls []*module.Decl) {
+	seen := map[*module.Decl]bool{}
+	for queue := slices.Clone(reads); len(queue) > 0; queue = queue[1:] {
+		if decl := c.Module.Lookup(queue[0].address); decl != nil && !seen[decl] {
+			seen[decl] = true
+			decls, queue = append(decls, decl), append(queue, c.head(decl).reads...)
+		}
 	}
-	fields, _ := object.Fields()
-	return types.ObjectOf(append(slices.Clone(fields), types.Field{Name: "workspace", Type: types.StringValue(c.Workspace)})...)
+	return decls
 }
 
 // dependsOnResource reports whether the current call's depends_on names a resource that is certain to have an instance.

@@ -13,6 +13,7 @@ import (
 // term is something unknown that a condition tests: a flag, or a value that is compared with constants.
 type term struct {
 	text string // its source, which identifies it
+	name string // the local value that stands for it, or else its source
 	// variable is set if the term is a whole variable.
 	variable *module.Decl
 	// sources are the paths of what it is computed from, such as "var.db.size.". Terms that share none are independent.
@@ -194,7 +195,7 @@ func (f *termFinder) termAt(decl *module.Decl, expr syntax.Expr) *term {
 }
 
 func (f *termFinder) newTerm(decl *module.Decl, expr syntax.Expr, text string) *term {
-	t := &term{text: text, sources: f.sourcesOf(decl, expr)}
+	t := &term{text: text, name: text, sources: f.sourcesOf(decl, expr)}
 	if len(t.sources) == 0 || slices.Contains(t.sources, "") {
 		return nil
 	}
@@ -205,6 +206,9 @@ func (f *termFinder) newTerm(decl *module.Decl, expr syntax.Expr, text string) *
 	}
 	if r, rest := d.scope.ResolveExpr(expr); r.Address.Kind == module.Variable && len(rest) == 0 {
 		t.variable = r.Decl
+	}
+	if decl.Kind == module.Local && unwrap(decl.Attribute.Value) == expr && !isPlainReference(expr) {
+		t.name = decl.String()
 	}
 	return t
 }

@@ -55,8 +55,9 @@ func (f *valuesFile) isNamed(name string) bool {
 
 // checkEnvironments returns the faults that only some inputs meet: those of the module's own scenarios, or those that its conditions test for.
 func (h *host) checkEnvironments(general *check.Result, report *Report) ([]diag.Diagnostic, error) {
+	scenarios := h.environments(general.Module, general, report)
 	var outcomes []*Outcome
-	for _, scenario := range h.environments(general.Module, general, report) {
+	for _, scenario := range slices.Concat(scenarios, h.inferred(general, scenarios)) {
 		outcome, err := h.outcome(general, scenario)
 		if err != nil {
 			return nil, err
@@ -65,13 +66,20 @@ func (h *host) checkEnvironments(general *check.Result, report *Report) ([]diag.
 		report.Reads = append(report.Reads, outcome.Reads...)
 	}
 	found := atFaults(outcomes)
-	for _, d := range general.MissingInstances(h.ctx, h) {
-		// A scenario that meets the fault says more.
-		if !slices.ContainsFunc(found, func(other diag.Diagnostic) bool { return other.Path == d.Path && d.Span.Touches(other.Span.Start) }) {
-			found = append(found, d)
+	for _, missing := range general.MissingInstances(h.ctx, h) {
+		isMet := func(d diag.Diagnostic) bool { return d.Path == missing.Path && missing.Span.Touches(d.Span.Start) }
+		if !slices.ContainsFunc(found, isMet) && !allGive(scenarios, missing.Inputs) {
+			found = append(found, missing.Diagnostic)
 		}
 	}
 	return found, nil
+}
+
+// allGive reports whether there are scenarios, and each sets some variables. Other values of those are not in use.
+func allGive(scenarios []*Scenario, variables []string) bool {
+	return len(scenarios) > 0 && len(variables) > 0 && !slices.ContainsFunc(scenarios, func(s *Scenario) bool {
+		return slices.ContainsFunc(variables, func(name string) bool { return s.Values[name] == nil })
+	})
 }
 
 // Environment is a checker of a root in one of its scenarios.
@@ -107,7 +115,7 @@ func (s *Snapshot) Environments(ctx context.Context, dir string) (environments [
 	return environments
 }
 
-// environments returns the scenarios of the host's module, and notes the folders that were searched for them.
+// environments returns the scenarios of the host's module, and notes the folders that hold them.
 // The general result may be nil.
 func (h *host) environments(m *module.Module, general *check.Result, report *Report) []*Scenario {
 	if m.Legacy || m.Templates != nil || len(m.Files) == 0 {
@@ -224,9 +232,9 @@ func (s *Snapshot) valuesFiles(m *module.Module, report *Report) (files []*value
 		if at.depth > 0 && s.View.HasModule(at.dir) {
 			continue
 		}
-		report.Reads = append(report.Reads, at.dir)
 		names, _ := s.View.List(at.dir) // a folder that cannot be listed is reported by its own check
 		for _, name := range Active(names, source.Variables, m.Flavor) {
+			report.Reads = append(report.Reads, at.dir)
 			if file := s.valuesFile(m, at.prefix+name); file != nil {
 				files = append(files, file)
 			}

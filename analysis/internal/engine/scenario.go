@@ -23,6 +23,9 @@ type Scenario struct {
 	At syntax.Location
 	// ValuesAt holds where each of Values is written.
 	ValuesAt map[string]syntax.Location
+
+	// isInferred means that the code only suggests it, so its failures are warnings.
+	isInferred bool
 }
 
 // Set gives a variable a value. It replaces any that the variable has.
@@ -98,6 +101,7 @@ func (o *Outcome) AtValues() (found []diag.Diagnostic) {
 const mostNamed = 3
 
 // atFaults reports each failure once, in the module's own code, with the scenarios that meet it.
+// The first of those decides its wording and severity.
 func atFaults(outcomes []*Outcome) (found []diag.Diagnostic) {
 	type fault struct {
 		syntax.Location
@@ -114,6 +118,9 @@ func atFaults(outcomes []*Outcome) (found []diag.Diagnostic) {
 				d := failure.Diagnostic
 				// A fix that suits one scenario may break the others.
 				d.Related, d.Fixes = slices.Clone(d.Related), nil
+				if o.Scenario.isInferred {
+					d.Severity = diag.Warning
+				}
 				found, names = append(found, d), append(names, nil)
 			}
 			names[i] = append(names[i], o.Scenario.Name)

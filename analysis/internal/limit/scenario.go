@@ -5,8 +5,8 @@ const (
 	Scenarios = 64
 	// ScenarioFolders bounds the folders below a module that are searched for its variables files.
 	ScenarioFolders = 256
-	// CountIndexes bounds the indexes of a constant count that are typed one by one. The last is always among them.
-	CountIndexes = 32
+	// BlockInstances bounds the instances of a block that are typed one by one. The last is always among them.
+	BlockInstances = 32
 	// ConditionCases bounds the combinations of values that are tried for one read of a conditional block.
 	ConditionCases = 64
 	// ModuleCases bounds them over all the reads in a module.
