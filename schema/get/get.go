@@ -72,7 +72,7 @@ type Outcome struct {
 	Name          string // such as "module acme/net/aws 1.2.0"
 	AlreadyCached bool
 	Err           error // without credentials
-	// Optional marks a failure that leaves checking as it is: missing documentation, or a cached copy that stays in use.
+	// Optional marks a failure that leaves checking as it is: missing documentation or rules, or a cached copy that stays in use.
 	Optional bool
 }
 

@@ -119,7 +119,7 @@ func (r *run) downloadProvider(ctx context.Context, p Provider) (version string,
 	return version, err
 }
 
-// sync caches the schemas of a root's installed providers, and returns the version of the first.
+// sync caches the schemas and rules of a root's installed providers, and returns the version of the first.
 func (r *run) sync(ctx context.Context, root string, options schema.SyncOptions) (version string, err error) {
 	r.syncing.Lock()
 	defer r.syncing.Unlock()
@@ -127,6 +127,12 @@ func (r *run) sync(ctx context.Context, root string, options schema.SyncOptions)
 	synced, err := r.library.Sync(ctx, root, options)
 	if len(synced) == 0 {
 		return "", errors.Join(err, errors.New("the installer locked no provider"))
+	}
+	for _, learned := range r.library.LearnRules(ctx, root, options) {
+		if learned.Err != nil {
+			name := fmt.Sprintf("rules of %s/%s %s", learned.Address.Namespace, learned.Address.Name, learned.Version)
+			r.finish(ctx, Outcome{Name: name, Err: learned.Err, Optional: true})
+		}
 	}
 	return synced[0].Version, synced[0].Err
 }
