@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
@@ -18,6 +19,8 @@ func VerifiedPlugin(ctx context.Context, program string, provider Provider) (plu
 		installed := Provider{Address: provider.Address, Version: provider.Version, Mirror: filepath.Join(w.dir, ".terraform", "providers")}
 		// Init has installed the package for its own platform alone.
 		platforms, _ := os.ReadDir(installed.Dir())
+		// tofu leaves a lock file beside it.
+		platforms = slices.DeleteFunc(platforms, func(entry os.DirEntry) bool { return entry.Type().IsRegular() })
 		if len(platforms) != 1 {
 			return fmt.Errorf("%s did not install the provider", filepath.Base(program))
 		}
