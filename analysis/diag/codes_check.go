@@ -245,18 +245,18 @@ var (
 	})
 	ModuleNotInstalled = declare(Code{
 		Name: "module-not-installed", Severity: Notice, Title: "A remote module is not installed",
-		Explanation: "tfls downloads nothing, so the module's inputs are not checked and its outputs are unknown. terraform get installs it.",
+		Explanation: "Its inputs are not checked and its outputs are unknown. Run tfls get, or terraform get.",
 		Example:     "module \"net\" {\n  source = \"acme/network/aws\"\n}\n",
 	})
 	NoSchema = declare(Code{
 		Name: "no-schema", Severity: Notice, Title: "A provider or package has no schema",
-		Explanation: "Its arguments are not checked and its attributes are unknown. Run tfls schema sync once it is installed, or pass --schema.",
+		Explanation: "Its arguments are not checked and its attributes are unknown. Run tfls get, or pass --schema.",
 		Example:     "resource \"acme_widget\" \"one\" {}\n",
 	})
 	InexactSchema = declare(Code{
 		Name: "inexact-schema", Severity: Notice, Title: "A provider's schema is of another version than the module uses",
 		Explanation: "The module's release is not built in, so only what the nearest built-in releases can prove is an error. " +
-			"Run tfls schema sync after terraform init for the exact schema.",
+			"Run tfls get, or tfls schema sync after terraform init, for the exact schema.",
 		Example: "terraform {\n  required_providers {\n    random = { source = \"hashicorp/random\", version = \"~> 2.0\" }\n  }\n}\n" +
 			"resource \"random_pet\" \"name\" {}\n",
 	})

@@ -109,7 +109,7 @@ func (c *declChecker) child() (*Result, *types.Type) {
 		}
 	case errors.Is(err, ErrNotInstalled):
 		f := c.report(diag.ModuleNotInstalled, span, "the module %q is not installed, so its inputs and outputs are not checked", redact(source))
-		f.explain("Run terraform get, or terraform init, in the root module.")
+		f.explain("Run `tfls get`, or `terraform get` in the root module.")
 		f.Gap = &diag.Gap{Subject: redact(source), Command: diag.GetCommand}
 	case errors.Is(err, ErrLongChain):
 		c.report(diag.Limit, span,

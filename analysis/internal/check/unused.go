@@ -48,7 +48,7 @@ func schemaNotices(m *module.Module) (notices []diag.Diagnostic) {
 		notice.Gap = &diag.Gap{Subject: address.Namespace + "/" + address.Name}
 		if !m.Legacy {
 			notice.Gap.Command = diag.GetCommand
-			notice.Detail += " For the exact one, run `terraform init` and `tfls schema sync`, or pass --schema."
+			notice.Detail += " For the exact one, run `tfls get`, or `terraform init` and `tfls schema sync`, or pass --schema."
 		}
 		notices = append(notices, notice)
 	}
