@@ -43,12 +43,12 @@ func (noGuide) Inside(string, []string, string) Guide { return nil }
 func (noGuide) Reading(string) Reading                { return AsTemplate }
 
 // JSON parses a file in Terraform's JSON syntax. Digests are comparable only under one guide.
-func JSON(path, text string, guide Guide) *Result { return parseJSON(path, text, guide, false) }
+func JSON(path, text string, guide Guide) *Result { return readJSON(path, text, guide, false) }
 
 // JSONHeaders is JSON for a file that will be parsed again. Of a resource or data block it keeps only the header and the provider.
-func JSONHeaders(path, text string, guide Guide) *Result { return parseJSON(path, text, guide, true) }
+func JSONHeaders(path, text string, guide Guide) *Result { return readJSON(path, text, guide, true) }
 
-func parseJSON(path, text string, guide Guide, onlyHeaders bool) *Result {
+func readJSON(path, text string, guide Guide, onlyHeaders bool) *Result {
 	if refusal, ok := tooLarge(path, text); ok {
 		return refused(text, syntax.JSON, refusal)
 	}
