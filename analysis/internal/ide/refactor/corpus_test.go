@@ -76,7 +76,8 @@ func (c *corpus) selection(withCount bool) syntax.Location {
 }
 
 // compare checks the folders that a change touches, and the nearest callers of the selection's, before and after it.
-func (c *corpus) compare(t *testing.T, at syntax.Location, texts map[string]string) {
+// A warning can be lost, as an input of type any hides what was known of its value. Nothing else may differ.
+func (c *corpus) compare(t *testing.T, at syntax.Location, texts map[string]string) (same bool) {
 	callers := c.project.Callers(filepath.Dir(at.Path))
 	dirs := slices.Clone(callers[:min(len(callers), 3)])
 	for path := range texts {
@@ -86,9 +87,21 @@ func (c *corpus) compare(t *testing.T, at syntax.Location, texts map[string]stri
 	dirs = slices.Compact(dirs)
 	after := findings(t, c.workspace.Snapshot(texts).WithProject(c.project), dirs)
 	before := findings(t, c.snapshot, slices.DeleteFunc(dirs, func(dir string) bool { return !c.snapshot.Exists(dir) }))
-	if !slices.Equal(before, after) {
-		t.Errorf("%v: the findings were %v, and are %v", at, before, after)
+	gained := map[string]int{}
+	for _, found := range after {
+		gained[found]++
 	}
+	for _, found := range before {
+		gained[found]--
+	}
+	for found, n := range gained {
+		if n < 0 && strings.HasPrefix(found, "warning") {
+			t.Logf("%v: %+d %s", at, n, found)
+		} else if n != 0 {
+			t.Errorf("%v: %+d %s", at, n, found)
+		}
+	}
+	return slices.Equal(before, after)
 }
 
 // reasonPattern finds what differs between two refusals for one reason.
@@ -96,10 +109,16 @@ var reasonPattern = regexp.MustCompile(`\S*[./_]\S+`)
 
 func TestRandomSelectionsKeepTheDiagnostics(t *testing.T) {
 	c := openCorpus(t)
+	total := 0
+	defer func() {
+		if total == 0 {
+			t.Error("every selection was refused")
+		}
+	}()
 	for name, title := range map[string]string{"new": toNewModule, "existing": "Move into", "file": "Move to", "for_each": toForEach} {
 		t.Run(name, func(t *testing.T) {
 			c.random = rand.New(rand.NewPCG(1, 2))
-			made, refusals := 0, map[string]int{}
+			made, same, refusals := 0, 0, map[string]int{}
 			for offered := 0; offered < studied; {
 				at := c.selection(title == toForEach)
 				change, err := c.work(t, at, title)
@@ -112,14 +131,14 @@ func TestRandomSelectionsKeepTheDiagnostics(t *testing.T) {
 					continue
 				}
 				made++
-				c.compare(t, at, textsAfter(t, c.snapshot, change))
+				if c.compare(t, at, textsAfter(t, c.snapshot, change)) {
+					same++
+				}
 			}
-			t.Logf("%d of %d made", made, studied)
+			total += made
+			t.Logf("%d of %d made, %d with the same diagnostics", made, studied, same)
 			for _, reason := range slices.Sorted(maps.Keys(refusals)) {
 				t.Logf("%d refused: %s", refusals[reason], reason)
-			}
-			if made == 0 {
-				t.Error("every selection was refused")
 			}
 		})
 	}

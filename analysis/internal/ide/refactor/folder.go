@@ -92,12 +92,12 @@ func (r *renaming) file(dir, name string) {
 		if block == nil || block.Type.Name != "module" || !source.IsLocal(module.StringArgument(block.Body, "source")) {
 			continue
 		}
-		value := block.Body.Attribute("source").Value
-		target := source.JoinLocal(dir, module.StringArgument(block.Body, "source"))
+		value, address := block.Body.Attribute("source").Value, module.StringArgument(block.Body, "source")
+		target := source.JoinLocal(dir, address)
 		switch resolved := r.Snapshot.View.Resolve(target); {
 		case r.after(target) == target && r.after(resolved) != resolved:
 			r.warn(file, value.Range().Start, "this source goes through a symbolic link, which will no longer lead to the module")
-		case !r.breaks(dir, target):
+		case source.JoinLocal(r.after(dir), address) == r.after(target):
 		case r.Snapshot.Layout().IsTemplate(path) || r.Snapshot.View.LinkTarget(path) != "":
 			r.warn(file, value.Range().Start, "update this source yourself, as other folders may share the file")
 		default:

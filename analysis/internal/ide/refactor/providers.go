@@ -176,7 +176,9 @@ func (m *move) settingsBlock() string {
 			version = append(version, module.StringArgument(decl.Body, "required_version"))
 		}
 	}
-	if len(version) > 0 {
+	if len(m.hiddenFiles(m.module)) > 0 {
+		version = nil // each tool has its own
+	} else if len(version) > 0 {
 		version = []string{"required_version = " + edit.Quote(strings.Join(version, ", "))}
 	}
 	if _, block := m.requirementsBlock(); block == nil && len(m.requirements()) > 0 {

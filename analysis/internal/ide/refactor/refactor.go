@@ -135,14 +135,44 @@ func (s *selection) checkAllVisible(m *module.Module) error {
 	if m.Generated {
 		return fmt.Errorf("another tool adds files to %s, which may refer to what would change", filepath.Base(m.Dir))
 	}
+	for _, path := range s.hiddenFiles(m) {
+		hidden := s.Snapshot.Parse(path).File
+		// Libraries keep a twin of their terraform block for the other tool's version, which changes nothing here.
+		differs := func(block *syntax.Block) bool {
+			providers := block.Body.Block("required_providers")
+			isShared := func(file *syntax.File) bool { return strings.Contains(file.Text, edit.TextOf(hidden, providers)) }
+			return block.Type.Name != "terraform" || providers != nil && !slices.ContainsFunc(m.Files, isShared)
+		}
+		if hidden.Partial || slices.ContainsFunc(hidden.Body.Blocks, differs) {
+			return fmt.Errorf("%s is read by only one of Terraform and OpenTofu, so the module has two forms", filepath.Base(path))
+		}
+	}
+	return nil
+}
+
+// hiddenFiles returns the paths of the files in a module's folder that only the other tool reads.
+func (s *selection) hiddenFiles(m *module.Module) (paths []string) {
 	names, _ := s.Snapshot.View.List(m.Dir)
 	for _, name := range names {
 		isRead := func(file *syntax.File) bool { return filepath.Base(file.Path) == name }
 		if source.KindOf(name).Role == source.Config && !slices.ContainsFunc(m.Files, isRead) {
-			return fmt.Errorf("%s is read by only one of Terraform and OpenTofu, so the module has two forms", name)
+			paths = append(paths, filepath.Join(m.Dir, name))
 		}
 	}
-	return nil
+	return paths
+}
+
+// twinOf returns the name of the file that OpenTofu reads in place of one, or that Terraform does, or "".
+func (s *selection) twinOf(path string) string {
+	dir, name := filepath.Dir(path), filepath.Base(path)
+	kind := source.KindOf(name)
+	for _, other := range lang.Config.Files {
+		twin := strings.TrimSuffix(name, kind.Suffix) + other.Suffix
+		if (other.Hides == kind.Suffix || other.Suffix == kind.Hides) && s.Snapshot.View.Has(dir, twin) {
+			return twin
+		}
+	}
+	return ""
 }
 
 // checkHistory refuses to change the address of anything in the state unless a moved block can record that.
@@ -183,10 +213,8 @@ func placeFrom(dir, path, text string, offset int) string {
 // The child is the folder of a module that the selection's own calls, or "".
 func (s *selection) finish(change action.Change, child string) (action.Change, error) {
 	view := s.Snapshot.View
-	for _, e := range change.Edits {
-		if view.LinkTarget(e.Path) != "" {
-			return action.Change{}, fmt.Errorf("%s is a symbolic link, so other modules may share it", filepath.Base(e.Path))
-		}
+	if err := s.checkFiles(change); err != nil {
+		return action.Change{}, err
 	}
 	change.Edits = format.Realign(change.Edits, func(path string) *syntax.File { return s.Open(path).File })
 	texts := edit.Texts(view, change.Edits)
@@ -216,6 +244,26 @@ func (s *selection) finish(change action.Change, child string) (action.Change, e
 		return action.Change{}, fmt.Errorf("the result would have a new %s: %s", added[0].Severity, added[0].Summary)
 	}
 	return change, nil
+}
+
+// checkFiles refuses to write a file that not every reader of the module sees alike.
+func (s *selection) checkFiles(change action.Change) error {
+	var paths []string
+	for _, e := range change.Edits {
+		paths = append(paths, e.Path)
+	}
+	for _, file := range change.Files {
+		paths = append(paths, file.Path)
+	}
+	for _, path := range slices.Compact(paths) {
+		if s.Snapshot.View.LinkTarget(path) != "" {
+			return fmt.Errorf("%s is a symbolic link, so other modules may share it", filepath.Base(path))
+		}
+		if twin := s.twinOf(path); twin != "" {
+			return fmt.Errorf("%s has the twin %s, so Terraform and OpenTofu would see different blocks", filepath.Base(path), twin)
+		}
+	}
+	return nil
 }
 
 // unusedName returns the name, with a number if it is taken.

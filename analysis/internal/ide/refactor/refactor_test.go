@@ -68,7 +68,7 @@ func TestRefusals(t *testing.T) {
 		{toNewModule, "«variable \"v\" {}\nresource \"random_pet\" \"a\" {}»", "a variable block cannot move"},
 		{toNewModule, pet + `terraform { required_version = "~> 1.0.0" }`, "no moved blocks"},
 		{toNewModule, pet + "-- override.tf --\nresource \"random_pet\" \"a\" { length = 1 }", "is overridden in override.tf"},
-		{toNewModule, pet + "-- a.tf --\n-- a.tofu --\n", "only one of Terraform and OpenTofu"},
+		{toNewModule, pet + "-- a.tf --\n-- a.tofu --\nlocals {}", "only one of Terraform and OpenTofu"},
 		{toNewModule, pet + "-- terragrunt.hcl --\n", "another tool adds files"},
 		{toNewModule, pet + "-- o.tf.json --\n" + `{"output": {"o": {"value": "${random_pet.a.id}"}}}`, "is used in JSON, at o.tf.json:1"},
 		{toNewModule, pet + "-- a.tftest.hcl --\nrun \"r\" {\n assert {\n condition = random_pet.a.id != \"\"\n error_message = \"x\"\n}\n}", "a.tftest.hcl:3"},
@@ -99,7 +99,7 @@ func TestRefusals(t *testing.T) {
 			toForEach, counted + "resource \"random_pet\" \"b\" {\n count = 2\n lifecycle { replace_triggered_by = [random_pet.a[count.index]] }\n}",
 			"no key can be computed",
 		},
-		{toOtherFile, pet + "-- other.tf --\n-- main.tofu --\n", "OpenTofu reads main.tofu in place of main.tf"},
+		{toOtherFile, pet + "-- other.tf --\n-- main.tofu --\n", "main.tf has the twin main.tofu"},
 		{toOtherFile, "resource \"random_pet\" \"a\" {}\n-- other.tf --\n-- override.tf --\n" + pet, "is an override file"},
 	} {
 		t.Run(test.want, func(t *testing.T) {
@@ -215,5 +215,22 @@ output "text" { value = file("${path.module}/../text") }
 	}
 	if diff := cmp.Diff(want, p.renameFolder("lib/net", "core")); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestATwinOfTheSettingsIsNoObstacle(t *testing.T) {
+	p := write(t, "-- main.tf --\n"+pet+"-- versions.tf --\nterraform { required_version = \">= 1.12\" }\n"+
+		"-- versions.tofu --\nterraform { required_version = \">= 1.10\" }\n")
+	p.refactor(toNewModule)
+	if got := p.archive(); strings.Count(got, "required_version") != 2 {
+		t.Errorf("the new module requires one tool's version:\n%s", got)
+	}
+}
+
+func TestRenameFoldersUpdatesASourceThatLeavesTheFolderAndComesBack(t *testing.T) {
+	p := write(t, "-- net/main.tf --\n-- net/example/main.tf --\nmodule \"m\" { source = \"../../net\" }\n")
+	p.renameFolder("net", "core")
+	if got := p.archive(); !strings.Contains(got, `source = "../"`) {
+		t.Errorf("got %s", got)
 	}
 }

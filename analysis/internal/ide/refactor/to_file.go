@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/ide/action"
@@ -25,7 +24,8 @@ func (s *selection) otherFiles() (names []string) {
 	suffix := source.KindOf(own).Suffix
 	add := func(name string) {
 		isAlike := source.KindOf(name).Suffix == suffix && !source.IsOverride(name) && filepath.Base(name) == name
-		if isAlike && name != own && !slices.Contains(names, name) && len(names) < mostDestinations {
+		isShared := s.twinOf(filepath.Join(s.module.Dir, name)) != ""
+		if isAlike && !isShared && name != own && !slices.Contains(names, name) && len(names) < mostDestinations {
 			names = append(names, name)
 		}
 	}
@@ -45,19 +45,6 @@ func (s *selection) moveToFile(name string) (action.Change, error) {
 	own := filepath.Base(s.file.Path)
 	if source.IsOverride(own) {
 		return action.Change{}, fmt.Errorf("%s is an override file, so its blocks would mean something else in another", own)
-	}
-	names, _ := s.Snapshot.View.List(s.module.Dir)
-	for _, other := range names {
-		kind := source.KindOf(other)
-		twins := []string{other, strings.TrimSuffix(other, kind.Suffix) + kind.Hides}
-		// A .tofu file that stands alone hides nothing, unless the move makes its twin.
-		hides := kind.Hides != "" && (slices.Contains(names, twins[1]) || twins[1] == name)
-		if hides && (slices.Contains(twins, own) || slices.Contains(twins, name)) {
-			return action.Change{}, fmt.Errorf("OpenTofu reads %s in place of %s, so the two tools would see different blocks", other, twins[1])
-		}
-	}
-	if kind := source.KindOf(name); kind.Hides != "" && slices.Contains(names, strings.TrimSuffix(name, kind.Suffix)+kind.Hides) {
-		return action.Change{}, fmt.Errorf("%s would hide its %s twin from OpenTofu", name, kind.Hides)
 	}
 	change := action.Change{Edits: edit.Remove(s.file, s.span())}
 	if err := s.appendTo(&change, filepath.Join(s.module.Dir, name), edit.TextOf(s.file, s.span())); err != nil {
