@@ -44,6 +44,10 @@ func (w *insertion) expression(offer *analysis.Offer) {
 	case offer.Kind == analysis.OfferAttribute && w.dot() >= 0 && !isName(offer.Name):
 		w.replace.Start, w.filter = w.dot(), "."+offer.Name
 		w.access(offer.Name)
+	case offer.Bracketed:
+		w.put("[", w.inExpression(offer.Name), "]")
+	case offer.Preference > 0 && offer.Kind != analysis.OfferAttribute:
+		w.put(w.inExpression(offer.Name))
 	case offer.Parameters != "" && w.next() != '(':
 		half := len(offer.Parameters) / 2
 		w.put(offer.Name, offer.Parameters[:half])

@@ -27,6 +27,9 @@ func (s *site) rank() []entry {
 			if s.typed == "" && s.Place == analysis.AtValue && s.Expected != nil && (offer.Kind == analysis.OfferFunction || offer.Meta) {
 				fit = max(fit, MayFit)
 			}
+			if offer.Preference > 0 && (fit != Misfit || offer.Bracketed) {
+				fit = Fits
+			}
 			entries = append(entries, entry{offer: offer, match: match, fit: fit, score: s.standing(offer)})
 		}
 	}
@@ -49,6 +52,7 @@ func (s *site) standing(offer *analysis.Offer) (score float64) {
 		weight float64
 	}{
 		{offer.Name == s.typed, 40},
+		{offer.Preference > 0, 20 + 10*offer.Preference},
 		{offer.Required, 20},
 		{offer.Deprecated, -20},
 		{offer.Remote, -15},

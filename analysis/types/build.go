@@ -331,6 +331,9 @@ func seal(t Type) *Type {
 	if t.flags&constant != 0 {
 		t.hash = mix(t.hash, valueHash(t.value))
 	}
+	if t.identity != (identity{}) {
+		t.hash = mix(t.hash, maphash.Comparable(seed, t.identity))
+	}
 	if t.label != nil {
 		t.hash = mix(t.hash, maphash.Comparable(seed, *t.label))
 		if t.label.Schema != "" {

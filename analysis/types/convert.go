@@ -44,7 +44,7 @@ func Instance(constraint *Type) *Type {
 }
 
 // Constraint returns the constraint that converts other values to the type of this one, which should be exact.
-func (t *Type) Constraint() *Type { return t.Widen().UnmarkDeep(secrets | AfterApply) }
+func (t *Type) Constraint() *Type { return t.Widen().anonymous().UnmarkDeep(secrets | AfterApply) }
 
 type converter struct {
 	steps  budget
@@ -192,7 +192,7 @@ func (c *converter) members(value, want *Type, members []*Type, step func(int) S
 		}
 	}
 	if !want.elem.hasAny() || len(members) == 0 {
-		return converted, Instance(want.elem), nil
+		return converted, Instance(want.elem).identifying(identityOf(converted)), nil
 	}
 	if elem.hasAny() && len(members) > 1 {
 		for i, member := range converted {

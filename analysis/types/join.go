@@ -99,6 +99,7 @@ func joinAlike(a, b *Type, steps *budget) *Type {
 			next.value, next.flags = a.value, next.flags|constant
 		} else if a.kind == String {
 			next.flags |= a.neverFlags() & b.neverFlags()
+			next.identity = joinIdentities(a.identity, b.identity)
 		}
 	case a.kind.IsSequence():
 		joinSequences(&next, a, b, steps)

@@ -101,6 +101,8 @@ type Type struct {
 	fields []Field // sorted by name
 	value  cty.Value
 	label  *Label
+
+	identity identity // of a string
 	// joined remembers Elem for a type with many members, each read of which would otherwise join them all.
 	joined *atomic.Pointer[Type]
 }

@@ -64,6 +64,7 @@ func (c *evaluator) call(expr *syntax.Call) *types.Type {
 		c.level = outer
 		return failed
 	}
+	result = keepKind(function.Name, args, result)
 	if function.Name == "one" || function.Name == "element" {
 		c.picks++
 	}

@@ -71,42 +71,66 @@ func (f *Facts) RulesAt(nodes []syntax.Node) (rules lang.Rules) {
 	return rules
 }
 
-// RuledAt returns the rule for a part of the value of an argument, which is the last of the nodes. For a module's input,
-// a line of a variables file or a variable's default, it is the rule of an argument that the part reaches unchanged.
-func (f *Facts) RuledAt(c *Checker, nodes []syntax.Node, steps []string) Ruled {
+// sink is an argument of a provider that a value reaches unchanged.
+type sink struct {
+	source *lang.Source
+	rules  lang.Rules
+	arg    *lang.Arg
+	path   []string // the argument's name, then the keys and elements that lead to the value
+}
+
+func (s sink) ruled() Ruled { return ruledAtPath(s.rules, s.arg.Type, s.path) }
+
+// RuledAt returns the rule for a part of the value of an argument, which is the last of the nodes. It prefers one that lists values.
+func (f *Facts) RuledAt(c *Checker, nodes []syntax.Node, steps []string) (found Ruled) {
+	f.eachSinkAt(c, nodes, steps, func(s sink) {
+		if ruled := s.ruled(); found.Rule == nil || len(found.Rule.Choices()) == 0 && len(ruled.Rule.Choices()) > 0 {
+			found = ruled
+		}
+	})
+	return found
+}
+
+// eachSinkAt visits the argument that is the last of the nodes. For a module's input, a line of a
+// variables file or a variable's default, it visits the arguments that the part of its value reaches.
+func (f *Facts) eachSinkAt(c *Checker, nodes []syntax.Node, steps []string, visit func(sink)) {
 	attribute := nodes[len(nodes)-1].(*syntax.Attribute)
 	arg, path := f.Args[attribute], append([]string{attribute.Name.Name}, steps...)
 	if arg == nil || c == nil {
-		return Ruled{}
+		return
 	}
-	search := inputSearch{asked: map[string]bool{}}
-	ownChild := func(decl *module.Decl) *Result { return c.head(decl).child }
+	search := newInputSearch(visit)
 	const inTopBlock = 4 // the file's body, a block, its body and the argument
 	if len(nodes) < inTopBlock {
-		search.module(c.Module, ownChild, path)
-		return search.found
+		search.module(c.Module, c.childOf, path)
+		return
 	}
 	switch block, _ := nodes[1].(*syntax.Block); {
 	case len(nodes) > inTopBlock || block == nil:
 	case block.Type.Name == "variable" && path[0] == "default":
-		search.module(c.Module, ownChild, append([]string{block.Label(0)}, steps...))
-		return search.found
+		search.module(c.Module, c.childOf, append([]string{block.Label(0)}, steps...))
+		return
 	case block.Type.Name == "module":
 		if child := f.Children[c.Module.Lookup(module.Address{Kind: module.Call, Name: block.Label(0)})]; child != nil {
 			search.module(child.Module, child.childOf, path)
 		}
-		return search.found
+		return
 	}
-	return ruledAtPath(f.RulesAt(nodes), arg.Type, path)
+	body, _ := nodes[len(nodes)-2].(*syntax.Body)
+	visit(sink{cmp.Or(f.Bodies[body], lang.Unknown).Source, f.RulesAt(nodes), arg, path})
 }
 
 func (r *Result) childOf(call *module.Decl) *Result { return r.heads[call.Index].child }
 
-// inputSearch follows an input through the syntax of a module and those that it calls. It prefers a rule that lists values.
+func (c *Checker) childOf(call *module.Decl) *Result { return c.head(call).child }
+
+// inputSearch follows an input through the syntax of a module and those that it calls.
 type inputSearch struct {
-	found Ruled
+	visit func(sink)
 	asked map[string]bool // folders and paths, so that a module called many times is searched once
 }
+
+func newInputSearch(visit func(sink)) *inputSearch { return &inputSearch{visit, map[string]bool{}} }
 
 // flow finds the parts of a variable that an expression passes on.
 type flow struct {
@@ -122,7 +146,7 @@ func (s *inputSearch) module(m *module.Module, childOf func(*module.Decl) *Resul
 	}
 	s.asked[key] = true
 	for _, decl := range m.Decls {
-		if decl.Body == nil || len(s.found.Rule.Choices()) > 0 {
+		if decl.Body == nil || decl.Kind != module.Call && !decl.Kind.HasType() {
 			continue
 		}
 		f := flow{module: m}.looping("each", decl.Body)
@@ -148,14 +172,11 @@ func (s *inputSearch) call(f flow, decl *module.Decl, childOf func(*module.Decl)
 func (s *inputSearch) body(f flow, body *syntax.Body, contents *lang.Body, rules lang.Rules, path []string) {
 	for _, attribute := range body.Attributes {
 		arg := contents.Args[attribute.Name.Name]
-		if arg == nil || rules == nil {
+		if arg == nil {
 			continue
 		}
 		for _, rest := range f.remainders(attribute.Value, path) {
-			ruled := ruledAtPath(rules, arg.Type, append([]string{attribute.Name.Name}, rest...))
-			if s.found.Rule == nil || len(s.found.Rule.Choices()) == 0 && len(ruled.Rule.Choices()) > 0 {
-				s.found = ruled
-			}
+			s.visit(sink{contents.Source, rules, arg, append([]string{attribute.Name.Name}, rest...)})
 		}
 	}
 	for _, block := range body.Blocks {
@@ -183,6 +204,32 @@ func (f flow) looping(name string, body *syntax.Body) flow {
 
 // remainders returns what is left of a path after each origin of an expression that leads it.
 func (f flow) remainders(expr syntax.Expr, path []string) (rests [][]string) {
+	within := func(step string, part syntax.Expr) {
+		for _, rest := range f.remainders(part, path) {
+			rests = append(rests, append([]string{step}, rest...))
+		}
+	}
+	switch expr := unwrap(expr).(type) {
+	case *syntax.Tuple:
+		for _, element := range expr.Elements {
+			within(AnyElement, element)
+		}
+		return rests
+	case *syntax.Object:
+		for _, item := range expr.Items {
+			within(keyStep(item.Key), item.Value)
+		}
+		return rests
+	case *syntax.Conditional:
+		return append(f.remainders(expr.Then, path), f.remainders(expr.Else, path)...)
+	case *syntax.Call:
+		if slices.Contains(passesArguments, expr.Name.Name) {
+			for _, arg := range expr.Args {
+				rests = append(rests, f.remainders(arg, path)...)
+			}
+			return rests
+		}
+	}
 	same := func(a, b string) bool { return a == b || a == AnyElement || b == AnyElement }
 	for _, origin := range f.origins(expr, 0) {
 		if len(origin) <= len(path) && slices.EqualFunc(origin, path[:len(origin)], same) {

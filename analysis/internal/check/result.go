@@ -27,6 +27,7 @@ type Result struct {
 	strict        bool
 	heads, bodies []*unit
 	lowerBounds   lowerBounds
+	takes         sync.Map // path → identity.Wanted
 	inputsOnce    sync.Once
 	inputs        *lang.Body
 	useOnce       sync.Once

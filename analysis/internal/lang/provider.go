@@ -119,7 +119,7 @@ func (c *conversion) attribute(attribute *schema.Attribute, parent *Source, name
 	var value *types.Type
 	if attribute.Nested == nil {
 		arg.Type = c.plain(attribute.Type, parent, name)
-		value = arg.Type
+		value = parent.identified(name, arg.Type)
 	} else {
 		inner := c.block(attribute.Nested.Block, parent.Member(name), false)
 		var fields []types.Field

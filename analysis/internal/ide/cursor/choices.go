@@ -28,29 +28,40 @@ func (p *probe) allowedValues(inString bool) (offers []Offer) {
 
 // ruled finds the rule for the value at the cursor.
 func (p *probe) ruled() check.Ruled {
-	var steps []string
+	if nodes, steps, ok := p.pathInArgument(); ok {
+		return p.Facts.RuledAt(p.Checker, nodes, steps)
+	}
+	return check.Ruled{}
+}
+
+// pathInArgument returns the nodes down to the argument at the cursor, and the keys and elements from there to the value being written.
+func (p *probe) pathInArgument() (nodes []syntax.Node, steps []string, ok bool) {
 	for i, node := range slices.Backward(p.Nodes[:len(p.Nodes)-1]) {
 		inner := p.Nodes[i+1]
 		switch node := node.(type) {
 		case *syntax.Attribute:
-			return p.Facts.RuledAt(p.Checker, p.Nodes[:i+1], steps)
+			return p.Nodes[:i+1], steps, true
 		case *syntax.Tuple:
 			steps = slices.Insert(steps, 0, check.AnyElement)
 		case *syntax.Object:
 			at := slices.IndexFunc(node.Items, func(item syntax.Item) bool { return item.Value == inner })
 			if at < 0 {
-				return check.Ruled{}
+				return nil, nil, false
 			}
 			key, _ := syntax.StringOf(node.Items[at].Key)
 			steps = slices.Insert(steps, 0, key)
 		case *syntax.Conditional:
 			if node.Condition == inner {
-				return check.Ruled{}
+				return nil, nil, false
+			}
+		case *syntax.Template:
+			if !node.Lone {
+				return nil, nil, false
 			}
 		case *syntax.Paren:
 		default:
-			return check.Ruled{}
+			return nil, nil, false
 		}
 	}
-	return check.Ruled{}
+	return nil, nil, false
 }

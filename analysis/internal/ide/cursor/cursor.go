@@ -96,7 +96,12 @@ type Offer struct {
 	// Describe, if set, gives Doc and Deprecated, at the cost of decoding a schema.
 	Describe func() (doc string, deprecated bool)
 
+	// Preference is from 0 to 1 for an id, ARN or name of a kind that the place takes, and highest for the usual kind.
+	Preference float64
+
 	Required, Deprecated bool
+	// Bracketed marks a single value where a list is needed, which is written in brackets.
+	Bracketed bool
 	// Repeated marks a resource or module with count or for_each.
 	Repeated bool
 	// Listed marks an argument that takes a list which is written out, such as depends_on.

@@ -36,9 +36,9 @@ func (p *probe) inExpression(expr syntax.Expr) Cursor {
 		}
 		return p.inString(expr)
 	case *syntax.Name:
-		return p.root(expr, arg)
+		return p.withKinds(p.root(expr, arg), true)
 	case *syntax.GetAttr:
-		return p.afterDot(expr, arg)
+		return p.withKinds(p.afterDot(expr, arg), false)
 	case *syntax.Call:
 		return Cursor{Place: Value, Word: expr.Name.Span, Offers: p.functions(), Expected: p.expected()}
 	}

@@ -120,6 +120,9 @@ func (l *lister) add(offset int, prefix string, t *types.Type) {
 		label = string(runes[:longestLabel-1]) + "…"
 	}
 	hint.Label = prefix + label
+	if kind := lang.IdentityOf(t); kind != "" {
+		hint.Label += " (" + kind.Short() + ")"
+	}
 	if label != t.String() {
 		hint.Detail = t.Pretty(detailFields)
 	}

@@ -52,6 +52,7 @@ func (q *describer) header(block *syntax.Block) *Hover {
 // noteValueRule adds what a provider allows for the argument or input whose name is at the cursor.
 func (q *describer) noteValueRule(hover *Hover) {
 	if _, isArgument := q.Node().(*syntax.Attribute); isArgument {
+		hover.noteWanted(q.Facts.TakesAt(q.Checker, q.Nodes, nil))
 		ruled := q.Facts.RuledAt(q.Checker, q.Nodes, nil)
 		hover.Notes = append(hover.Notes, ruled.Rule.Sentences(ruled.IsNumber)...)
 	}

@@ -10,6 +10,8 @@ import (
 	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/ide/query"
 	"tfls/analysis/internal/ide/xref"
+	"tfls/analysis/internal/lang"
+	"tfls/analysis/internal/lang/identity"
 	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
@@ -115,10 +117,19 @@ func typed(title string, t *types.Type, secret bool, leading ...string) *Hover {
 	hover.flag(t.Marks()&types.Sensitive != 0, "sensitive")
 	hover.flag(t.Marks()&types.Ephemeral != 0, "ephemeral")
 	hover.flag(t.Marks()&types.AfterApply != 0, "known after apply")
+	if kind := lang.IdentityOf(t); kind != "" {
+		hover.note("It holds " + kind.String() + ".")
+	}
 	if t.Kind() == types.Unknown {
 		hover.note(whyUnknown[t.Reason()])
 	}
 	return hover
+}
+
+func (h *Hover) noteWanted(wanted identity.Wanted) {
+	if len(wanted) > 0 {
+		h.note("It takes " + wanted.String() + ".")
+	}
 }
 
 var whyUnknown = map[types.Reason]string{

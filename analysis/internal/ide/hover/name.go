@@ -59,7 +59,9 @@ func (q *describer) declaration(m *xref.Occurrence, value *types.Type) *Hover {
 		return nil
 	}
 	if decl.Kind == module.Variable {
-		return variable(decl, checker.Variable(decl))
+		hover := variable(decl, checker.Variable(decl))
+		hover.noteWanted(checker.Takes(decl))
+		return hover
 	}
 	if decl.Kind == module.Check {
 		return &Hover{Signature: decl.String(), Doc: lang.Module.Blocks["check"].Doc}
