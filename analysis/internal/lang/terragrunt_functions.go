@@ -1,0 +1,45 @@
+package lang
+
+import "tfls/analysis/internal/lang/funcs"
+
+// Terragrunt has the functions of Terraform 0.15, four later ones, and its own.
+var terragruntFunctions = &funcs.Set{
+	Except: funcs.AddedAfter015("startswith", "endswith", "strcontains", "timecmp"),
+	Own: []funcs.Row{
+		{Signature: "find_in_parent_folders(name_and_fallback ...string) string", Doc: "The path of the nearest file with a name above the unit's folder."},
+		{Signature: "path_relative_to_include(include? string) string", Doc: "The path from the included file's folder to the unit's."},
+		{Signature: "path_relative_from_include(include? string) string", Doc: "The path from the unit's folder to the included file's."},
+		{Signature: "get_parent_terragrunt_dir(include? string) string", Doc: "The included file's folder."},
+		{Signature: "get_terragrunt_dir() string", Doc: "The unit's folder."},
+		{Signature: "get_original_terragrunt_dir() string", Doc: "The folder of the unit being run, even in a file that it reads."},
+		{Signature: "get_working_dir() string", Doc: "The folder that the module runs in."},
+		{Signature: "get_repo_root() string", Doc: "The top of the git repository."},
+		{Signature: "get_path_from_repo_root() string", Doc: "The path from the top of the repository to the unit."},
+		{Signature: "get_path_to_repo_root() string", Doc: "The path from the unit to the top of the repository."},
+		{Signature: "read_terragrunt_config(path string, default? any|null) any", Doc: "The locals, inputs and blocks of another Terragrunt file."},
+		{Signature: "read_tfvars_file(path string) string", Doc: "The values in a variables file, as JSON."},
+		{Signature: "sops_decrypt_file(path string) string", Doc: "The text of a file that sops has encrypted."},
+		{Signature: "mark_as_read(path string) string", Doc: "Notes that the unit depends on a file, and gives its path."},
+		{Signature: "mark_glob_as_read(pattern ...string) list(string)", Doc: "Notes that the unit depends on some files, and gives their paths."},
+		{Signature: "get_env(name string, default? string) string", Doc: "The value of an environment variable."},
+		{Signature: "run_cmd(command ...string) string", Doc: "What a command prints."},
+		{Signature: "get_platform() string", Doc: "The operating system, such as linux."},
+		{Signature: "get_terraform_command() string", Doc: "The command being run, such as plan."},
+		{Signature: "get_terraform_cli_args() list(string)", Doc: "The arguments of the command being run."},
+		{Signature: "get_terragrunt_source_cli_flag() string", Doc: "The value of --source."},
+		{Signature: "get_terraform_commands_that_need_vars() list(string)", Doc: "The commands that take -var and -var-file."},
+		{Signature: "get_terraform_commands_that_need_locking() list(string)", Doc: "The commands that take -lock-timeout."},
+		{Signature: "get_terraform_commands_that_need_input() list(string)", Doc: "The commands that take -input."},
+		{Signature: "get_terraform_commands_that_need_parallelism() list(string)", Doc: "The commands that take -parallelism."},
+		{Signature: "get_default_retryable_errors() list(string)", Doc: "Patterns of the errors that usually pass."},
+		{Signature: "get_aws_account_id() string", Doc: "The ID of the current AWS account."},
+		{Signature: "get_aws_account_alias() string", Doc: "The alias of the current AWS account."},
+		{Signature: "get_aws_caller_identity_arn() string", Doc: "The ARN of the current AWS identity."},
+		{Signature: "get_aws_caller_identity_user_id() string", Doc: "The user ID of the current AWS identity."},
+		{Signature: "constraint_check(version string, constraint string) bool", Doc: "Whether a version meets a constraint."},
+		{Signature: "deep_merge(maps ...any|null) any", Doc: "Merges maps at every depth."},
+		{Signature: "defaults(value any|null, defaults any) any", Doc: "Fills the null attributes of a value."},
+		{Signature: "list(elements ...any|null) any", Doc: "A list of its arguments. Only early releases have it."},
+		{Signature: "map(keys_and_values ...any|null) any", Doc: "A map of its arguments. Only early releases have it."},
+	},
+}
