@@ -59,6 +59,8 @@ type Input struct {
 	Module *module.Module
 	Host   Host
 	Strict bool
+	// Terragrunt is set for one of the files of a Terragrunt unit.
+	Terragrunt *Terragrunt
 	// Previous is an earlier result for the same folder whose work may be reused, or nil.
 	Previous *Result
 	// PreviousIsCurrent means that checking the module now would give Previous again.

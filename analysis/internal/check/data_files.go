@@ -32,7 +32,7 @@ type fileRead struct {
 
 // mayChange reports whether the file at a path, or its absence, may be otherwise when Terraform runs.
 func (c *evaluator) mayChange(path string) bool {
-	return c.Host.IsUntracked(path) || c.mayWrite(path)
+	return c.Module.Extended || c.Host.IsUntracked(path) || c.mayWrite(path)
 }
 
 func (c *evaluator) readFile(call *syntax.Call, path string, result *types.Type) *types.Type {
@@ -89,7 +89,7 @@ func (c *evaluator) listFiles(dir string, pattern, result *types.Type) *types.Ty
 		return result
 	}
 	paths := c.Host.Glob(dir, text)
-	if len(paths) == 0 || c.mayWriteUnder(dir) || slices.ContainsFunc(paths, c.mayWrite) {
+	if len(paths) == 0 || c.Module.Extended || c.mayWriteUnder(dir) || slices.ContainsFunc(paths, c.mayWrite) {
 		return result
 	}
 	names := make([]string, len(paths))

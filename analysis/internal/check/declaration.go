@@ -1,6 +1,7 @@
 package check
 
 import (
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/resolve"
@@ -60,7 +61,7 @@ func (c *declChecker) localHead() {
 // checkBody checks all of the current declaration that its head does not.
 func (c *declChecker) checkBody(head *unit) {
 	decl := c.decl
-	if decl.Kind == module.Local {
+	if decl.Kind == module.Local || decl.Kind == lang.ArgumentKind {
 		return
 	}
 	def := decl.Def

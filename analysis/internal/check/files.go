@@ -64,6 +64,9 @@ func (c *evaluator) asPath(expr syntax.Expr, value *types.Type) *types.Type {
 // means that it is under path.module, so it does not depend on where Terraform runs.
 func (c *evaluator) filePath(arg syntax.Expr, value *types.Type) (path string, anchored bool) {
 	c.unit.volatile = true
+	if c.Terragrunt != nil {
+		return c.terragruntPath(arg, value), false
+	}
 	value = c.asPath(arg, value)
 	path, ok := value.AsString()
 	switch {
@@ -79,6 +82,11 @@ func (c *evaluator) filePath(arg syntax.Expr, value *types.Type) (path string, a
 
 // withFiles refines the result of a function that reads a file or renders a template.
 func (c *evaluator) withFiles(expr *syntax.Call, name string, args []*types.Type, result *types.Type) *types.Type {
+	if c.Terragrunt != nil {
+		if value := c.terragruntCall(expr, name, args); value != nil {
+			return value
+		}
+	}
 	if name == "templatestring" {
 		return c.templateString(expr, args, result)
 	}
@@ -98,7 +106,7 @@ func (c *evaluator) withFiles(expr *syntax.Call, name string, args []*types.Type
 	}
 	switch {
 	case name == "fileexists":
-		if (exists || anchored && !c.Module.Generated) && !c.mayChange(path) {
+		if (exists || anchored) && !c.mayChange(path) {
 			return types.BoolValue(exists).Mark(result.Marks())
 		}
 	case !exists && anchored:
@@ -120,7 +128,7 @@ func (c *evaluator) missingFile(arg syntax.Expr, path string) {
 	// A file is often optional, or made by a build step, so this never decides a try.
 	f := c.reportIfInstantiated(diag.MissingFile, arg.Range(), "there is no file %q in the module's folder", path)
 	f.level++
-	if c.level > 0 || c.Module.Generated {
+	if c.level > 0 || c.Module.Extended {
 		f.demote()
 	}
 	if f.isError() && c.Host.WhyAbsent(path) != (Absence{}) {

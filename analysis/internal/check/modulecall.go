@@ -123,7 +123,7 @@ func (c *declChecker) child() (*Result, *types.Type) {
 		if absence.Ignored {
 			f.explain("Git ignores that path, so a build step may make it.")
 		}
-		if c.Module.Generated || absence.Ignored {
+		if c.Module.Extended || absence.Ignored {
 			f.demote()
 		}
 	default:

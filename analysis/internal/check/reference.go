@@ -29,6 +29,11 @@ func (c *evaluator) reference(root *syntax.Name, steps []syntax.Expr) referent {
 		c.reportRefusal(&r, wholeSpan(root, steps))
 		return referent{value: failed}
 	}
+	if c.Terragrunt != nil {
+		if found, isSpecial := c.terragruntReference(r, steps); isSpecial {
+			return found
+		}
+	}
 	switch r.Meaning {
 	case resolve.Bound:
 		return referent{value: c.record(root, r.Binding.Type)}

@@ -68,7 +68,7 @@ func (setting *Setting) moduleFiles(names []string, flavor lang.Flavor) (picked 
 // checkDeclaring adds the diagnostics of the folder's modules in other languages than that of configuration.
 func (s *Snapshot) checkDeclaring(ctx context.Context, dir string, names []string, report *Report) error {
 	for _, name := range names {
-		if source.KindOf(name).Role != source.Declaring {
+		if kind := source.KindOf(name); kind.Role != source.Declaring || kind.Language.IsTerragrunt() {
 			continue
 		}
 		path := filepath.Join(dir, name)

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -46,11 +47,14 @@ type parsedFile struct {
 	legacy  *parse.Result // the text as Terraform 0.11 reads it, made on demand
 	seenBy  uint64        // the last snapshot to find it current
 
+	module     *module.Module // of a Terragrunt file
+	declaredIn *parse.Result  // the tree that it was made from
+
 	comments   *ignore.Comments
 	commentsOf string // the text that they were read from
 }
 
-// Parse returns a file parsed as its name says; a file of no known kind, as a template.
+// Parse returns a file parsed as its name says; a file of no known kind, as a template unless it ends in .hcl.
 // One that cannot be read has a diagnostic and an empty tree.
 func (s *Snapshot) Parse(path string) *parse.Result {
 	f, role := s.folder(filepath.Dir(path)), source.KindOf(filepath.Base(path)).Role
@@ -146,6 +150,9 @@ func parseByKind(path, text string, previous *parse.Result) *parse.Result {
 	switch kind := source.KindOf(filepath.Base(path)); {
 	case source.IsNickel(path):
 		return &parse.Result{File: &syntax.File{Path: path, Text: text, Body: &syntax.Body{}}}
+	case kind.Role == source.Other && isHCL(path) && strings.HasSuffix(path, ".json"):
+		return parse.JSON(path, text, module.Guide(nil, lang.Terragrunt.Body))
+	case kind.Role == source.Other && isHCL(path):
 	case kind.Role == source.Other || kind.Role == source.Template:
 		return parse.Template(path, text)
 	case kind.JSON:

@@ -62,6 +62,13 @@ func (in *Inspection) record(span syntax.Span) {
 // Inspect records the facts of the declarations that touch a span.
 // A file that is no part of a module is recorded whole.
 func (s *Snapshot) Inspect(ctx context.Context, path string, span syntax.Span) (*Inspection, error) {
+	if s.IsTerragrunt(path) {
+		if in := InspectIn(s.terragruntChecker(ctx, path), path); in != nil {
+			in.Role = source.Declaring
+			in.record(span)
+			return in, ctx.Err()
+		}
+	}
 	in := &Inspection{Role: source.KindOf(filepath.Base(path)).Role, Facts: check.NewFacts()}
 	var err error
 	switch in.Role {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"tfls/analysis/internal/files/project"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
@@ -19,6 +18,7 @@ type loaded struct {
 	folder    *folder
 	module    *module.Module
 	files     []*parse.Result
+	generated []*parse.Result // those of the files that a Terragrunt unit generates
 	signs     signs
 	seenBy    uint64
 	general   *run
@@ -28,8 +28,8 @@ type loaded struct {
 
 // signs are what a folder's file names say of its module.
 type signs struct {
-	flavor              lang.Flavor
-	lockFile, generated bool
+	flavor   lang.Flavor
+	lockFile bool
 }
 
 // maxSettings bounds the settings that one folder's module is kept under.
@@ -57,6 +57,8 @@ func (s *Snapshot) load(dir string, setting *Setting) (*loaded, *module.Module, 
 	inherited, isLegacy := s.inherited(dir, setting), s.IsLegacy(dir)
 	own := cmp.Or(setting.declaring, &declaring{language: lang.Config, id: dir})
 	isLegacy = isLegacy && own.language == lang.Config
+	overlay := setting.overlayFor(dir)
+	others := overlay.parseOthers(s)
 	f := s.folder(dir)
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -65,8 +67,11 @@ func (s *Snapshot) load(dir string, setting *Setting) (*loaded, *module.Module, 
 		return l, l.module, nil
 	}
 	signs := signsOf(names, setting.Flavor)
-	signs.generated = signs.generated || s.Index != nil && s.Index.IsTerragruntSource(dir)
-	files, templates := s.render(l, append(inherited, s.parseIn(f, setting.moduleFiles(names, signs.flavor), isLegacy)...), isLegacy)
+	if l.generated == nil {
+		l.generated = overlay.parseGenerated()
+	}
+	picked := slices.DeleteFunc(setting.moduleFiles(names, signs.flavor), overlay.replaces)
+	files, templates := s.render(l, slices.Concat(inherited, s.parseIn(f, picked, isLegacy), others, l.generated), isLegacy)
 	if l.module == nil || l.module.Legacy != isLegacy || l.signs != signs || !slices.Equal(l.files, files) ||
 		l.module.SchemasChanged(setting.Library) {
 		l.module = module.Build(dir, files, module.Environment{
@@ -79,7 +84,8 @@ func (s *Snapshot) load(dir string, setting *Setting) (*loaded, *module.Module, 
 			Locks:       setting.locks,
 			Constraints: setting.constraints,
 			HasLockFile: signs.lockFile,
-			Generated:   signs.generated,
+			Generated:   overlay.uncertain,
+			Extended:    overlay.extended,
 			Legacy:      isLegacy,
 			Called:      setting.called,
 		}, l.module)
@@ -101,7 +107,7 @@ func signsOf(names []string, flavor lang.Flavor) signs {
 	}) {
 		flavor = lang.OpenTofu
 	}
-	return signs{flavor: flavor, lockFile: has(schema.LockFileName), generated: slices.ContainsFunc(project.TerragruntFiles[:], has)}
+	return signs{flavor: flavor, lockFile: has(schema.LockFileName)}
 }
 
 // Active returns the names with a role that the flavor reads. With no flavor, a twin stands aside.

@@ -92,6 +92,10 @@ func (r *sourceRecorder) Child(call, from, constraint string) (*check.Result, er
 
 // ComputedCalls is the project.Evaluator. It asks for no root, since roots are found from the calls.
 func (s *Snapshot) ComputedCalls(ctx context.Context, dir string) (dirs []string) {
+	dirs = s.terragruntLinks(dir)
+	if !s.View.HasModule(dir) {
+		return dirs
+	}
 	chosen, err := s.chosenSetting(dir)
 	if err != nil {
 		return nil

@@ -47,6 +47,7 @@ func (s *Snapshot) Check(ctx context.Context, dir string) (*Report, error) {
 	if err := s.checkOtherFiles(ctx, dir, names, report); err != nil {
 		return nil, err
 	}
+	s.checkTerragrunt(ctx, dir, names, report)
 	s.checkPulumi(dir, report)
 	s.suppress(dir, names, report)
 	slices.Sort(report.Reads)
@@ -111,17 +112,20 @@ func (s *Snapshot) checkModule(ctx context.Context, dir string, report *Report) 
 	if err != nil {
 		return err
 	}
+	report.Reads = append(report.Reads, s.unitReads(dir)...)
 	for _, setting := range settings {
 		r, err := s.host(ctx, dir, setting).general()
 		if err != nil {
 			return err
 		}
+		before := len(report.Diagnostics)
 		report.Diagnostics = append(report.Diagnostics, s.checkRequirements(setting, r.result)...)
 		for _, narrowed := range s.narrowed(setting, r.result, report) {
 			if err := s.checkUnder(ctx, dir, narrowed, report); err != nil {
 				return err
 			}
 		}
+		report.Diagnostics = append(report.Diagnostics[:before], setting.overlayFor(dir).ownFindings(report.Diagnostics[before:])...)
 		if setting.Root != "" {
 			report.Reads = append(report.Reads, setting.Root, filepath.Dir(source.ManifestPath(setting.Root)))
 		}
@@ -174,6 +178,9 @@ func (s *Snapshot) Modules(dir string) (modules []*module.Module) {
 // Checker returns a checker of the module with an ID, for one query. It types only what it is
 // asked about, and takes whatever still holds from the module's last check.
 func (s *Snapshot) Checker(ctx context.Context, id string) (*check.Checker, error) {
+	if s.IsTerragrunt(id) {
+		return s.terragruntChecker(ctx, id), nil
+	}
 	dir, setting, err := s.settingOf(id)
 	if err != nil {
 		return nil, err

@@ -48,6 +48,7 @@ func (s *Snapshot) host(ctx context.Context, dir string, setting *Setting) *host
 	if setting.declaring != nil {
 		h.setting = setting.declaring.base
 	}
+	h.setting = h.setting.plain()
 	return h
 }
 
@@ -65,7 +66,7 @@ func (h *host) cached() (general *run, instances *instanceCache) {
 	f := h.snapshot.folder(h.dir)
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	l := f.under(h.setting)
+	l := f.under(h.own)
 	return l.general, l.instances
 }
 
@@ -233,7 +234,7 @@ func (h *host) Template(path string) *parse.Result {
 }
 
 func (s *Snapshot) template(path string) *parse.Result {
-	if role := source.KindOf(filepath.Base(path)).Role; role == source.Other && !source.IsNickel(path) || role == source.Template {
+	if role := source.KindOf(filepath.Base(path)).Role; role == source.Other && !source.IsNickel(path) && !isHCL(path) || role == source.Template {
 		if result := s.Parse(path); result.File.Template != nil || result.File.Text != "" {
 			return result
 		}

@@ -27,6 +27,8 @@ type Setting struct {
 	constraints map[schema.Address][]string
 	installed   []installedModule
 	called      bool
+	// overlay is nil unless a Terragrunt unit adds to the files of one folder.
+	overlay *overlay
 	// declaring is nil for a module of configuration.
 	declaring *declaring
 	// digest is equal for settings that mean the same, so that roots share their children's results.
@@ -44,8 +46,12 @@ func (s *Snapshot) Settings(dir string) ([]*Setting, error) {
 	if err != nil {
 		return nil, err
 	}
-	var settings []*Setting
+	settings := s.unitSettings(base, dir)
+	isRunByUnits := len(settings) > 0
 	for _, root := range s.rootsOf(dir) {
+		if isRunByUnits && (root == "" || root == dir || s.unitFileIn(root) != "") {
+			continue
+		}
 		if len(settings) >= maxSettings/2 {
 			break
 		}
@@ -102,6 +108,9 @@ func (setting Setting) sealed() *Setting {
 		setting.installed,
 	)
 	setting.digest = maphash.String(seed, described)
+	if setting.overlay != nil {
+		setting.digest ^= setting.overlay.digest
+	}
 	return &setting
 }
 
@@ -122,7 +131,7 @@ func flavorOfLocks(locks map[schema.Address]string) lang.Flavor {
 
 // reading returns the setting under the tool that reads a file in place of its twin.
 func (setting Setting) reading(name string) *Setting {
-	setting.Flavor = lang.Terraform
+	setting.Flavor, setting.overlay = lang.Terraform, nil
 	if source.KindOf(name).Hides != "" {
 		setting.Flavor = lang.OpenTofu
 	}

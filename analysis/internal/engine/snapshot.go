@@ -23,6 +23,7 @@ type Snapshot struct {
 	layout     *jinja.Layout
 	layoutOnce sync.Once
 	progress   progress
+	terragrunt terragruntMemo
 	settings   sync.Map // folder → *Setting
 	manifests  sync.Map // root → []installedModule
 	choices    sync.Map // folder → func() *choices

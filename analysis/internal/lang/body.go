@@ -64,6 +64,8 @@ type Arg struct {
 	Keywords []string
 	Doc      string
 	Releases release.Set // those that have it
+	// Choices, if set, are all the strings that a Value may be.
+	Choices []string
 	// KeywordReleases holds the releases that have each keyword which came later than the argument.
 	KeywordReleases map[string]release.Set
 	// Evaluated, if set, holds the releases in which a Constant argument may be any expression.
@@ -100,6 +102,8 @@ type Block struct {
 	Wrap func(config *Body) *Body
 
 	Deprecated bool
+	// OptionalLabel means that its one label may be left out.
+	OptionalLabel bool
 	// IsArgument marks the block form of an argument that holds a list of objects. JSON lacks it.
 	IsArgument bool
 	Self       bool // `self` is in scope

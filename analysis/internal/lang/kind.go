@@ -46,6 +46,9 @@ var kinds = []kindFacts{
 	RemovedKind:   {prefix: "removed", noun: "removed block", unnamed: true},
 }
 
+// ArgumentKind is the kind of an argument at the top of a file, in a language that has those.
+var ArgumentKind = newKind(kindFacts{noun: "argument"})
+
 // newKind adds a kind. Only the initialiser of a package variable may call it.
 func newKind(facts kindFacts) Kind {
 	kinds = append(kinds, facts)

@@ -26,12 +26,14 @@ type Language struct {
 	// Bare is the kind of declaration whose type any other word is, or 0 if there is no other word.
 	Bare      Kind
 	Functions *funcs.Set
+	// FreeLabels means that the label of a block need not be a valid name.
+	FreeLabels bool
 	// Only lists all the names that a type of block takes, where Body has more. The key "" is the top level.
 	Only map[string][]string
 }
 
 // Languages holds those that a file's name can select.
-var Languages = []*Language{Config, Tfvars, Test, Mock, Query, Template, Stack, Deployment}
+var Languages = []*Language{Config, Tfvars, Test, Mock, Query, Template, Terragrunt, TerragruntStack, TerragruntValues, Stack, Deployment}
 
 // File is one pattern for the names of a language's files.
 type File struct {

@@ -31,7 +31,7 @@ type Environment struct {
 	// Constraints are those that its callers put on provider versions.
 	Constraints map[schema.Address][]string
 
-	HasLockFile, Generated, Legacy bool
+	HasLockFile, Generated, Extended, Legacy bool
 	// Called means that another module calls it, so a provider block is no sign of a root.
 	Called bool
 }
@@ -43,12 +43,15 @@ var seed = maphash.MakeSeed()
 func Build(dir string, files []*parse.Result, env Environment, previous *Module) *Module {
 	m := &Module{Dir: dir, Flavor: env.Flavor, Root: env.HasLockFile, Generated: env.Generated, Legacy: env.Legacy, catalog: env.Catalog}
 	m.Language, m.ID, m.Templates = env.Language, env.ID, env.Templates
+	m.Extended = env.Extended || env.Generated
 	if m.Legacy {
 		m.Language = lang.Legacy
 	}
 	files = slices.Clone(files)
 	slices.SortStableFunc(files, func(a, b *parse.Result) int { return overrideRank(a.File) - overrideRank(b.File) })
-	m.readSettings(files, env)
+	if !m.Language.IsTerragrunt() {
+		m.readSettings(files, env)
+	}
 	size := 0
 	for i, file := range files {
 		files[i] = m.guide(file, previous)
@@ -63,7 +66,7 @@ func Build(dir string, files []*parse.Result, env Environment, previous *Module)
 		m.addFile(file.File)
 	}
 	m.assignProviders()
-	m.Digest = maphash.Comparable(seed, [...]any{m.providersDigest(), m.Flavor, m.Releases, m.Partial, m.Newer, m.Root, m.Generated, m.Legacy})
+	m.Digest = maphash.Comparable(seed, [...]any{m.providersDigest(), m.Flavor, m.Releases, m.Partial, m.Newer, m.Root, m.Generated, m.Extended, m.Legacy})
 	return m
 }
 
@@ -82,13 +85,15 @@ func (m *Module) report(code *diag.Code, file *syntax.File, span syntax.Span, fo
 func (m *Module) addFile(file *syntax.File) {
 	language, overriding := m.LanguageOf(file.Path), overrideRank(file) > 0
 	for _, attribute := range file.Body.Attributes {
-		if _, halfTyped := attribute.Value.(*syntax.Bad); !halfTyped && !m.Newer {
+		if language.Body.Args[attribute.Name.Name] != nil || language.Body.Rest != nil {
+			m.addArgument(file, language, attribute)
+		} else if _, halfTyped := attribute.Value.(*syntax.Bad); !halfTyped && !m.Newer {
 			code, what := diag.UnknownArgument, "an argument"
 			if file.Dialect == syntax.JSON {
 				code, what = diag.UnknownBlock, "a key"
 			}
 			m.report(code, file, attribute.Name.Span, "%s named %q is not expected at the top of %s", what, attribute.Name.Name, language.Name).
-				Suggest(attribute.Name, language.Body.BlockNames())
+				Suggest(attribute.Name, append(language.Body.BlockNames(), language.Body.ArgNames()...))
 		}
 	}
 	for _, block := range file.Body.Blocks {
@@ -117,7 +122,7 @@ func (m *Module) isWellFormed(part Part, language *lang.Language) bool {
 			"a block of type %q is not expected at the top of %s", block.Type.Name, language.Name)
 		// A misspelt block type hides a declaration, which is the same mistake.
 		m.Partial = d.Suggest(block.Type, language.Body.BlockNames()) != "" || m.Partial
-	case len(block.Labels) != len(def.Labels):
+	case len(block.Labels) != len(def.Labels) && (len(block.Labels) > 0 || !def.OptionalLabel):
 		if !block.Body.Partial {
 			m.Diagnostics = append(m.Diagnostics, WrongLabels(part.File, block, def))
 		}
@@ -126,7 +131,7 @@ func (m *Module) isWellFormed(part Part, language *lang.Language) bool {
 			m.report(diag.UnknownBlock, part.File, block.Type.Span, "%s", m.Unavailable("the "+block.Type.Name+" block", def.Releases))
 		}
 		for _, label := range block.Labels {
-			if !IsIdentifier(label.Name) && !block.Body.Partial {
+			if !IsIdentifier(label.Name) && !block.Body.Partial && !language.FreeLabels {
 				m.report(diag.InvalidLabel, part.File, label.Span, "%q is not a valid name", label.Name).Detail = nameRule
 			}
 		}
@@ -179,6 +184,18 @@ func StringArgument(body *syntax.Body, name string) string {
 		return text
 	}
 	return ""
+}
+
+// addArgument declares a top-level argument as a block that holds nothing else, so that all declarations have one shape.
+func (m *Module) addArgument(file *syntax.File, language *lang.Language, attribute *syntax.Attribute) {
+	address := Address{Kind: lang.ArgumentKind, Name: attribute.Name.Name}
+	if m.Lookup(address) != nil {
+		return // the parser has reported the repeat
+	}
+	body := &syntax.Body{Span: attribute.Span, Attributes: []*syntax.Attribute{attribute}}
+	part := Part{File: file, Block: &syntax.Block{Span: attribute.Span, Type: attribute.Name, Body: body}}
+	def := &lang.Block{Body: &lang.Body{Args: language.Body.Args, Rest: language.Body.Rest, Lenient: true}}
+	m.add(address, Decl{Part: part, Language: language, Def: def}, 0, false)
 }
 
 func (m *Module) addLocals(decl Decl, overriding bool) {

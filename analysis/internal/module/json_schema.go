@@ -14,16 +14,21 @@ func Guide(m *Module, body *lang.Body) parse.Guide {
 	if m == nil {
 		m = &Module{}
 	}
-	return guide{m, body}
+	return guide{module: m, body: body}
 }
 
 type guide struct {
 	module *Module
 	body   *lang.Body
+	// bare means that a block whose label is optional has none.
+	bare bool
 }
 
 func (g guide) Labels(key string) (int, bool) {
 	if def, _ := g.body.Block(key); def != nil && !def.IsArgument {
+		if def.OptionalLabel && g.bare {
+			return 0, true
+		}
 		return len(def.Labels), true
 	}
 	if key == "dynamic" && g.body.Dynamic {
@@ -40,7 +45,7 @@ func (g guide) Inside(key string, labels []string, provider string) parse.Guide 
 	if len(labels) > 0 {
 		label = labels[0]
 	}
-	return guide{g.module, g.module.Inside(g.body, key, label, provider)}
+	return guide{module: g.module, body: g.module.Inside(g.body, key, label, provider)}
 }
 
 // Inside describes the body of a block within another, given the block's type, its
@@ -128,6 +133,12 @@ func (m *Module) guide(file *parse.Result, previous *Module) *parse.Result {
 	}
 	if guided.result == nil {
 		guided.result = parse.JSON(path, file.File.Text, Guide(m, m.LanguageOf(path).Body))
+	}
+	if len(guided.result.Diagnostics) > 0 && m.Language.IsTerragrunt() {
+		// JSON does not show whether a key is a label, so only the outcome can tell.
+		if bare := parse.JSON(path, file.File.Text, guide{m, m.Language.Body, true}); len(bare.Diagnostics) == 0 {
+			guided.result = bare
+		}
 	}
 	if m.guided == nil {
 		m.guided = map[string]guidedFile{}

@@ -175,8 +175,10 @@ type Module struct {
 	Legacy bool
 	// Root means that there is a sign that it is run directly.
 	Root bool
-	// Generated means that another tool adds files to it before it runs.
+	// Generated means that Terragrunt may add declarations to it which tfls cannot see.
 	Generated bool
+	// Extended means that Terragrunt runs it in a copy of its folder that has other files too.
+	Extended bool
 	// Digest covers all that checking a declaration depends on, besides declarations.
 	Digest uint64
 

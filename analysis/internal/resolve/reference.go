@@ -28,15 +28,18 @@ type Refusal uint8
 
 // The refusals.
 const (
-	Allowed          Refusal = iota
-	NotConstant              // only a constant may stand here
-	NotEarly                 // it is not known before providers start
-	NotBound                 // no construct around the place binds it, as with each in a block with no for_each
-	OutsideCheck             // it is a data source of a check block, and the place is not in that block
-	WhileDestroying          // the place is evaluated as its resource is destroyed
-	OutsideTrigger           // it is an action, and the place is not a trigger
-	OutsideAssertion         // it is the module's own, and this part of a test cannot see those
-	LaterRun                 // it is a run that comes after this one
+	Allowed            Refusal = iota
+	NotConstant                // only a constant may stand here
+	NotEarly                   // it is not known before providers start
+	NotBound                   // no construct around the place binds it, as with each in a block with no for_each
+	OutsideCheck               // it is a data source of a check block, and the place is not in that block
+	WhileDestroying            // the place is evaluated as its resource is destroyed
+	OutsideTrigger             // it is an action, and the place is not a trigger
+	OutsideAssertion           // it is the module's own, and this part of a test cannot see those
+	BeforeIncludes             // the place is an include block of Terragrunt, which can read no declaration
+	BeforeDependencies         // it is a dependency of Terragrunt, and the place is a local
+	NotExposed                 // it is an include of Terragrunt that has no name or is not exposed
+	LaterRun                   // it is a run that comes after this one
 )
 
 // Reference is what the start of an expression such as var.server.port means.
@@ -174,6 +177,20 @@ func (s *Scope) Refuses(decl *module.Decl) Refusal {
 		return OutsideAssertion
 	case s.Early && !IsEarly(decl.Kind):
 		return NotEarly
+	case decl.Kind == lang.IncludeKind && (decl.Name == "" || decl.Body.Attribute("expose") == nil):
+		return NotExposed
+	}
+	return s.RefusesKind(decl.Kind)
+}
+
+// RefusesKind says why no declaration of a kind can be read here, if none can.
+func (s *Scope) RefusesKind(kind module.Kind) Refusal {
+	switch {
+	case s.Decl == nil || kind == 0:
+	case s.Decl.Kind == lang.IncludeKind:
+		return BeforeIncludes
+	case s.Decl.Kind == module.Local && kind == lang.DependencyKind:
+		return BeforeDependencies
 	}
 	return Allowed
 }

@@ -30,7 +30,8 @@ func Reduce(name, text string) (reduced string, complete bool) {
 	}
 	r := &reducer{text: text, complete: true}
 	r.body(parsed.File.Body, false)
-	return syntax.ApplyEdits(text, r.edits), r.complete
+	reduced, err := syntax.ApplyEdits(text, r.edits)
+	return reduced, r.complete && err == nil
 }
 
 type reducer struct {

@@ -13,7 +13,8 @@ import (
 )
 
 // Evaluator lists the local modules that a folder calls, as the checker finds them. That means parsing the folder,
-// so it is asked only about one with a source that is no plain string.
+// so it is asked only about one with a source that is no plain string, or with a file of Terragrunt.
+// For the latter it also lists the files that the unit uses, so that the callers of such a file are those units.
 type Evaluator func(ctx context.Context, dir string) []string
 
 // callScanner finds local calls, mostly without parsing. It may see a call where there is
@@ -37,7 +38,9 @@ type callees struct {
 func (s callScanner) scan(dir string) (found callees) {
 	names, _ := s.view.List(dir) // checking the folder reports what cannot be read
 	for _, name := range names {
-		if role := source.KindOf(name).Role; role != source.Config && role != source.Test {
+		kind := source.KindOf(name)
+		found.computed = found.computed || kind.Language.IsTerragrunt()
+		if role := kind.Role; role != source.Config && role != source.Test {
 			continue
 		}
 		text, _ := s.view.Read(filepath.Join(dir, name))

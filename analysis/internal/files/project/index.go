@@ -23,14 +23,13 @@ type Index struct {
 	// Forbidden are the folders that the search met and may not read, such as a database's volume.
 	Forbidden []string
 
-	callers    map[string][]string // direct ones
-	computed   map[string]bool     // the folders with a source that is no plain string
-	bounded    map[string]bool     // the folders that may set an upper bound on a provider's version
-	roots      map[string]bool
-	terragrunt map[string]bool
-	states     states
-	cores      int      // that building it may use
-	rootsOf    sync.Map // folder → []string, since each edit asks again
+	callers  map[string][]string // direct ones
+	computed map[string]bool     // the folders with a source that is no plain string
+	bounded  map[string]bool     // the folders that may set an upper bound on a provider's version
+	roots    map[string]bool
+	states   states
+	cores    int      // that building it may use
+	rootsOf  sync.Map // folder → []string, since each edit asks again
 }
 
 // Build searches each folder among the paths, and takes the folder of each file without a search.
@@ -53,7 +52,7 @@ func build(ctx context.Context, view *source.View, evaluate Evaluator, paths []s
 			folders = append(folders, source.Resolve(path))
 		}
 	}
-	index := &Index{terragrunt: map[string]bool{}, cores: cores}
+	index := &Index{cores: cores}
 	index.search(ctx, view, folders, found)
 	index.Dirs = slices.Sorted(maps.Keys(found))
 	index.link(ctx, view, evaluate, len(folders) > 0)

@@ -14,7 +14,7 @@ import (
 )
 
 // neverSearched holds the names of folders with copies and generated files.
-var neverSearched = append([]string{".git", ".jinjaform"}, source.DownloadFolders...)
+var neverSearched = append([]string{".git", ".jinjaform", ".terragrunt-stack"}, source.DownloadFolders...)
 
 // folder is one that waits to be searched, with the rules of the folders above it.
 type folder struct {
@@ -24,11 +24,10 @@ type folder struct {
 
 // visit is what one folder holds.
 type visit struct {
-	hasSource  bool
-	children   []folder
-	links      []string // the targets of links to folders
-	terragrunt []string // the folders that its Terragrunt file runs
-	err        error
+	hasSource bool
+	children  []folder
+	links     []string // the targets of links to folders
+	err       error
 }
 
 // search adds to found the folders under tops that hold a source file which no rule leaves out.
@@ -56,9 +55,6 @@ func (i *Index) search(ctx context.Context, view *source.View, tops []string, fo
 			} else if v.err != nil {
 				i.Unreadable = append(i.Unreadable, v.err)
 			}
-			for _, dir := range v.terragrunt {
-				i.terragrunt[dir] = true
-			}
 			next = append(next, v.children...)
 			for _, target := range v.links {
 				// What lies within is reached by its own name, and what lies above was not asked for.
@@ -79,9 +75,6 @@ func (f folder) visit(view *source.View) visit {
 		return found
 	}
 	rules := f.rules.enter(view, f.path, has)
-	if slices.ContainsFunc(TerragruntFiles[:], has) {
-		v.terragrunt = terragruntSources(view, f.path)
-	}
 	for _, entry := range entries {
 		mode, isLink := entry.Type, entry.Type&fs.ModeSymlink != 0
 		if mode.IsRegular() && (v.hasSource || !source.IsRead(entry.Name)) {

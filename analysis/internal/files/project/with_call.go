@@ -9,7 +9,7 @@ import (
 func (i *Index) WithCall(caller, dir string) *Index {
 	with := &Index{
 		Dirs: i.Dirs, callers: maps.Clone(i.callers),
-		computed: i.computed, bounded: i.bounded, roots: i.roots, terragrunt: i.terragrunt,
+		computed: i.computed, bounded: i.bounded, roots: i.roots,
 	}
 	if !slices.Contains(with.callers[dir], caller) {
 		with.callers[dir] = append(slices.Clip(with.callers[dir]), caller)

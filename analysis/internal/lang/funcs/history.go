@@ -1,6 +1,10 @@
 package funcs
 
-import "tfls/analysis/internal/lang/release"
+import (
+	"slices"
+
+	"tfls/analysis/internal/lang/release"
+)
 
 // history holds the releases that have each function which some release lacks. It comes from the tools' tagged sources.
 var history = map[release.Set][]string{
@@ -20,4 +24,15 @@ var history = map[release.Set][]string{
 		"assumemaplength", "assumemaplengthmax", "assumemaplengthmin",
 		"assumesetlength", "assumesetlengthmax", "assumesetlengthmin",
 	},
+}
+
+// AddedAfter015 lists the functions that Terraform 0.15 lacks, other than some.
+func AddedAfter015(except ...string) (later []string) {
+	old := release.Allowed([]string{"0.15.3"})
+	for releases, names := range history {
+		if !releases.Overlaps(old) {
+			later = append(later, names...)
+		}
+	}
+	return slices.DeleteFunc(later, func(name string) bool { return slices.Contains(except, name) })
 }
