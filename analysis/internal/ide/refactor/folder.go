@@ -147,7 +147,7 @@ func (r *renaming) ownPaths(dir string) {
 	if checker == nil || len(checker.Module.Files) == 0 {
 		return
 	}
-	if index.IsTerragruntSource(dir) {
+	if slices.ContainsFunc(r.Snapshot.UnitsOf(dir, 2), func(unit string) bool { return filepath.Dir(unit) != dir }) {
 		r.warn(checker.Module.Files[0], 0, "a Terragrunt file names this module as its source; update that yourself")
 	}
 	changes := slices.ContainsFunc(index.Callers(dir), func(caller string) bool { return r.breaks(caller, dir) })

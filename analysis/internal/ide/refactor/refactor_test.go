@@ -69,7 +69,7 @@ func TestRefusals(t *testing.T) {
 		{toNewModule, pet + `terraform { required_version = "~> 1.0.0" }`, "no moved blocks"},
 		{toNewModule, pet + "-- override.tf --\nresource \"random_pet\" \"a\" { length = 1 }", "is overridden in override.tf"},
 		{toNewModule, pet + "-- a.tf --\n-- a.tofu --\nlocals {}", "only one of Terraform and OpenTofu"},
-		{toNewModule, pet + "-- terragrunt.hcl --\n", "another tool adds files"},
+		{toNewModule, pet + "-- terragrunt.hcl --\ngenerate = jsondecode(get_env(\"FILES\"))\n", "another tool adds files"},
 		{toNewModule, pet + "-- o.tf.json --\n" + `{"output": {"o": {"value": "${random_pet.a.id}"}}}`, "is used in JSON, at o.tf.json:1"},
 		{toNewModule, pet + "-- a.tftest.hcl --\nrun \"r\" {\n assert {\n condition = random_pet.a.id != \"\"\n error_message = \"x\"\n}\n}", "a.tftest.hcl:3"},
 		{toNewModule, pet + "resource \"random_pet\" \"b\" {\n lifecycle { replace_triggered_by = [random_pet.a] }\n}", "is a trigger at main.tf:3"},
