@@ -89,7 +89,7 @@ func (c *evaluator) checkCountBound(instances, key *types.Type, step *syntax.Ind
 }
 
 // mostOf returns the greatest of the constants that an expression of a declaration chooses from.
-func (c *evaluator) mostOf(decl *module.Decl, expr syntax.Expr, seen map[*module.Decl]bool) (most int, bounded bool) {
+func (c *Checker) mostOf(decl *module.Decl, expr syntax.Expr, seen map[*module.Decl]bool) (most int, bounded bool) {
 	switch expr := unwrap(expr).(type) {
 	case *syntax.Literal:
 		return types.FromValue(expr.Value).AsInt()

@@ -26,7 +26,10 @@ func (r *Result) MissingInstances(ctx context.Context, host Host) []Failure {
 	var found []Failure
 	if m := r.Module; !m.Legacy && !m.Partial && m.Templates == nil {
 		finder := newTermFinder(New(ctx, Input{Module: m, Host: host, Strict: r.strict, Previous: r}))
-		search := &caseSearch{termFinder: finder, general: r, instances: map[string]*Checker{}, reported: map[syntax.Location]bool{}}
+		search := &caseSearch{
+			termFinder: finder, general: r, instances: map[string]*Checker{},
+			requirements: map[*module.Decl][]string{}, reported: map[syntax.Location]bool{},
+		}
 		for _, pair := range search.pairs() {
 			search.try(pair)
 		}
@@ -42,9 +45,11 @@ type caseSearch struct {
 	*termFinder
 	general   *Result
 	instances map[string]*Checker // by the description of their case
-	tried     int
-	reported  map[syntax.Location]bool
-	found     []Failure
+	// requirements holds the results of requirementsOf.
+	requirements map[*module.Decl][]string
+	tried        int
+	reported     map[syntax.Location]bool
+	found        []Failure
 }
 
 // guardedRead is a declaration that reads a block with a condition.
@@ -76,19 +81,20 @@ func repetitionOf(decl *module.Decl) *syntax.Attribute {
 	return firstOf(decl.Body, "count", "for_each")
 }
 
+// isConditional reports whether a declaration may or may not have an instance.
+func (s *caseSearch) isConditional(decl *module.Decl) bool {
+	_, known := s.general.heads[decl.Index].repeat.presence()
+	return !known && repetitionOf(decl) != nil
+}
+
 func (s *caseSearch) repetitionTests(decl *module.Decl) []tested {
-	attribute := repetitionOf(decl)
-	if _, known := s.general.heads[decl.Index].repeat.presence(); known || attribute == nil {
+	if !s.isConditional(decl) {
 		return nil
 	}
-	return s.testsOf(decl, attribute.Value, false)
+	return s.testsOf(decl, repetitionOf(decl).Value, false)
 }
 
 func (s *caseSearch) pairs() (pairs []guardedRead) {
-	tests := make([][]tested, len(s.Module.Decls))
-	for _, decl := range s.Module.Decls {
-		tests[decl.Index] = s.repetitionTests(decl)
-	}
 	for _, reader := range s.Module.Decls {
 		if len(reader.Overrides) > 0 || reader.Kind == module.Check || reader.Within != nil {
 			continue
@@ -96,14 +102,22 @@ func (s *caseSearch) pairs() (pairs []guardedRead) {
 		var targets []*module.Decl
 		for _, u := range [...]*unit{s.general.heads[reader.Index], s.general.bodies[reader.Index]} {
 			for _, r := range u.reads {
-				if target := r.in(s.Module); target != nil && len(tests[target.Index]) > 0 && !slices.Contains(targets, target) {
+				if target := r.in(s.Module); target != nil && s.isConditional(target) && !slices.Contains(targets, target) {
 					targets = append(targets, target)
 				}
 			}
 		}
+		targets = slices.DeleteFunc(targets, func(target *module.Decl) bool { return s.isImplied(target, reader) })
+		if len(targets) == 0 || s.neverSettles(reader) {
+			continue
+		}
 		for _, target := range targets {
-			if spans := s.referencesTo(target, reader); len(spans) > 0 {
-				pairs = append(pairs, guardedRead{reader, target, spans, s.casesFor(reader, spans, tests[target.Index], tests[reader.Index])})
+			spans := s.referencesTo(target, reader)
+			if len(spans) == 0 {
+				continue
+			}
+			if cases := s.casesFor(reader, spans, s.repetitionTests(target), s.repetitionTests(reader)); len(cases) > 0 {
+				pairs = append(pairs, guardedRead{reader, target, spans, cases})
 			}
 		}
 	}
@@ -135,8 +149,8 @@ func (s *caseSearch) referencesTo(target, reader *module.Decl) (spans []syntax.S
 	return spans
 }
 
-// casesFor returns the terms to vary, with their values. The reader's own terms count only if they include the target's:
-// a reader with an unrelated switch is taken to be meant for use together with the target.
+// casesFor returns the terms to vary, with their values. There are none unless the terms of one side include
+// those of the other: a reader with a switch of its own is taken to be meant for use together with the target.
 func (s *caseSearch) casesFor(reader *module.Decl, spans []syntax.Span, target, own []tested) []tested {
 	for _, span := range spans {
 		for _, node := range syntax.PathTo(reader.File.Body, span.Start) {
@@ -145,13 +159,21 @@ func (s *caseSearch) casesFor(reader *module.Decl, spans []syntax.Span, target, 
 			}
 		}
 	}
+	if len(target) == 0 {
+		return nil
+	}
 	isIn := func(tests []tested, t tested) bool {
 		return slices.ContainsFunc(tests, func(other tested) bool { return other.term == t.term })
 	}
-	if slices.ContainsFunc(target, func(t tested) bool { return !isIn(own, t) }) {
-		own = slices.DeleteFunc(slices.Clone(own), func(t tested) bool { return !isIn(target, t) })
+	if slices.ContainsFunc(target, func(t tested) bool { return !isIn(own, t) }) &&
+		slices.ContainsFunc(own, func(t tested) bool { return !isIn(target, t) }) {
+		return nil
 	}
-	return union(target, own)
+	// A case in which the reader has no instance shows nothing.
+	return slices.DeleteFunc(slices.Clone(union(target, own)), func(t tested) bool {
+		holds, isBool := t.value.AsBool()
+		return isBool && !holds && slices.Contains(s.requirementsOf(reader), t.text)
+	})
 }
 
 // combinations returns each way to give every term one of its values, or nil if they are too many or not independent.

@@ -182,7 +182,7 @@ func (f *termFinder) termAt(decl *module.Decl, expr syntax.Expr) *term {
 	if len(decl.Overrides) > 0 {
 		return nil
 	}
-	text := strings.Join(strings.Fields(decl.File.Text[expr.Range().Start:expr.Range().End]), " ")
+	text := strings.Join(strings.Fields(textOf(decl, expr)), " ")
 	t, seen := f.byText[text]
 	if !seen {
 		t = f.newTerm(decl, expr, text)
@@ -192,6 +192,10 @@ func (f *termFinder) termAt(decl *module.Decl, expr syntax.Expr) *term {
 		f.byNode[expr], f.holders[decl] = t, true
 	}
 	return t
+}
+
+func textOf(decl *module.Decl, expr syntax.Expr) string {
+	return decl.File.Text[expr.Range().Start:expr.Range().End]
 }
 
 func (f *termFinder) newTerm(decl *module.Decl, expr syntax.Expr, text string) *term {
