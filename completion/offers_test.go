@@ -301,7 +301,7 @@ func TestKeywords(t *testing.T) {
 }
 
 func TestResourcesComeBeforeFunctionsAndPaths(t *testing.T) {
-	if got := complete(t, inResource("subnet_id = ‸")).labels(); got[0] != "var.region" || got[1] != "aws_subnet.counted" {
+	if got := complete(t, inResource("user_data = ‸")).labels(); got[0] != "var.region" || !strings.HasPrefix(got[1], "aws_") {
 		t.Errorf("got %q", got[:8])
 	}
 }

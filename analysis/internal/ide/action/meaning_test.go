@@ -1,6 +1,9 @@
 package action_test
 
 import (
+	"maps"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hashicorp/hcl/v2"
@@ -81,7 +84,8 @@ func TestRefactoringsKeepValues(t *testing.T) {
 				continue
 			}
 			seen[texts[path]], count = true, count+1
-			if got, faults := evaluate(texts[path]); err != nil || faults.HasErrors() || !got.RawEquals(want) {
+			module := strings.Join(slices.Collect(maps.Values(texts)), "\n")
+			if got, faults := evaluate(module); err != nil || faults.HasErrors() || !got.RawEquals(want) {
 				t.Errorf("%s at %s changes the result (%v, %v): %+v", action.Title, tricky[node.Range().Start:node.Range().End], err, faults, action.Edits)
 			}
 		}
