@@ -74,6 +74,7 @@ func (c *bodyChecker) value(attribute *syntax.Attribute, arg *lang.Arg, source *
 	converted := c.assign(expr, value, arg.Type, what, source)
 	c.checkProviderValue(attribute, value, converted, arg, source)
 	c.checkKinds(attribute, value, arg, source)
+	c.checkDocument(attribute, value, source)
 }
 
 // isRequiredInput reports whether an expression is just a variable that has no default, which nobody sets to null.

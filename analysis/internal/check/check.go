@@ -189,6 +189,7 @@ func (c *Checker) Run() (*Result, error) {
 	result.Diagnostics = append(result.Diagnostics, cycles(result)...)
 	result.Diagnostics = append(result.Diagnostics, conflicts(c.Module)...)
 	result.Diagnostics = append(result.Diagnostics, unused(result)...)
+	result.Diagnostics = append(result.Diagnostics, c.cloudFaults()...)
 	result.Diagnostics = append(result.Diagnostics, schemaNotices(c.Module)...)
 	result.Diagnostics = append(result.Diagnostics, lowerBoundHints(result, c.Previous)...)
 	result.Requirements = requirementsOf(result)

@@ -17,6 +17,9 @@ func (p *probe) inExpression(expr syntax.Expr) Cursor {
 	if !expr.Range().Covers(p.mark) {
 		return Cursor{}
 	}
+	if c, ok := p.inDocument(); ok {
+		return c
+	}
 	arg := p.argument()
 	if p.isType(arg) {
 		return p.inType(expr)

@@ -1,0 +1,79 @@
+// Package cloud holds what a cloud's API asks of a configuration and no provider's schema tells:
+// the shapes of documents inside strings, lists of names, and rules on whole resources.
+package cloud
+
+import (
+	"compress/gzip"
+	"embed"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// The files are written by internal/gennames.
+//
+//go:embed names/*.gz
+var nameFiles embed.FS
+
+// readLines returns the sorted lines of a built-in file. A test reads each, so a failure is a broken build.
+func readLines(name string) []string {
+	file, err := nameFiles.Open("names/" + name + ".gz")
+	if err != nil {
+		panic(err)
+	}
+	reader, err := gzip.NewReader(file)
+	if err != nil {
+		panic(err)
+	}
+	var text strings.Builder
+	if _, err := io.Copy(&text, reader); err != nil {
+		panic(err)
+	}
+	return strings.Split(text.String(), "\n")
+}
+
+// Names lists what a string may be.
+type Names struct {
+	Noun string
+	// All returns the names, sorted. Do not change the slice.
+	All func() []string
+	// Closed means that there are no others. Any other list grows, so only a slip of a name in it is a fault.
+	Closed bool
+	// MatchCase means that a name in other letter case is refused.
+	MatchCase bool
+}
+
+func builtIn(noun, file string) *Names {
+	return &Names{Noun: noun, All: sync.OnceValue(func() []string { return readLines(file) })}
+}
+
+func listed(names ...string) func() []string {
+	slices.Sort(names)
+	return func() []string { return names }
+}
+
+// Actions are those of IAM, each as service:Action.
+var Actions = builtIn("IAM action", "actions")
+
+// Has reports whether a name is in the list.
+func (n *Names) Has(name string) bool {
+	candidates := n.Beside(name)
+	if _, found := slices.BinarySearch(candidates, name); found || n.MatchCase {
+		return found
+	}
+	return slices.ContainsFunc(candidates, func(known string) bool { return strings.EqualFold(known, name) })
+}
+
+// Beside returns the actions of the service that a text starts with. In any other case it returns all names.
+func (n *Names) Beside(text string) []string {
+	all := n.All()
+	if service, _, found := strings.Cut(strings.ToLower(text), ":"); found && n == Actions {
+		start, _ := slices.BinarySearch(all, service+":")
+		end, _ := slices.BinarySearch(all, service+";") // the character after the colon
+		if start < end {
+			return all[start:end]
+		}
+	}
+	return all
+}
