@@ -70,3 +70,8 @@ func (p *Project) Roots(dir string) []string {
 	}
 	return slices.Clone(p.index.Roots(dir))
 }
+
+// StateReaders lists the folders of the snapshot's project that read the remote state which a folder's root module writes.
+func (s *Snapshot) StateReaders(ctx context.Context, dir string) []string {
+	return s.engine.StateReaders(ctx, dir)
+}

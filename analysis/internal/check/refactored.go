@@ -7,6 +7,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 )
@@ -34,14 +35,10 @@ func (c *bodyChecker) checkDestination(to resolve.Target, owner *module.Module) 
 	}
 }
 
-// checkNumberAsKey warns of an index such as [0] on a block with for_each, which is left over from count.
+// checkNumberAsKey warns of the index [0] on a block with for_each, which is left over from count.
 func (c *evaluator) checkNumberAsKey(decl *module.Decl, step syntax.Expr) {
 	index, ok := step.(*syntax.Index)
-	if !ok || decl.Body == nil || c.isInstance() {
-		return
-	}
-	key, literal := index.Key.(*syntax.Literal)
-	if !literal || key.Value.Type() != cty.Number {
+	if !ok || !isZero(index.Key) || decl.Body == nil || c.isInstance() {
 		return
 	}
 	forEach := decl.Body.Attribute("for_each")
@@ -50,10 +47,39 @@ func (c *evaluator) checkNumberAsKey(decl *module.Decl, step syntax.Expr) {
 	}
 	// Whether the keys may be numbers is in the text of for_each, which the reader's digest does not cover.
 	c.unit.volatile = true
-	if !c.anyThroughLocals(forEach.Value, mayMakeNumericKeys) {
-		c.reportIfReached(diag.InstanceKey, key.Span, "%s has for_each, so its instances have keys, not positions", decl.Address).
+	if !c.mayHaveNumericKeys(forEach.Value) {
+		c.reportIfReached(diag.InstanceKey, index.Key.Range(), "%s has for_each, so its instances have keys, not positions", decl.Address).
 			explain("This fails unless one of the keys is this number.").relate(decl.NameAt(), "declared here").demote()
 	}
+}
+
+// mayHaveNumericKeys looks in a for_each, and in the locals, defaults and other blocks' for_each that it is made from.
+func (c *evaluator) mayHaveNumericKeys(forEach syntax.Expr) bool {
+	seen := map[*module.Decl]bool{}
+	for queue := []syntax.Expr{forEach}; len(queue) > 0; queue = queue[1:] {
+		if astutil.Any(queue[0], mayMakeNumericKeys) {
+			return true
+		}
+		c.eachReference(queue[0], func(r resolve.Reference) {
+			if r.Decl == nil || seen[r.Decl] {
+				return
+			}
+			seen[r.Decl] = true
+			attribute := r.Decl.Final().Attribute
+			if r.Decl.Body != nil {
+				attribute = firstOf(r.Decl.Body, "default", "for_each")
+			}
+			if attribute != nil {
+				queue = append(queue, attribute.Value)
+			}
+		})
+	}
+	return false
+}
+
+func isZero(expr syntax.Expr) bool {
+	literal, ok := expr.(*syntax.Literal)
+	return ok && literal.Value.RawEquals(cty.Zero)
 }
 
 func mayMakeNumericKeys(node syntax.Node) bool {
@@ -65,12 +91,11 @@ func mayMakeNumericKeys(node syntax.Node) bool {
 		return slices.Contains([]string{"index", "range", "tostring", "zipmap"}, node.Name.Name)
 	case *syntax.Literal:
 		text, _ := syntax.StringOf(node)
-		return text == "0" || text == "1"
+		return text == "0"
+	case *syntax.Tuple:
+		return slices.ContainsFunc(node.Elements, isZero)
 	case *syntax.Object:
-		return slices.ContainsFunc(node.Items, func(item syntax.Item) bool {
-			key, ok := item.Key.(*syntax.Literal)
-			return ok && key.Value.Type() == cty.Number
-		})
+		return slices.ContainsFunc(node.Items, func(item syntax.Item) bool { return isZero(item.Key) })
 	}
 	return false
 }
