@@ -28,14 +28,35 @@ func (st *state) foldersStillEdited() map[string]bool {
 	return edited
 }
 
-// closedCallers lists the folders with no open file that call a module which is being edited.
+// stateReaders are the folders that read one root's state, as of a generation.
+type stateReaders struct {
+	dirs       []string
+	generation uint64
+}
+
+// findStateReaders looks up who reads the state of each edited folder. That takes too long to repeat for a keystroke.
+func (p *publisher) findStateReaders(ctx context.Context, st *state) {
+	current := map[string]stateReaders{}
+	for dir := range st.editedFolders {
+		readers, known := p.stateReaders[dir]
+		if !known || readers.generation != st.generation {
+			readers = stateReaders{st.snapshot.StateReaders(ctx, dir), st.generation}
+		}
+		current[dir] = readers
+	}
+	if ctx.Err() == nil {
+		p.stateReaders = current
+	}
+}
+
+// closedCallers lists the folders with no open file that call a module which is being edited, or read its state.
 // A client that pulls could not be told of them.
-func (st *state) closedCallers(open []string) (dirs []string) {
+func (p *publisher) closedCallers(st *state, open []string) (dirs []string) {
 	if st.project == nil || st.isPulling {
 		return nil
 	}
 	for dir := range st.editedFolders {
-		dirs = append(dirs, st.project.Callers(dir)...)
+		dirs = slices.Concat(dirs, st.project.Callers(dir), p.stateReaders[dir].dirs)
 	}
 	slices.Sort(dirs)
 	dirs = slices.DeleteFunc(slices.Compact(dirs), func(dir string) bool { return slices.Contains(open, dir) })
@@ -43,8 +64,9 @@ func (st *state) closedCallers(open []string) (dirs []string) {
 }
 
 // checkClosedCallers publishes their faults once the user stops typing.
-func (s *server) checkClosedCallers(ctx context.Context, r *request, dirs []string) {
-	dirs = s.publisher.outdated(r.state, dirs)
+func (s *server) checkClosedCallers(ctx context.Context, r *request, open []string) {
+	s.publisher.findStateReaders(ctx, r.state)
+	dirs := s.publisher.outdated(r.state, s.publisher.closedCallers(r.state, open))
 	if len(dirs) == 0 {
 		return
 	}

@@ -32,6 +32,8 @@ type publisher struct {
 	findings   map[string]*findings // by folder
 	shown      map[string]shown     // by path
 	unreviewed map[string]bool      // the folders that were checked since their schemas were last reviewed
+
+	stateReaders map[string]stateReaders // by the edited folder that writes the state
 }
 
 // findings are the outcome of checking one folder.
@@ -102,7 +104,7 @@ func (s *server) checkOpenFolders() {
 		p.findings, p.shown, p.unreviewed = map[string]*findings{}, map[string]shown{}, map[string]bool{}
 	}
 	dirs := r.openFolders()
-	callers := r.closedCallers(dirs)
+	callers := p.closedCallers(r.state, dirs)
 	maps.DeleteFunc(p.findings, func(dir string, _ *findings) bool {
 		return !slices.Contains(dirs, dir) && !slices.Contains(callers, dir)
 	})
@@ -136,7 +138,7 @@ func (s *server) checkOpenFolders() {
 	}
 	s.reviewSchemas(r.state, dirs, p.unreviewed)
 	clear(p.unreviewed)
-	s.checkClosedCallers(ctx, r, callers)
+	s.checkClosedCallers(ctx, r, dirs)
 }
 
 func (p *publisher) isReportedElsewhere(path, dir string) bool {

@@ -128,7 +128,7 @@ func (e *editor) fresh() (found []string) {
 		open = append(open, filepath.Dir(path))
 	}
 	_, current := e.server.now()
-	for _, dir := range slices.Concat(open, current.closedCallers(open)) {
+	for _, dir := range slices.Concat(open, new(publisher).closedCallers(current, open)) {
 		report, err := snapshot.Check(e.t.Context(), dir)
 		e.must(err)
 		for _, d := range report.Diagnostics {

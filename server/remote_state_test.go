@@ -70,3 +70,12 @@ func TestRemoteStateFollowsEditsOfTheWriter(t *testing.T) {
 	e.replace("net/main.tf", `prefix = "net"`, `prefix = "other"`)
 	e.eventually("no warning", func() bool { return !strings.Contains(fmt.Sprint(e.codes()), "unknown-attribute") })
 }
+
+func TestEditOfTheWriterUpdatesClosedReader(t *testing.T) {
+	e := open(t, twoRoots("sub‸nets", "subnets"))
+	e.expectCodes()
+	e.replace("net/main.tf", `"subnets"`, `"ranges"`)
+	e.expectCodes("app/main.tf unknown-attribute")
+	e.replace("net/main.tf", `"ranges"`, `"subnets"`)
+	e.expectCodes()
+}
