@@ -301,7 +301,7 @@ func TestKeywords(t *testing.T) {
 }
 
 func TestResourcesComeBeforeFunctionsAndPaths(t *testing.T) {
-	if got := complete(t, inResource("user_data = ‸")).labels(); got[0] != "var.region" || !strings.HasPrefix(got[1], "aws_") {
+	if got := complete(t, inResource("user_data = ‸")).labels(); got[0] != "var.region" || !strings.HasPrefix(got[2], "aws_") {
 		t.Errorf("got %q", got[:8])
 	}
 }

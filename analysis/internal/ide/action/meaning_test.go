@@ -1,9 +1,6 @@
 package action_test
 
 import (
-	"maps"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/hashicorp/hcl/v2"
@@ -80,12 +77,11 @@ func TestRefactoringsKeepValues(t *testing.T) {
 		actions, _ := snapshot.Actions(t.Context(), path, node.Range(), "refactor")
 		for _, action := range actions {
 			texts, err := applied(snapshot, action.Edits)
-			if seen[texts[path]] {
+			if seen[texts[path]] || action.Later != nil { // package refactor tests the moves between files
 				continue
 			}
 			seen[texts[path]], count = true, count+1
-			module := strings.Join(slices.Collect(maps.Values(texts)), "\n")
-			if got, faults := evaluate(module); err != nil || faults.HasErrors() || !got.RawEquals(want) {
+			if got, faults := evaluate(texts[path]); err != nil || faults.HasErrors() || !got.RawEquals(want) {
 				t.Errorf("%s at %s changes the result (%v, %v): %+v", action.Title, tricky[node.Range().Start:node.Range().End], err, faults, action.Edits)
 			}
 		}
