@@ -136,10 +136,15 @@ func TestInstallAsFormattingHook(t *testing.T) {
 		fmt.Sprintf("repos: [{repo: 'file://%s', rev: '%s', hooks: [{id: tfls-fmt-system}]}]\n", source, commit))
 	writeFile(t, filepath.Join(dir, "app", "main.tf"), "locals   {}\n")
 	writeFile(t, filepath.Join(dir, "app", "more.tf.json"), "{}\n")
+	writeFile(t, filepath.Join(dir, "app", "policy.hcl"), "path   \"secret/*\" {}\n")
+	writeFile(t, filepath.Join(dir, "live", "terragrunt.hcl"), "locals   {}\n")
 	run(t, dir, nil, "git", "init", "--quiet")
 	run(t, dir, nil, "git", "add", ".")
 	if output, err := execute(dir, env, "pre-commit", "run"); err == nil || !strings.Contains(output, "files were modified") {
 		t.Errorf("the hook did not format a file:\n%s", output)
+	}
+	if got := run(t, dir, nil, "git", "diff", "--name-only"); got != "app/main.tf\nlive/terragrunt.hcl\n" {
+		t.Errorf("the hook changed:\n%s", got)
 	}
 	run(t, dir, nil, "git", "add", ".")
 	if output, err := execute(dir, env, "pre-commit", "run"); err != nil || !strings.Contains(output, "Passed") {

@@ -18,7 +18,7 @@ func init() { commands = append(commands, newFmtCommand) }
 
 type fmtCommand struct {
 	workspaceFlags
-	check, diff bool
+	check, diff, ignoreUnknown bool
 }
 
 func newFmtCommand() *cobra.Command {
@@ -36,6 +36,7 @@ Exit status: 0 done, 1 a syntax error or, with --check, a file that is not forma
 	}
 	cmd.Flags().BoolVar(&c.check, "check", false, "write nothing, and end with status 1 if a file is not formatted")
 	cmd.Flags().BoolVar(&c.diff, "diff", false, "print the changes as a patch, and write nothing")
+	cmd.Flags().BoolVar(&c.ignoreUnknown, "ignore-unknown", false, "pass over a named file that tfls does not format")
 	return cmd
 }
 
@@ -46,7 +47,7 @@ func (c *fmtCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	snapshot := workspace.Snapshot(nil)
-	files, err := filesToFormat(cmd, snapshot, args)
+	files, err := c.filesToFormat(cmd, snapshot, args)
 	if err != nil {
 		return err
 	}
@@ -84,7 +85,7 @@ func (c *fmtCommand) print(w io.Writer, result batch.Formatted) error {
 }
 
 // filesToFormat lists, in order, the files among the paths and those under the folders. A file with several names comes once.
-func filesToFormat(cmd *cobra.Command, snapshot *analysis.Snapshot, args []string) ([]string, error) {
+func (c *fmtCommand) filesToFormat(cmd *cobra.Command, snapshot *analysis.Snapshot, args []string) ([]string, error) {
 	paths, err := resolvePaths(args)
 	if err != nil {
 		return nil, err
@@ -96,7 +97,7 @@ func filesToFormat(cmd *cobra.Command, snapshot *analysis.Snapshot, args []strin
 			folders = append(folders, path)
 		case analysis.IsFormatted(filepath.Base(path)):
 			files = append(files, path)
-		default:
+		case !c.ignoreUnknown:
 			return nil, fmt.Errorf("%s is not a kind of file that tfls formats", displayPath(path))
 		}
 	}

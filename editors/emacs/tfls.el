@@ -176,15 +176,25 @@ It is off if Nickel's own server is installed, which tfls would displace."
       (insert-file-contents project)
       (re-search-forward "\\(?:^runtime\\|[ \t{]name\\):[ \t]*[\"']?yaml\\b" nil t))))
 
+(defun tfls--reads-file-p ()
+  "Ask tfls whether it reads the visited file."
+  (and (executable-find tfls-program t)
+       (eql 0 (process-file tfls-program nil nil nil "reads" (file-local-name buffer-file-name)))))
+
 (defun tfls--mode-for-file ()
   "Return the mode for the visited file, or nil if tfls does not read it."
   (pcase (file-name-nondirectory (or buffer-file-name ""))
-    ((rx "." (or "tf" "tofu" "tfvars" "tf.j2"
-                 (seq (or "tftest" "tofutest" "tfmock" "tfcomponent" "tfstack" "tfdeploy" "tfquery") ".hcl"))
-         eos)
+    ((or (rx "." (or "tf" "tofu" "tfvars" "tf.j2") eos)
+         (rx "." (or "tftest" "tofutest" "tfmock" "tfcomponent" "tfstack" "tfdeploy" "tfquery") ".hcl" eos)
+         (rx bos "terragrunt" (? (or ".stack" ".values")) ".hcl" eos)
+         ;; A file such as env.hcl is Terragrunt's if a unit includes or reads it.
+         (and (rx bos (+ (not ".")) ".hcl" eos) (guard (tfls--reads-file-p))))
      (seq-find #'fboundp tfls--terraform-modes))
     ((rx ".tftpl" eos) 'tfls-template-mode)
-    ((rx "." (or "tf" "tofu" "tfvars" "tftest" "tofutest" "tfmock") ".json" eos) 'tfls-json-mode)
+    ((or "terragrunt.hcl.json"
+         (rx "." (or "tf" "tofu" "tfvars" "tftest" "tofutest" "tfmock" "tfcomponent" "tfstack" "tfdeploy" "tfquery")
+             ".json" eos))
+     'tfls-json-mode)
     ((and (rx bos (or "Main.json" "Main.yaml" (seq "Pulumi." (? (+ nonl) ".") (or "yaml" "yml"))) eos) name)
      (and tfls-serve-pulumi
           (tfls--pulumi-program-p)

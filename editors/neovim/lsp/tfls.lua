@@ -1,6 +1,6 @@
 ---@brief
 ---
---- tfls, a language server that infers types in Terraform, OpenTofu and Pulumi YAML.
+--- tfls, a language server that infers types in Terraform, OpenTofu, Terragrunt and Pulumi YAML.
 --- The `tfls` program must be on `$PATH`.
 ---
 --- ```lua
@@ -14,17 +14,23 @@
 
 -- File types that tfls shares with other servers, and the names it serves in each.
 local shared = {
-  hcl = '*.{tftest,tofutest,tfmock,tfcomponent,tfstack,tfdeploy,tfquery}.hcl',
+  hcl = '{*.{tftest,tofutest,tfmock,tfcomponent,tfstack,tfdeploy,tfquery},terragrunt,terragrunt.stack,terragrunt.values}.hcl',
   jinja = '*.tf.j2',
-  json = '{*.{tf,tofu,tfvars,tftest,tofutest,tfmock}.json,Main.json}',
+  json = '{*.{tf,tofu,tfvars,tftest,tofutest,tfmock,tfcomponent,tfstack,tfdeploy,tfquery}.json,terragrunt.hcl.json,Main.json}',
   nickel = '*.ncl',
   yaml = '{Pulumi.yaml,Pulumi.yml,Pulumi.*.yaml,Pulumi.*.yml,Main.yaml}',
 }
 
 local function serves(bufnr)
   local glob = shared[vim.bo[bufnr].filetype]
-  local name = vim.fs.basename(vim.api.nvim_buf_get_name(bufnr))
-  return not glob or vim.glob.to_lpeg(glob):match(name) ~= nil
+  local path = vim.api.nvim_buf_get_name(bufnr)
+  local name = vim.fs.basename(path)
+  if not glob or vim.glob.to_lpeg(glob):match(name) then
+    return true
+  end
+  -- Only tfls knows whether a Terragrunt unit includes or reads a file such as env.hcl.
+  local program = vim.lsp.config.tfls.cmd[1]
+  return name:match('^[^.]+%.hcl$') and vim.system({ program, 'reads', path }):wait().code == 0
 end
 
 local function show_schemas(client, bufnr)

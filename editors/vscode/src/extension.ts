@@ -1,15 +1,16 @@
 import * as vscode from "vscode";
-import { guestFiles, ownFiles, selector } from "./files";
+import { servedFiles } from "./files";
 import { offerToDisableTerraformLs } from "./hashicorp";
 import { showReferences, showReferencesCommand } from "./lenses";
 import { showLog } from "./log";
 import { getCommand, Server, syncCommand } from "./server";
 import { Status } from "./status";
+import { adoptIfTerragrunt } from "./terragrunt";
 
 let server: Server | undefined;
 
 function isServed(document: vscode.TextDocument): boolean {
-  return vscode.languages.match(selector([...ownFiles, ...guestFiles]), document) > 0;
+  return vscode.languages.match(servedFiles, document) > 0;
 }
 
 function activeDocument(): vscode.TextDocument | undefined {
@@ -38,6 +39,7 @@ export function activate(context: vscode.ExtensionContext): void {
 
   // Any JSON or YAML file activates the extension; only a file that tfls reads starts the server.
   const startFor = (document: vscode.TextDocument) => {
+    void adoptIfTerragrunt(document, tfls.program);
     if (!tfls.wanted && isServed(document)) {
       void tfls.restart();
       void offerToDisableTerraformLs(context.globalState);

@@ -34,3 +34,8 @@ export async function probe(program: string): Promise<string> {
   }
   return output.trim();
 }
+
+/** Asks the program whether it reads a file. One that cannot run reads none. */
+export function reads(program: string, file: string): Promise<boolean> {
+  return new Promise((resolve) => execFile(program, ["reads", file], { timeout: 60_000 }, (error) => resolve(!error)));
+}

@@ -9,7 +9,7 @@ import {
   State,
   type StaticFeature,
 } from "vscode-languageclient/node";
-import { guestFiles, ownFiles, selector } from "./files";
+import { ownFiles, servedFiles } from "./files";
 import { clickableLenses } from "./lenses";
 import { chooseProgram, probe } from "./program";
 import { settingsForServer } from "./settings";
@@ -28,7 +28,7 @@ class Client extends LanguageClient {
   override registerFeature(feature: StaticFeature | DynamicFeature<unknown>): void {
     if ("registrationType" in feature && exclusiveFeatures.test(feature.registrationType.method)) {
       const initialize = feature.initialize.bind(feature);
-      feature.initialize = (capabilities) => initialize(capabilities, selector(ownFiles));
+      feature.initialize = (capabilities) => initialize(capabilities, ownFiles);
     }
     super.registerFeature(feature);
   }
@@ -55,6 +55,10 @@ export class Server {
     private readonly log: vscode.LogOutputChannel,
   ) {}
 
+  get program(): string {
+    return chooseProgram(vscode.workspace.getConfiguration("tfls").get("path", ""), this.extensionFolder);
+  }
+
   get running(): LanguageClient | undefined {
     return this.client?.state === State.Running ? this.client : undefined;
   }
@@ -75,7 +79,7 @@ export class Server {
   private async start(): Promise<void> {
     this.failure = undefined;
     this.changed.fire();
-    const command = chooseProgram(vscode.workspace.getConfiguration("tfls").get("path", ""), this.extensionFolder);
+    const command = this.program;
     try {
       this.log.info(`Starting ${command}: ${await probe(command)}`);
     } catch (error) {
@@ -95,7 +99,7 @@ export class Server {
     let crashes: number[] = [];
     const settings = () => settingsForServer(vscode.workspace.getConfiguration("tfls"), vscode.workspace.isTrusted);
     return {
-      documentSelector: selector([...ownFiles, ...guestFiles]),
+      documentSelector: servedFiles,
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       // Pulling would show nothing for the closed files of a module.

@@ -20,6 +20,7 @@ export class Status implements vscode.Disposable {
       this.item,
       server.onDidChange(refresh),
       vscode.window.onDidChangeActiveTextEditor(refresh),
+      vscode.workspace.onDidOpenTextDocument(refresh),
       vscode.workspace.onDidSaveTextDocument(refresh),
     ];
   }

@@ -156,7 +156,7 @@ func search(ctx context.Context, snapshot *engine.Snapshot, dirs, words []string
 				symbols := PulumiOutline(snapshot.PulumiOf(path), path)
 				found = append(found, slices.DeleteFunc(symbols, func(s Symbol) bool { return !matches(s.Name) })...)
 			}
-			if role != source.Config && role != source.Test {
+			if role != source.Config && role != source.Test && role != source.Declaring {
 				continue
 			}
 			// Reading a file costs far less than parsing it.
