@@ -117,8 +117,8 @@ func TestKindsStudy(t *testing.T) {
 		}
 	}
 	t.Logf("reported %d of %d swaps; the original's kind is first at %d of %d places", reported, swapped, first, completed)
-	if swapped < sample || reported*10 < swapped*8 || first*10 < completed*8 {
-		t.Error("the sample is too small, or a share is under 80%")
+	if swapped < sample || reported*10 < swapped*9 || first*10 < completed*9 {
+		t.Error("the sample is too small, or a share is under 90%")
 	}
 }
 

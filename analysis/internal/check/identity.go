@@ -89,7 +89,7 @@ func (c *evaluator) checkKind(have identifier, wanted identity.Wanted, what subj
 // What a data source is asked for by name may be an ARN.
 func (c *evaluator) readsOwnIdentifier(have identifier) bool {
 	r, rest := c.scope.ResolveExpr(unwrap(have.expr))
-	if r.Address.Kind != module.Resource || len(rest) == 0 || strings.HasPrefix(string(have.kind), ".") {
+	if r.Address.Kind != module.Resource || len(rest) == 0 || !have.kind.IsListed() {
 		return false
 	}
 	last, ok := rest[len(rest)-1].(*syntax.GetAttr)

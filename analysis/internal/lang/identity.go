@@ -24,6 +24,7 @@ func IdentityOf(t *types.Type) identity.Kind {
 
 func (s *Source) identityMember(name string) identity.Member {
 	member := identity.Member{Type: s.Type, IsData: s.Kind == schema.DataSource, Name: name}
+	member.HasResource = func(typeName string) bool { return s.Choice.Provider.Has(schema.Resource, typeName) }
 	if len(s.Path) > 0 {
 		member.Block = s.Path[len(s.Path)-1]
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // Kind is what a string identifies and in which form, such as "aws_subnet.id".
-// An object that the table does not list is left out, as in ".arn". The empty kind says nothing.
+// An object that is not known is left out, as in ".arn". The empty kind says nothing.
 type Kind string
 
 func kindOf(object, form string) Kind { return Kind(object + "." + form) }
@@ -19,6 +19,9 @@ func (k Kind) split() (object, form string) {
 	object, form, _ = strings.Cut(string(k), ".")
 	return object, form
 }
+
+// Short describes the kind in the fewest words, as in "aws_subnet id".
+func (k Kind) Short() string { return strings.TrimSpace(strings.Replace(string(k), ".", " ", 1)) }
 
 // Form is how the kind names its object: "id", "arn", "name" and so on.
 func (k Kind) Form() string {
@@ -64,14 +67,42 @@ func (w Wanted) Rank(have Kind) int {
 
 // Refuses reports whether a string of a kind cannot be what the argument needs.
 func (w Wanted) Refuses(have Kind) bool {
-	if len(w) == 0 || have == "" || w.Rank(have) >= 0 {
+	return len(w) > 0 && have != "" && !slices.ContainsFunc(w, have.mayBe)
+}
+
+// mayBe reports whether a string of this kind may be of another too. It leaves room for what the tables do not say:
+// an unlisted type may stand for an object with a similar name, and its id may be its name or its ARN.
+func (k Kind) mayBe(want Kind) bool {
+	object, form := k.split()
+	wantObject, wantForm := want.split()
+	if form != wantForm && wantForm != anyPart && !k.hasVagueForm() && !want.hasVagueForm() {
 		return false
 	}
-	if object, form := have.split(); object == "" {
-		// It may identify one of the wanted objects under another type's name, so only its form can be wrong.
-		return !slices.ContainsFunc(w, func(want Kind) bool { return want.Form() == form || want.Form() == anyPart })
+	if object == wantObject || object == "" || wantObject == anyPart {
+		return true
 	}
-	return true
+	return (!k.IsListed() || !want.IsListed()) && shareWord(object, wantObject)
+}
+
+// IsListed reports whether a table describes the kind's object, so that its form is certain.
+func (k Kind) IsListed() bool {
+	object, _ := k.split()
+	if t := tableFor(object); t != nil {
+		return t.objects[object] != ""
+	}
+	return object != ""
+}
+
+func (k Kind) hasVagueForm() bool {
+	object, form := k.split()
+	t := tableFor(object)
+	return t != nil && t.objects[object] == "" && !slices.Contains(t.formsOfAll, form)
+}
+
+// shareWord reports whether two types' names have a word in common, besides the provider's.
+func shareWord(a, b string) bool {
+	words := strings.Split(b, "_")[1:]
+	return slices.ContainsFunc(strings.Split(a, "_")[1:], func(word string) bool { return slices.Contains(words, word) })
 }
 
 // String describes the first few kinds for a message.
@@ -92,112 +123,3 @@ var (
 	AnyARN = Wanted{kindOf(anyPart, "arn")}
 	AnyID  = Wanted{kindOf(anyPart, "id")}
 )
-
-// Member is an argument or attribute of a provider's type.
-type Member struct {
-	Type   string // such as "aws_subnet"
-	IsData bool
-	Block  string // the nested block that holds it, or ""
-	Name   string
-	Major  int // of the provider's release, or 0 if it is unknown
-}
-
-// Holds returns the kind of an attribute's string, or of each of its strings.
-func Holds(m Member) Kind {
-	t := tableFor(m.Type)
-	if t == nil {
-		return ""
-	}
-	own := t.objects[m.Type]
-	if m.Block == "" {
-		if kind, listed := t.attribute(m); listed {
-			return kind
-		}
-		if slices.Contains(t.forms, m.Name) && own != "" {
-			return kindOf(own, m.Name)
-		}
-		if slices.Contains(t.formsOfAll, m.Name) {
-			return kindOf("", m.Name)
-		}
-	}
-	// An attribute that is named after its own type is often another identifier of it, such as a GUID.
-	if wanted := t.takes(m); len(wanted) == 1 && wanted[0].Form() != anyPart {
-		switch object, form := wanted[0].split(); object {
-		case anyPart:
-			return kindOf("", form)
-		case own:
-		default:
-			return wanted[0]
-		}
-	}
-	return ""
-}
-
-// Takes returns the kinds that an argument takes, or that each of its elements does.
-func Takes(m Member) Wanted {
-	if t := tableFor(m.Type); t != nil {
-		return t.takes(m)
-	}
-	return nil
-}
-
-func (t *table) takes(m Member) Wanted {
-	for _, name := range []string{m.Block + "." + m.Name, m.Name} {
-		for _, row := range t.arguments[name] {
-			if row.appliesTo(m.Type) {
-				return row.wanted
-			}
-		}
-	}
-	stem, form := "", strings.TrimSuffix(m.Name, "s")
-	if i := strings.LastIndexByte(form, '_'); i >= 0 {
-		stem, form = form[:i], form[i+1:]
-	}
-	if !slices.Contains(t.suffixes, form) {
-		return nil
-	}
-	if object := t.objectNamed(stem, m.Type); object != "" {
-		return Wanted{kindOf(object, t.formOf(object, form))}
-	}
-	if form == "arn" {
-		return AnyARN
-	}
-	return nil
-}
-
-// objectNamed returns the object that the start of an argument's name stands for, or "".
-// In aws_eks_addon, "cluster" is an aws_eks_cluster. Anywhere, "peer_vpc" is an aws_vpc.
-func (t *table) objectNamed(stem, within string) string {
-	if stem == "" {
-		return ""
-	}
-	for service := within; strings.Contains(service, "_"); {
-		service = service[:strings.LastIndexByte(service, '_')]
-		if object := t.objects[service+"_"+stem]; object != "" {
-			return object
-		}
-	}
-	for noun, more := stem, true; more; _, noun, more = strings.Cut(noun, "_") {
-		if object := t.nouns[noun]; object != "" {
-			return object
-		}
-	}
-	return ""
-}
-
-// formOf returns the form that an object's attribute really has: a role's id is its name.
-func (t *table) formOf(object, attribute string) string {
-	if kind, _ := t.attribute(Member{Type: object, Name: attribute}); kind != "" {
-		return kind.Form()
-	}
-	return attribute
-}
-
-// IsOwn reports whether an attribute identifies the resource itself, rather than something that it refers to.
-func IsOwn(typeName, attribute string) bool {
-	t := tableFor(typeName)
-	return t != nil && (slices.Contains(t.forms, attribute) || t.attributes[typeName+"."+attribute] != nil)
-}
-
-// Short describes the kind in the fewest words, as in "aws_subnet id".
-func (k Kind) Short() string { return strings.TrimSpace(strings.Replace(string(k), ".", " ", 1)) }

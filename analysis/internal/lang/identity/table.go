@@ -11,9 +11,10 @@ import (
 
 // Each file is the table of one provider. Names in it lack the provider's prefix. Its rows are:
 //
-//	forms id arn name        attributes that identify each listed object, in the form of that name
-//	forms-of-all arn name    those whose form holds for the types that are not listed too
+//	forms id arn name        attributes that identify each object, in the form of that name
+//	forms-of-all arn name    those whose form is certain for the types that are not listed too
 //	suffixes id arn name     an argument such as subnet_id takes that form of the object that it names
+//	loose-suffixes url -     with these, or for - with none, it takes any form of that object
 //
 //	lb,alb (load_balancer) id=arn    an object: its types, its nouns in any type's arguments, and its other attributes.
 //	                                 After = stands a form, a kind such as vpc.id, or - for no kind.
@@ -28,13 +29,16 @@ import (
 //go:embed *.txt
 var files embed.FS
 
+const noSuffix = "-"
+
 type table struct {
-	prefix                      string
-	forms, formsOfAll, suffixes []string
-	objects                     map[string]string // by each of its types
-	nouns                       map[string]string
-	attributes                  map[string][]attributeRow // by type and name, the last row first
-	arguments                   map[string][]argumentRow  // by name, with any block before it
+	prefix                  string
+	forms, formsOfAll       []string
+	suffixes, looseSuffixes []string
+	objects                 map[string]string // by each of its types
+	nouns                   map[string]string
+	attributes              map[string][]attributeRow // by type and name, the last row first
+	arguments               map[string][]argumentRow  // by name, with any block before it
 }
 
 type attributeRow struct {
@@ -99,6 +103,8 @@ func (t *table) addRow(words []string) {
 		t.formsOfAll = words[1:]
 	case words[0] == "suffixes":
 		t.suffixes = words[1:]
+	case words[0] == "loose-suffixes":
+		t.looseSuffixes = words[1:]
 	case colon >= 0:
 		t.addArguments(words[:colon], words[colon+1:])
 	default:

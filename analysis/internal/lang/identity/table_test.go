@@ -20,12 +20,14 @@ func knownTypes(provider string) []string {
 	return slices.Sorted(maps.Keys(names))
 }
 
-func TestTablesNameOnlyRealTypesAndListedObjects(t *testing.T) {
+func TestTablesNameOnlyRealTypes(t *testing.T) {
 	for provider, load := range tables {
 		table, known := load(), knownTypes(provider)
 		checkKind := func(kind Kind) {
-			if object, _ := kind.split(); strings.HasPrefix(object, table.prefix) && table.objects[object] != object {
-				t.Errorf("%q is no object's first type", object)
+			if object, _ := kind.split(); strings.HasPrefix(object, table.prefix) && !slices.Contains(known, object) {
+				t.Errorf("there is no type %s", object)
+			} else if first := table.objects[object]; first != "" && first != object {
+				t.Errorf("%q is not its object's first type", object)
 			}
 		}
 		for key, rows := range table.attributes {
@@ -55,7 +57,12 @@ func TestTablesNameOnlyRealTypesAndListedObjects(t *testing.T) {
 }
 
 func TestHolds(t *testing.T) {
-	for member, want := range map[Member]Kind{
+	type attribute struct {
+		Type, Name string
+		IsData     bool
+		Major      int
+	}
+	for a, want := range map[attribute]Kind{
 		{Type: "aws_default_vpc", Name: "id"}:                         "aws_vpc.id",
 		{Type: "aws_subnet", Name: "vpc_id"}:                          "aws_vpc.id",
 		{Type: "aws_sns_topic", Name: "id"}:                           "aws_sns_topic.arn",
@@ -64,13 +71,36 @@ func TestHolds(t *testing.T) {
 		{Type: "aws_kms_alias", Name: "id"}:                           "aws_kms_alias.name",
 		{Type: "aws_kms_alias", Name: "id", IsData: true}:             "aws_kms_alias.arn",
 		{Type: "aws_ebs_volume", Name: "kms_key_id"}:                  "",
-		{Type: "aws_not_listed", Name: "id"}:                          "",
-		{Type: "aws_not_listed", Name: "arn"}:                         ".arn",
+		{Type: "aws_not_listed", Name: "id"}:                          "aws_not_listed.id",
+		{Type: "aws_not_listed", Name: "id", IsData: true}:            "",
+		{Type: "aws_not_listed", Name: "arn", IsData: true}:           ".arn",
 		{Type: "azurerm_virtual_machine", Name: "virtual_machine_id"}: "",
 		{Type: "random_pet", Name: "id"}:                              "",
 	} {
+		member := Member{Type: a.Type, Name: a.Name, IsData: a.IsData, Major: a.Major, HasResource: func(string) bool { return false }}
 		if got := Holds(member); got != want {
-			t.Errorf("%+v: got %#v, want %#v", member, got, want)
+			t.Errorf("%+v: got %#v, want %#v", a, got, want)
+		}
+	}
+}
+
+func TestRefuses(t *testing.T) {
+	for _, c := range []struct {
+		want, have Kind
+		refused    bool
+	}{
+		{"aws_vpc.id", "aws_vpc_endpoint.id", true},
+		{"aws_instance.id", "aws_ec2_instance_state.id", false},
+		{"aws_instance.id", "aws_not_listed.id", true},
+		{"aws_glue_workflow.name", "aws_glue_workflow.id", false},
+		{"aws_glue_workflow.name", "aws_glue_workflow.arn", true},
+		{"aws_glue_workflow.name", "aws_iam_role.name", true},
+		{"aws_iam_role.arn", ".arn", false},
+		{"*.arn", ".name", true},
+		{"azurerm_iothub.name", "azurerm_iothub.id", true},
+	} {
+		if got := (Wanted{c.want}).Refuses(c.have); got != c.refused {
+			t.Errorf("%#v for %#v: refused is %v", c.have, c.want, got)
 		}
 	}
 }
