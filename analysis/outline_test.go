@@ -76,6 +76,7 @@ output "size" { value = "${random_pet.a.length}" }
 		{module, "", quiet},
 		{module, "quiet", quiet},
 		{module, "all", "one: number|sorted: list(string)|lengths: tuple([number, ...])|zone: string|local.one: number → string|value: number"},
+		{"‸resource \"aws_vpc\" \"a\" {}\nlocals { ids = [for vpc in [aws_vpc.a] : vpc.id][0] }", "", "ids: string (aws_vpc id)"},
 		{"-- a.tf.json --\n‸" + `{"locals": { "a": "${upper(1)}"}}`, "", `"a": string`},
 		{"‸locals {\n a = merge({ first_long_name = 1, second_long_name = 2 })\n b = [\n", "", "a: object({first_long_name = number, secon…"},
 	} {

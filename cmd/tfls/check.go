@@ -46,7 +46,7 @@ Exit status: 0 no errors, 1 errors, 2 could not run.`,
 	}
 	c.addTo(cmd)
 	addChoice(cmd, &c.format, "format", "the form of the report", "text", "json", "sarif", "github")
-	addChoice(cmd, &c.failOn, "fail-on", "the least severity that gives exit status 1", "error", "warning", "hint")
+	addChoice(cmd, &c.failOn, "fail-on", "the least severity that gives exit status 1", "error", "warning", "hint", "never")
 	addChoice(cmd, &c.color, "color", "when to colour the text report", "auto", "always", "never")
 	addChoice(cmd, &c.conventions, "conventions", "also report breaches of these rules of tflint's Terraform ruleset", "all", "recommended")
 	flags := cmd.Flags()
@@ -114,8 +114,9 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.print(out, c.report(snapshot, result, failures), result.Stats.Files); err != nil {
 		return fmt.Errorf("cannot write the report: %w", err)
 	}
-	if len(failures) == 0 &&
-		slices.ContainsFunc(result.Diagnostics, func(d diag.Diagnostic) bool { return d.Severity <= failingSeverities[c.failOn] }) {
+	least, canFail := failingSeverities[c.failOn]
+	fails := func(d diag.Diagnostic) bool { return d.Severity <= least }
+	if len(failures) == 0 && canFail && slices.ContainsFunc(result.Diagnostics, fails) {
 		return errFindings
 	}
 	return errors.Join(failures...)

@@ -30,3 +30,25 @@ func TestSchemaThatProvesBrokenEndsTheRun(t *testing.T) {
 		}
 	}
 }
+
+func TestREADMEShowsWhatItsCommandPrints(t *testing.T) {
+	t.Chdir("../..")
+	t.Setenv("TFLS_CACHE_DIR", t.TempDir())
+	readme, err := os.ReadFile("README.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, rest, _ := strings.Cut(strings.ReplaceAll(string(readme), "\r", ""), "go run ./cmd/tfls ")
+	command, rest, _ := strings.Cut(rest, "#")
+	_, rest, _ = strings.Cut(rest, "```text\n")
+	shown, _, _ := strings.Cut(rest, "```")
+	var out strings.Builder
+	if status := run(t.Context(), strings.Fields(command), nil, &out, &out); status != exitClean || shown == "" {
+		t.Fatalf("status %d:\n%s", status, out.String())
+	}
+	for line := range strings.Lines(shown) {
+		if !strings.Contains(filepath.ToSlash(out.String()), line) {
+			t.Errorf("the command does not print %q", line)
+		}
+	}
+}
