@@ -77,7 +77,7 @@ func (n *numbers) get(i int, value func() cty.Value) *Type {
 func primitive(value cty.Value) *Type {
 	switch value.Type() {
 	case cty.Bool:
-		return BoolValue(value.True())
+		return BoolValue(isTrue(value))
 	case cty.Number:
 		number := value.AsBigFloat()
 		if i, accuracy := number.Int64(); accuracy == big.Exact && number.IsInt() && !number.Signbit() && i < int64(len(smallLiterals)) &&
@@ -94,6 +94,9 @@ func primitive(value cty.Value) *Type {
 	}
 	return seal(Type{kind: String, flags: constant | notNull, value: value})
 }
+
+// isTrue is value.True for a known bool, without cty's general comparison.
+func isTrue(value cty.Value) bool { return value == cty.True }
 
 // ListOf returns list(elem).
 func ListOf(elem *Type) *Type { return CollectionOf(List, elem) }
@@ -220,7 +223,12 @@ func (t *Type) Sparse() *Type { return t.with(t.flags|sparse, t.marks) }
 func (t *Type) WithLabel(label *Label) *Type {
 	next := *t
 	next.label = label
-	return seal(next)
+	if t.label != nil || label == nil || label.Schema != "" || t.kind == Unknown {
+		return seal(next)
+	}
+	// The label is the last part of the hash but for the state, so a module's many outputs need not be read again.
+	next.hash = mix(t.hash^t.stateHash(), maphash.Comparable(seed, *label)) ^ t.stateHash()
+	return &next
 }
 
 // Widen forgets constants, and the members of lists, sets and maps, at every depth.
@@ -291,9 +299,6 @@ func (t *Type) stateHash() uint64 {
 // seal works out a type's hashes and size. A type that has grown past the limits becomes unknown.
 func seal(t Type) *Type {
 	t.joined = nil
-	if len(t.items)+len(t.fields) > manyMembers {
-		t.joined = new(atomic.Pointer[Type])
-	}
 	t.shape = uint64(t.kind) + 1
 	t.hash = mix(t.shape, uint64(t.reason))
 	size, depth, deep := 1, 0, Marks(0)
@@ -346,6 +351,9 @@ func seal(t Type) *Type {
 	if size > limit.TypeParts || depth > limit.TypeDepth {
 		return unknowns[TooLarge].Mark(t.marks)
 	}
+	if size > manyMembers && len(t.items)+len(t.fields) > 1 {
+		t.joined = new(atomic.Pointer[Type])
+	}
 	t.size, t.depth, t.deep = int32(size), uint8(depth), deep|t.marks|t.held&doubts
 	t.hash ^= t.stateHash()
 	return &t
@@ -375,7 +383,7 @@ func valueHash(value cty.Value) uint64 {
 		}
 		return maphash.String(seed, number.Text('p', 0))
 	}
-	if value.True() {
+	if isTrue(value) {
 		return 1
 	}
 	return 0

@@ -2,6 +2,7 @@ package types
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -277,6 +278,9 @@ func setOf(elem *Type, items []*Type) *Type {
 		return SetOf(elem).WithItems(nil)
 	}
 	if len(items) <= limit.ConstantMembers && list.depth <= limit.SetDepth {
+		if set := setOfStrings(items); set != nil {
+			return set.Mark(marks)
+		}
 		if value, ok := list.Value(); ok {
 			return FromValue(cty.SetVal(value.AsValueSlice())).Mark(marks)
 		}
@@ -285,6 +289,22 @@ func setOf(elem *Type, items []*Type) *Type {
 		return SetOf(elem).WithItems(items).Mark(marks)
 	}
 	return SetOf(elem).Mark(marks)
+}
+
+// setOfStrings makes the commonest set as cty would, at a fraction of the cost. It is nil unless all are constant strings.
+func setOfStrings(items []*Type) *Type {
+	if slices.ContainsFunc(items, func(item *Type) bool { return item.kind != String || !item.IsConstant() }) {
+		return nil
+	}
+	members := slices.Clone(items)
+	for i, member := range members {
+		if member.flags != constant|notNull || member.marks != 0 || member.identity != (identity{}) {
+			members[i] = primitive(member.value)
+		}
+	}
+	compare := func(a, b *Type) int { return strings.Compare(a.value.AsString(), b.value.AsString()) }
+	slices.SortFunc(members, compare)
+	return SetOf(AnyString).WithItems(slices.CompactFunc(members, func(a, b *Type) bool { return compare(a, b) == 0 }))
 }
 
 func (c *converter) toTuple(value, want *Type) (*Type, *Fault) {

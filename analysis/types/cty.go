@@ -217,7 +217,7 @@ func (t *Type) AsString() (string, bool) {
 			return strconv.FormatInt(small, 10), true
 		}
 		return number.Text('f', -1), true
-	case t.kind == Bool && t.value.True():
+	case t.kind == Bool && isTrue(t.value):
 		return "true", true
 	case t.kind == Bool:
 		return "false", true
@@ -230,7 +230,7 @@ func (t *Type) AsBool() (value, ok bool) {
 	if t.kind != Bool || t.flags&constant == 0 {
 		return false, false
 	}
-	return t.value.True(), true
+	return isTrue(t.value), true
 }
 
 // AsInt returns the value of a constant whole number that fits an int.

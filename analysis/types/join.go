@@ -3,6 +3,7 @@ package types
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -117,7 +118,7 @@ func (t *Type) neverFlags() (never flags) {
 		return t.flags & (neverNumber | neverBool)
 	}
 	text := t.value.AsString()
-	if _, ok := parseNumber(text); !ok {
+	if !isNumber(text) {
 		never |= neverNumber
 	}
 	if _, ok := parseBool(text); !ok {
@@ -165,23 +166,34 @@ func joinMappings(next, a, b *Type, steps *budget) {
 	if next.elem != nil && a.kind != Map {
 		next.kind = Dict
 	}
-	for _, field := range a.fields {
-		other := b.Field(field.Name)
-		if other == nil {
+	next.fields = slices.Grow(next.fields, max(len(a.fields), len(b.fields)))
+	// Both lists are sorted by name.
+	for inA, inB := a.fields, b.fields; len(inA)+len(inB) > 0; {
+		var field Field
+		switch {
+		case len(inB) == 0 || len(inA) > 0 && inA[0].Name < inB[0].Name:
+			field, inA = inA[0], inA[1:]
 			field.Optional, field.Type = true, join(field.Type, b.Rest(), steps)
-		} else {
-			field.Optional, field.Type = field.Optional || other.Optional, join(field.Type, other.Type, steps)
-			field.About = cmp.Or(field.About, other.About)
+		case len(inA) == 0 || inA[0].Name != inB[0].Name:
+			field, inB = inB[0], inB[1:]
+			field.Optional, field.Type = true, join(field.Type, a.Rest(), steps)
+		default:
+			field = inA[0]
+			field.Optional, field.Type = field.Optional || inB[0].Optional, join(field.Type, inB[0].Type, steps)
+			field.About = cmp.Or(field.About, inB[0].About)
+			inA, inB = inA[1:], inB[1:]
 		}
 		next.fields = append(next.fields, field)
 	}
-	for _, field := range b.fields {
-		if a.Field(field.Name) == nil {
-			field.Optional, field.Type = true, join(field.Type, a.Rest(), steps)
-			next.fields = append(next.fields, field)
-		}
+}
+
+// isNumber reports whether parseNumber succeeds. Only an exponent can be out of range, so other numbers are not read.
+func isNumber(text string) bool {
+	if strings.ContainsAny(text, "eEpP") {
+		_, ok := parseNumber(text)
+		return ok
 	}
-	next.fields = sortFields(next.fields)
+	return numberAutomaton.run(1, text).accepted(numberAutomaton)
 }
 
 func parseNumber(text string) (cty.Value, bool) {

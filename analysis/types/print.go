@@ -114,6 +114,8 @@ func (t *Type) ValueText(limit int) (string, bool) {
 	return text[:limit] + "…", true
 }
 
+var templateEscaper = strings.NewReplacer("${", "$${", "%{", "%%{")
+
 func (t *Type) writeValue(out *strings.Builder, limit int) {
 	text, _ := t.AsString()
 	switch {
@@ -121,7 +123,7 @@ func (t *Type) writeValue(out *strings.Builder, limit int) {
 	case t.IsNull():
 		out.WriteString("null")
 	case t.kind == String:
-		out.WriteString(strings.NewReplacer("${", "$${", "%{", "%%{").Replace(strconv.Quote(text)))
+		out.WriteString(templateEscaper.Replace(strconv.Quote(text)))
 	case t.kind.IsPrimitive():
 		out.WriteString(text)
 	case t.kind.IsSequence():

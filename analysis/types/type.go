@@ -103,7 +103,7 @@ type Type struct {
 	label  *Label
 
 	identity identity // of a string
-	// joined remembers Elem for a type with many members, each read of which would otherwise join them all.
+	// joined remembers Elem for a type with many parts, each read of which would otherwise join them all.
 	joined *atomic.Pointer[Type]
 }
 

@@ -17,7 +17,7 @@ const (
 var collecting sync.Once
 
 // collectLessOften lets the heap grow by the headroom between garbage collections, or double
-// if that is more; a large heap grows by less. A small run then ends before its first. GOGC overrules it.
+// if that is more; a large heap grows by a fixed amount, and a huge one by 40%. A small run then ends before its first. GOGC overrules it.
 func collectLessOften(headroom uint64) {
 	if os.Getenv("GOGC") == "" {
 		collecting.Do(func() { pace(headroom) })
@@ -29,10 +29,8 @@ func pace(headroom uint64) {
 	const smallestHeap, largeHeap = 4 << 20, 100 << 20 // the runtime takes a smaller heap to be the first
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	size, leastPercent := max(live[0].Value.Uint64(), smallestHeap), uint64(100)
-	if size > largeHeap {
-		leastPercent = 40
-	}
-	debug.SetGCPercent(int(max(100*headroom/size, leastPercent)))
+	size := max(live[0].Value.Uint64(), smallestHeap)
+	growth := max(headroom, min(size, largeHeap), size*40/100)
+	debug.SetGCPercent(int(100 * growth / size))
 	runtime.AddCleanup(new(*int), pace, headroom)
 }

@@ -83,7 +83,7 @@ func (c *bodyChecker) isRequiredInput(expr syntax.Expr) bool {
 	if r.Address.Kind != module.Variable || len(rest) > 0 {
 		return false
 	}
-	c.unit.volatile = true
+	c.unit.readsText = true
 	return r.Decl != nil && c.head(r.Decl).variable.Default == nil
 }
 

@@ -70,6 +70,10 @@ type Input struct {
 	General *Result
 	// Given is what an instance runs with.
 	Given
+	// Recurs makes the result of an instance keep its work, so that it can be the Earlier of the next.
+	Recurs bool
+	// Earlier is such a result for the same scenario, or nil.
+	Earlier *Result
 	// FanOut is how many more instances may be made below an instance.
 	FanOut int
 }
@@ -79,7 +83,8 @@ type Checker struct {
 	Input
 	ctx     context.Context
 	heads   []*unit
-	earlier map[uint64]int // the previous result's declarations, by digest
+	unnamed map[*module.Module]map[uint64]int // the places of such declarations in earlier versions of the module, by digest
+	spare   []*declChecker
 	depth   int
 	early   *earlyMode
 	// assumption is set for an instance that tries one case of a condition.
@@ -104,14 +109,18 @@ type unit struct {
 	value    *types.Type
 	variable *Variable
 	repeat   repetition
-	child    *Result // the general result of a call's module
-	given    uint64  // a digest of what it was handed, beyond what it read
+	child    *Result                // the general result of a call's module
+	given    uint64                 // a digest of what it was handed, beyond what it read
+	passed   map[string]*types.Type // the inputs of a call, if they depend only on what it read
 	reads    []read
 	varying  items // those that read count or each
+	skipped  items // those that an instance took from the general run
 	findings []finding
 	stats    Stats
 	// volatile means that it depends on more than its text and its readings.
 	volatile bool
+	// readsText means that it depends on the text of the declarations that it read, and not only on their types.
+	readsText bool
 }
 
 // New returns a checker. Once the context is done, its answers are meaningless.
@@ -120,8 +129,9 @@ func New(ctx context.Context, input Input) *Checker {
 	if input.General == nil {
 		c.FanOut = limit.InstanceFanOut
 	}
-	if p := input.Previous; p != nil && (p.Module.Digest != input.Module.Digest || p.strict != input.Strict) {
-		c.Previous = nil
+	c.Previous, c.Earlier = c.ifComparable(c.Previous), c.ifComparable(c.Earlier)
+	if c.Earlier != nil && c.Earlier.general == nil {
+		c.Earlier = nil // it was made for a call, and kept nothing
 	}
 	return c
 }
@@ -143,38 +153,48 @@ func (c *Checker) head(decl *module.Decl) *unit {
 		return &unit{value: types.UnknownBecause(types.TooLarge), variable: untypedVariable}
 	}
 	c.depth++
-	u := &unit{value: failed, variable: untypedVariable, given: c.inputDigest(decl)}
-	c.heads[decl.Index] = u
-	if old := c.reusable(decl, u.given, func(r *Result) []*unit { return r.heads }); old != nil {
+	given := c.inputDigest(decl)
+	c.heads[decl.Index] = provisional
+	if old := c.reusable(decl, given, headsOf); old != nil {
 		c.heads[decl.Index] = old
 	} else {
-		c.newDeclChecker(decl, u, nil).typeHead()
+		u := &unit{value: failed, variable: untypedVariable, given: given}
+		c.heads[decl.Index] = u
+		d := c.newDeclChecker(decl, u, nil)
+		d.typeHead()
+		c.recycle(d)
 	}
 	c.depth--
 	return c.heads[decl.Index]
 }
 
-var childSeed = maphash.MakeSeed()
+// provisional stands for a head while it is decided whether an earlier one still holds.
+var provisional = &unit{value: failed, variable: untypedVariable}
 
 func (c *Checker) body(decl *module.Decl) *unit {
+	if c.PreviousIsCurrent && c.Previous != nil {
+		return c.Previous.bodies[decl.Index]
+	}
 	head := c.head(decl)
 	given := head.value.Hash() ^ head.repeat.digest()
 	if head.child != nil {
-		given ^= maphash.Comparable(childSeed, head.child)
+		given ^= maphash.Comparable(seed, head.child.serial)
 	}
-	if old := c.reusable(decl, given, func(r *Result) []*unit { return r.bodies }); old != nil {
+	if old := c.reusable(decl, given, bodiesOf); old != nil {
 		return old
 	}
 	u := &unit{given: given}
 	d := c.newDeclChecker(decl, u, nil)
-	d.unaffected = d.unaffectedItems(head)
+	u.skipped = d.unaffectedItems(head)
+	d.unaffected = u.skipped
 	d.checkBody(head)
+	c.recycle(d)
 	return u
 }
 
 // Run checks the whole module.
 func (c *Checker) Run() (*Result, error) {
-	result := &Result{Module: c.Module, strict: c.Strict, heads: c.heads, bodies: make([]*unit, len(c.heads))}
+	result := &Result{Module: c.Module, serial: serials.Add(1), strict: c.Strict, heads: c.heads, bodies: make([]*unit, len(c.heads))}
 	for _, decl := range c.Module.Decls {
 		result.bodies[decl.Index] = c.body(decl)
 	}
@@ -183,7 +203,11 @@ func (c *Checker) Run() (*Result, error) {
 	}
 	result.Outputs = c.outputs()
 	if c.isInstance() {
-		return &Result{Module: c.Module, Outputs: result.Outputs, Failures: c.failures(result)}, nil
+		result.Failures, result.general = c.failures(result), c.General
+		if !c.Recurs {
+			result.heads, result.bodies, result.general = nil, nil, nil
+		}
+		return result, nil
 	}
 	result.collect()
 	result.Diagnostics = append(result.Diagnostics, cycles(result)...)

@@ -22,12 +22,20 @@ type kindRules struct {
 var rulesOf = map[module.Kind]kindRules{}
 
 func (c *Checker) newDeclChecker(decl *module.Decl, u *unit, facts *Facts) *declChecker {
-	d := &declChecker{}
+	var d *declChecker
+	if last := len(c.spare) - 1; last >= 0 {
+		d, c.spare = c.spare[last], c.spare[:last]
+	} else {
+		d = &declChecker{}
+	}
 	d.Checker = c
 	d.frame = frame{decl: decl, file: decl.File, unit: u, facts: facts, fuel: limit.LoopPasses}
 	d.scope = resolve.InDecl(c.Module, decl)
 	return d
 }
+
+// recycle takes back a declChecker that is done. They are large, and each unit needs one.
+func (c *Checker) recycle(d *declChecker) { c.spare = append(c.spare, d) }
 
 func (c *declChecker) typeHead() {
 	switch c.decl.Kind {

@@ -25,7 +25,7 @@ func (r *Result) MissingInstances(ctx context.Context, host Host) []Failure {
 	}
 	var found []Failure
 	if m := r.Module; !m.Legacy && !m.Partial && m.Templates == nil {
-		finder := newTermFinder(New(ctx, Input{Module: m, Host: host, Strict: r.strict, Previous: r}))
+		finder := newTermFinder(New(ctx, Input{Module: m, Host: host, Strict: r.strict, Previous: r, PreviousIsCurrent: true}))
 		search := &caseSearch{
 			termFinder: finder, general: r, instances: map[string]*Checker{},
 			requirements: map[*module.Decl][]string{}, reported: map[syntax.Location]bool{},
@@ -124,12 +124,16 @@ func (s *caseSearch) pairs() (pairs []guardedRead) {
 	return pairs
 }
 
+func nodeOf(decl *module.Decl) syntax.Node {
+	if decl.Attribute != nil {
+		return decl.Attribute
+	}
+	return decl.Block
+}
+
 // referencesTo returns where a reader names a block, outside try and can.
 func (s *caseSearch) referencesTo(target, reader *module.Decl) (spans []syntax.Span) {
-	var node syntax.Node = reader.Block
-	if reader.Attribute != nil {
-		node = reader.Attribute
-	}
+	node := nodeOf(reader)
 	resolve.InDecl(s.Module, reader).EachReference(reader.File.Path, node, func(r resolve.Reference, rest []syntax.Expr) {
 		if r.Decl != target {
 			return
@@ -138,7 +142,7 @@ func (s *caseSearch) referencesTo(target, reader *module.Decl) (spans []syntax.S
 		if len(rest) > 0 {
 			span.End = rest[0].Range().End
 		}
-		isCaught := slices.ContainsFunc(syntax.PathTo(reader.File.Body, span.Start), func(node syntax.Node) bool {
+		isCaught := slices.ContainsFunc(syntax.PathTo(node, span.Start), func(node syntax.Node) bool {
 			call, ok := node.(*syntax.Call)
 			return ok && (call.Name.Name == "try" || call.Name.Name == "can")
 		})
@@ -153,7 +157,7 @@ func (s *caseSearch) referencesTo(target, reader *module.Decl) (spans []syntax.S
 // those of the other: a reader with a switch of its own is taken to be meant for use together with the target.
 func (s *caseSearch) casesFor(reader *module.Decl, spans []syntax.Span, target, own []tested) []tested {
 	for _, span := range spans {
-		for _, node := range syntax.PathTo(reader.File.Body, span.Start) {
+		for _, node := range syntax.PathTo(nodeOf(reader), span.Start) {
 			if choice, ok := node.(*syntax.Conditional); ok {
 				own = union(own, s.testsOf(reader, choice.Condition, true))
 			}

@@ -46,18 +46,22 @@ func (c *evaluator) iterate(collection *types.Type, most int, pass func(types.En
 }
 
 // byShape joins the entries whose values have one shape, or all of them if that leaves too many.
-func byShape(entries []types.Entry, most int) (groups []types.Entry) {
+func byShape(entries []types.Entry, most int) []types.Entry {
 	var shapes []uint64
+	var keys, values [][]*types.Type
 	for _, entry := range entries {
 		i := slices.Index(shapes, entry.Value.Shape())
-		if i < 0 && len(groups) < max(most, 1) {
-			shapes, groups = append(shapes, entry.Value.Shape()), append(groups, entry)
-			continue
+		if i < 0 && len(shapes) < max(most, 1) {
+			shapes, keys, values = append(shapes, entry.Value.Shape()), append(keys, nil), append(values, nil)
 		}
 		if i < 0 {
-			i = len(groups) - 1
+			i = len(shapes) - 1
 		}
-		groups[i] = types.Entry{Key: types.Join(groups[i].Key, entry.Key), Value: types.Join(groups[i].Value, entry.Value)}
+		keys[i], values[i] = append(keys[i], entry.Key), append(values[i], entry.Value)
+	}
+	groups := make([]types.Entry, len(shapes))
+	for i := range groups {
+		groups[i] = types.Entry{Key: types.Join(keys[i]...), Value: types.Join(values[i]...)}
 	}
 	return groups
 }

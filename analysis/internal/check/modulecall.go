@@ -37,7 +37,7 @@ func (c *declChecker) callHead() {
 		return
 	}
 	repeat.bindAny(c)
-	given := Given{Values: c.inputs(child), Workspace: c.Workspace, Deferred: c.Deferred || c.dependsOnResource()}
+	given := Given{Values: c.passedValues(child), Workspace: c.Workspace, Deferred: c.Deferred || c.dependsOnResource()}
 	instance := c.Host.Instance(child, given, c.fanOutPerCall())
 	c.unit.value = repeat.instances(instance.Outputs.WithLabel(label))
 	if !known {
@@ -151,6 +151,7 @@ func (c *declChecker) inputs(child *Result) map[string]*types.Type {
 			c.file = c.decl.FileOf(attribute, c.decl.File)
 			values[attribute.Name.Name] = c.peek(attribute.Value)
 		} else if meta, _ := lang.Module.Blocks["module"].Body.Arg(attribute.Name.Name); meta == nil {
+			c.unit.volatile = true // what it is taken for depends on the budget
 			if !c.mayCompare(len(child.Inputs().Args)) {
 				continue
 			}

@@ -45,14 +45,14 @@ func (c *declChecker) outputHead() {
 
 // outputs returns the object that a caller reads.
 func (c *Checker) outputs() *types.Type {
-	var fields []types.Field
+	fields := make([]types.Field, 0, c.Module.Outputs)
 	for _, decl := range c.Module.Decls {
 		if decl.Kind != module.Output || decl.Shadowed {
 			continue
 		}
 		var field types.Field
-		if c.isInstance() && c.General.Outputs.Field(decl.Name) != nil {
-			field = *c.General.Outputs.Field(decl.Name)
+		if _, ok := c.indexIn(c.Previous, decl); ok && c.Previous.Outputs.Field(decl.Name) != nil {
+			field = *c.Previous.Outputs.Field(decl.Name)
 		} else {
 			field = outputField(decl)
 		}

@@ -155,7 +155,7 @@ func (c *bodyChecker) knownPieces(expr syntax.Expr, hops int) []string {
 	}
 	if r.Decl != nil && r.Decl.Kind == module.Local && len(rest) == 0 && value.IsTemplated() && hops < maxLocalHops {
 		// The local's text can change while its type does not.
-		c.unit.volatile = true
+		c.unit.readsText = true
 		outer := c.place
 		defer func() { c.place = outer }()
 		c.scope.Bindings = nil

@@ -24,6 +24,8 @@ type Result struct {
 	// Failures belong to an instance.
 	Failures []Failure
 
+	serial        uint64  // tells it from every other result
+	general       *Result // of an instance that keeps its work
 	strict        bool
 	heads, bodies []*unit
 	lowerBounds   lowerBounds
@@ -35,6 +37,8 @@ type Result struct {
 
 	missingInstances atomic.Pointer[[]Failure]
 }
+
+var serials atomic.Uint64
 
 // Stats counts references by whether their type is known.
 type Stats struct {

@@ -16,7 +16,7 @@ func unused(result *Result) (hints []diag.Diagnostic) {
 	for i := range m.Decls {
 		for _, u := range [...]*unit{result.heads[i], result.bodies[i]} {
 			for _, r := range u.reads {
-				if decl := m.Lookup(r.address); decl != nil && decl.Index != i {
+				if decl := r.in(m); decl != nil && decl.Index != i {
 					used[decl.Index] = true
 				}
 			}

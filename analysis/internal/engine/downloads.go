@@ -13,6 +13,7 @@ import (
 // only a command changes them, so snapshots that differ by keystrokes alone share one of these.
 type downloads struct {
 	installations installations
+	manifests     sync.Map // root → *manifest
 	calls         sync.Map // downloadKey → the answer of host.download
 }
 

@@ -123,7 +123,7 @@ func (h *host) environments(m *module.Module, general *check.Result, report *Rep
 	}
 	files := h.snapshot.valuesFiles(m, report)
 	if len(files) > 0 {
-		checker := check.New(h.ctx, check.Input{Module: m, Host: h, Strict: h.setting.Strict, Previous: general})
+		checker := check.New(h.ctx, check.Input{Module: m, Host: h, Strict: h.setting.Strict, Previous: general, PreviousIsCurrent: true})
 		for _, file := range files {
 			file.values = checker.FileValues(file.File)
 		}
@@ -202,10 +202,12 @@ func (s *Scenario) take(file *valuesFile, skip func(name string) bool) {
 	}
 }
 
+var withoutSeparators = strings.NewReplacer("_", "", "-", "")
+
 // isNamedAsSecret reports whether a name in an assignment suggests a secret. Many are in variables that are not marked sensitive.
 func isNamedAsSecret(attribute *syntax.Attribute) bool {
 	suggests := func(name string) bool {
-		name = strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(name))
+		name = withoutSeparators.Replace(strings.ToLower(name))
 		return slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(name, word) })
 	}
 	return suggests(attribute.Name.Name) || astutil.Any(attribute.Value, func(node syntax.Node) bool {

@@ -50,6 +50,13 @@ func (c *folderCache) hold(checked string, reads ...string) {
 	}
 }
 
+// isKept reports whether a folder is kept, or read by one that is.
+func (c *folderCache) isKept(dir string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.holders[dir] > 0
+}
+
 func (c *folderCache) addNeed(kept, dir string) {
 	if c.needs[kept][dir] {
 		return

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"encoding/json"
+	"fmt"
+	"hash/maphash"
 	"path/filepath"
 	"strings"
 
@@ -20,10 +22,32 @@ type installedModule struct {
 }
 
 // readManifest returns a root's installed remote modules. A damaged manifest lists none.
-func (s *Snapshot) readManifest(root string) (installed []installedModule) {
+func (s *Snapshot) readManifest(root string) []installedModule { return s.manifestOf(root).installed }
+
+// manifest is a parsed one. It is immutable.
+type manifest struct {
+	text      string
+	installed []installedModule
+	digest    uint64 // of the modules
+}
+
+// manifestOf parses a root's manifest only if it has changed.
+func (s *Snapshot) manifestOf(root string) *manifest {
+	text, _ := s.View.Read(source.ManifestPath(root)) // one that cannot be read lists nothing
+	if known, ok := s.downloads.manifests.Load(root); ok && known.(*manifest).text == text {
+		return known.(*manifest)
+	}
+	m := &manifest{text: text, installed: parseManifest(root, text)}
+	if len(m.installed) > 0 {
+		m.digest = maphash.String(seed, fmt.Sprint(m.installed))
+	}
+	s.downloads.manifests.Store(root, m)
+	return m
+}
+
+func parseManifest(root, text string) (installed []installedModule) {
 	var manifest struct{ Modules []installedModule }
-	text, err := s.View.Read(source.ManifestPath(root))
-	if err != nil || json.Unmarshal([]byte(text), &manifest) != nil {
+	if json.Unmarshal([]byte(text), &manifest) != nil {
 		return nil
 	}
 	dirs := map[string]string{"": root} // by key

@@ -106,7 +106,8 @@ func (s *Snapshot) inDialect(ctx context.Context, setting *Setting, result *chec
 		diagnostics = upgrade.ExplainSyntax(file, diagnostics)
 	}
 	return s.pointToUpgrade(m, upgrade.Explain(m, diagnostics, func() *check.Checker {
-		return check.New(ctx, check.Input{Module: m, Host: s.host(ctx, m.Dir, setting), Strict: setting.Strict, Previous: result})
+		host := s.host(ctx, m.Dir, setting)
+		return check.New(ctx, check.Input{Module: m, Host: host, Strict: setting.Strict, Previous: result, PreviousIsCurrent: true})
 	}))
 }
 

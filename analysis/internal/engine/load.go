@@ -23,7 +23,8 @@ type loaded struct {
 	seenBy    uint64
 	general   *run
 	instances *instanceCache // of the general run
-	turn      chan struct{}  // full while a check that began at this module runs
+	scenarios *scenarioResults
+	turn      chan struct{} // full while a check that began at this module runs
 }
 
 // signs are what a folder's file names say of its module.
@@ -42,7 +43,7 @@ func (f *folder) under(setting *Setting) *loaded {
 		if f.modules == nil || len(f.modules) >= maxSettings {
 			f.modules = map[uint64]*loaded{}
 		}
-		l = &loaded{folder: f, instances: &instanceCache{}, turn: make(chan struct{}, 1)}
+		l = &loaded{folder: f, instances: &instanceCache{}, scenarios: &scenarioResults{}, turn: make(chan struct{}, 1)}
 		f.modules[setting.digest] = l
 	}
 	return l

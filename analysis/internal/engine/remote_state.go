@@ -9,6 +9,7 @@ import (
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse"
 	"tfls/analysis/syntax"
 )
 
@@ -99,7 +100,7 @@ func (s *Snapshot) statesWrittenBy(path string) (states []string) {
 	if s.Layout().IsTemplate(path) {
 		return nil
 	}
-	for _, backend := range backendsIn(s.Parse(path).File) {
+	for _, backend := range backendsIn(s.parseAlone(path).File) {
 		kind := backend.Label(0)
 		if backend.Type.Name == "cloud" {
 			kind = "remote"
@@ -116,6 +117,18 @@ func (s *Snapshot) statesWrittenBy(path string) (states []string) {
 		}
 	}
 	return states
+}
+
+// parseAlone is Parse, but asks for the folder's dialect only if the file needs it. That would parse all the folder's files.
+func (s *Snapshot) parseAlone(path string) *parse.Result {
+	f := s.folder(filepath.Dir(path))
+	f.mu.Lock()
+	result := s.parseAll(f, []string{filepath.Base(path)})[0]
+	f.mu.Unlock()
+	if len(result.Diagnostics) > 0 {
+		return s.Parse(path)
+	}
+	return result
 }
 
 func literalSetting(body *syntax.Body, path []string) (value string, known bool) {

@@ -77,7 +77,7 @@ func (s *Snapshot) CheckScenario(ctx context.Context, dir string, scenario *Scen
 func rootFanOut(general *check.Result) int { return limit.InstanceFanOut * general.Module.Calls }
 
 func (h *host) outcome(general *check.Result, scenario *Scenario) (*Outcome, error) {
-	r, err := h.instance(general, scenario.Given, rootFanOut(general))
+	r, err := h.inScenario(general, scenario)
 	if err != nil {
 		return nil, err
 	}

@@ -23,10 +23,11 @@ type Setting struct {
 	// Root is the folder whose lock file and installed modules apply, or "".
 	Root string
 
-	locks       map[schema.Address]string
-	constraints map[schema.Address][]string
-	installed   []installedModule
-	called      bool
+	locks           map[schema.Address]string
+	constraints     map[schema.Address][]string
+	installed       []installedModule
+	installedDigest uint64
+	called          bool
 	// overlay is nil unless a Terragrunt unit adds to the files of one folder.
 	overlay *overlay
 	// declaring is nil for a module of configuration.
@@ -57,7 +58,7 @@ func (s *Snapshot) Settings(dir string) ([]*Setting, error) {
 		}
 		setting := s.underRoot(base, root)
 		if !slices.ContainsFunc(settings, func(other *Setting) bool {
-			return maps.Equal(other.locks, setting.locks) && slices.Equal(other.installed, setting.installed)
+			return maps.Equal(other.locks, setting.locks) && other.installedDigest == setting.installedDigest
 		}) {
 			settings = append(settings, s.underCallers(dir, setting.sealed())...)
 		}
@@ -83,11 +84,8 @@ func (s *Snapshot) underRoot(setting Setting, root string) Setting {
 		if lock, err := s.readLock(root); err == nil {
 			setting.locks = lock.versions
 		}
-		installed, known := s.manifests.Load(root)
-		if !known {
-			installed, _ = s.manifests.LoadOrStore(root, s.readManifest(root))
-		}
-		setting.installed = installed.([]installedModule)
+		manifest := s.manifestOf(root)
+		setting.installed, setting.installedDigest = manifest.installed, manifest.digest
 	}
 	if setting.Flavor == lang.AnyFlavor {
 		setting.Flavor = flavorOfLocks(setting.locks)
@@ -105,7 +103,7 @@ func (setting Setting) sealed() *Setting {
 		setting.Library,
 		setting.locks,
 		setting.constraints,
-		setting.installed,
+		setting.installedDigest,
 	)
 	setting.digest = maphash.String(seed, described)
 	if setting.overlay != nil {

@@ -25,7 +25,6 @@ type Snapshot struct {
 	progress   progress
 	terragrunt terragruntMemo
 	settings   sync.Map // folder → *Setting
-	manifests  sync.Map // root → []installedModule
 	choices    sync.Map // folder → func() *choices
 	untracked  sync.Map // folder → the test of project.Untracked
 	legacy     sync.Map // folder → whether it is for Terraform 0.11

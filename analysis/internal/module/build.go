@@ -237,8 +237,11 @@ func (m *Module) add(address Address, written Decl, digest uint64, overriding bo
 	decl := new(written)
 	decl.Address, decl.Index = address, len(m.Decls)
 	m.Decls = append(m.Decls, decl)
-	if address.Kind == Call {
+	switch address.Kind {
+	case Call:
 		m.Calls++
+	case Output:
+		m.Outputs++
 	}
 	if part.Attribute == nil {
 		decl.Body = part.Block.Body

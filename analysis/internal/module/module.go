@@ -161,6 +161,7 @@ type Module struct {
 	Diagnostics []diag.Diagnostic
 	Providers   map[string]*Provider
 	Calls       int // how many module blocks it has
+	Outputs     int // and how many outputs
 	Flavor      lang.Flavor
 	// Releases are those that may run it, by its flavor and its version constraints.
 	Releases release.Set
