@@ -37,10 +37,11 @@ func usesIn(t *testing.T, top string) (uses []use) {
 			return err
 		}
 		text, _ := os.ReadFile(path) // a broken link has no uses
-		offset, inProvided := 0, false
+		offset, inProvided, inComment := 0, false, false
 		for line := range strings.Lines(string(text)) {
+			inComment = (inComment || strings.HasPrefix(strings.TrimSpace(line), "/*")) && !strings.Contains(line, "*/")
 			if line[0] >= 'a' {
-				inProvided = topBlock.MatchString(line)
+				inProvided = topBlock.MatchString(line) && !inComment
 			}
 			if at := reference.FindStringSubmatchIndex(line); at != nil && inProvided && !slices.Contains(freeText, line[at[2]:at[3]]) {
 				uses = append(uses, use{path, line[at[2]:at[3]], line[at[6]:at[7]], line[at[8]:at[9]], offset + at[4], offset + at[6], offset + at[9]})

@@ -109,7 +109,11 @@ func (t Test) isAzureID(value string) bool {
 		return true
 	}
 	segments := func(id string) []string { return strings.FieldsFunc(id, func(r rune) bool { return r == '/' }) }
-	return slices.EqualFunc(segments(t.Text), segments(value), func(want, got string) bool { return want == "*" || t.equal(want, got) })
+	fits := func(shape string) bool {
+		return slices.EqualFunc(segments(shape), segments(value), func(want, got string) bool { return want == "*" || t.equal(want, got) })
+	}
+	// The older parser takes any provider, and for some kinds no resource group either.
+	return fits(t.Text) || fits(strings.Replace(t.Text, "/resourceGroups/*/providers/*/", "/providers/*/", 1))
 }
 
 // patterns maps a regular expression to its compiled form, which is nil if it is invalid.

@@ -29,6 +29,10 @@ func TestFailed(t *testing.T) {
 			only(Test{Kind: AzureID, Text: subnet}),
 			strings.ReplaceAll(subnet, "*", "a"), "/subscriptions/a|" + strings.ToLower(subnet),
 		},
+		"an Azure id of the older parser": {
+			only(Test{Kind: AzureID, Text: "/subscriptions/*/resourceGroups/*/providers/*/locations/*"}),
+			"/subscriptions/a/resourceGroups/a/providers/A.B/locations/a|/subscriptions/a/providers/A.B/locations/a", "/subscriptions/a/locations",
+		},
 		"alternatives": {&Value{Any: true, Tests: []Test{{Kind: OneOf, Values: []string{"*"}}, {Kind: Format, Name: "ip"}}}, "*|10.0.0.1", "x"},
 	} {
 		for value := range strings.SplitSeq(c.accepted, "|") {

@@ -30,13 +30,9 @@ func (s *Snapshot) underCallers(dir string, setting *Setting) []*Setting {
 // narrowed is underCallers for a module that has been checked. It adds the constraints of the modules that it calls.
 // A module with faults also takes those of its callers where it has an upper bound of its own, since theirs may be lower.
 func (s *Snapshot) narrowed(setting *Setting, result *check.Result, report *Report) []*Setting {
-	if len(setting.locks) > 0 {
-		return []*Setting{setting}
-	}
-	m := result.Module
+	m, isLocked := result.Module, len(setting.locks) > 0
 	isFaulted := slices.ContainsFunc(result.Diagnostics, func(d diag.Diagnostic) bool { return d.Severity <= diag.Warning })
-	var chains [][]check.Requirement
-	if isFaulted || len(setting.constraints) > 0 || leavesReleaseOpen(m) {
+	if isFaulted && (m.Root || !isLocked) || !isLocked && (len(setting.constraints) > 0 || leavesReleaseOpen(m)) {
 		callers := s.IndexFor(m.Dir).Callers(m.Dir)
 		report.Reads = append(report.Reads, callers[:min(len(callers), limit.Neighbours)]...)
 		if isFaulted && m.Root && len(callers) > 0 {
@@ -45,6 +41,10 @@ func (s *Snapshot) narrowed(setting *Setting, result *check.Result, report *Repo
 			setting = called.sealed()
 		}
 	}
+	if isLocked {
+		return []*Setting{setting}
+	}
+	var chains [][]check.Requirement
 	if isFaulted && len(setting.constraints) == 0 {
 		chains = s.callerRequirements(m.Dir, setting)
 	}

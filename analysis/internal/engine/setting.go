@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -69,10 +70,20 @@ func (s *Snapshot) Settings(dir string) ([]*Setting, error) {
 
 // rootsOf returns the roots that a folder runs under: itself, those that call it, or else "".
 func (s *Snapshot) rootsOf(dir string) []string {
-	if s.View.Has(dir, schema.LockFileName) || s.View.Exists(source.ManifestPath(dir)) {
+	if s.View.Exists(source.ManifestPath(dir)) {
 		return []string{dir}
 	}
-	if roots := s.IndexFor(dir).Roots(dir); len(roots) > 0 {
+	roots := s.IndexFor(dir).Roots(dir)
+	if s.View.Has(dir, schema.LockFileName) {
+		// Terraform ignores the lock file of a called module, so it is often stale. Roots below it are its examples.
+		roots = slices.DeleteFunc(slices.Clone(roots), func(root string) bool {
+			return strings.HasPrefix(root, dir+string(filepath.Separator))
+		})
+		if len(roots) == 0 {
+			return []string{dir}
+		}
+	}
+	if len(roots) > 0 {
 		return roots[:min(len(roots), limit.Roots)]
 	}
 	return []string{""}

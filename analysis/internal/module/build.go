@@ -32,7 +32,7 @@ type Environment struct {
 	Constraints map[schema.Address][]string
 
 	HasLockFile, Generated, Extended, Legacy bool
-	// Called means that another module calls it, so a provider block is no sign of a root.
+	// Called means that another module calls it, so a provider block or lock file is no sign of a root.
 	Called bool
 }
 
@@ -41,7 +41,7 @@ var seed = maphash.MakeSeed()
 // Build gathers parsed files, given in name order, into a module. JSON files must
 // have been parsed with Guide(nil, body), for the body of their language. Previous may be nil.
 func Build(dir string, files []*parse.Result, env Environment, previous *Module) *Module {
-	m := &Module{Dir: dir, Flavor: env.Flavor, Root: env.HasLockFile, Generated: env.Generated, Legacy: env.Legacy, catalog: env.Catalog}
+	m := &Module{Dir: dir, Flavor: env.Flavor, Root: env.HasLockFile && !env.Called, Generated: env.Generated, Legacy: env.Legacy, catalog: env.Catalog}
 	m.Language, m.ID, m.Templates = env.Language, env.ID, env.Templates
 	m.Extended = env.Extended || env.Generated
 	if m.Legacy {
