@@ -43,6 +43,11 @@ func (c *evaluator) readFile(call *syntax.Call, path string, result *types.Type)
 	if file == nil {
 		return result
 	}
+	if file.Misencoded {
+		c.reportIfInstantiated(diag.InvalidCall, call.Span, "%s is not valid UTF-8", c.relativePath(path)).
+			explain("Save it as UTF-8, or read its bytes with filebase64.")
+		return failed
+	}
 	c.lastRead = fileRead{call, file}
 	return file.Value().Mark(result.Marks())
 }

@@ -38,3 +38,28 @@ func TestTheTextOfAFileIsNeverQuoted(t *testing.T) {
 		}
 	}
 }
+
+func TestEncodingsOfDataFiles(t *testing.T) {
+	for text, want := range map[string]string{
+		"\ufeffname: caf\u00e9\r\n":    "",
+		"name: caf\xe9\n":              "not valid UTF-8",
+		"\xff\xfen\x00:\x00":           "not valid UTF-8",
+		"\x00GITCRYPT\x00\xff\x93\x01": "",
+	} {
+		p := newReuseProject(t)
+		p.write("main.tf", `output "a" { value = yamldecode(file("d.yaml")).name }`)
+		p.write("d.yaml", text)
+		if got := p.errorsIn(p.workspace.Snapshot(nil)); (got == "") != (want == "") || !strings.Contains(got, want) {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestMisencodedVariablesFileIsNoEnvironment(t *testing.T) {
+	p := newReuseProject(t)
+	p.write("main.tf", "variable \"name\" {}\noutput \"a\" { value = { \"caf\u00e9\" = 1 }[var.name] }")
+	p.write("prod.tfvars", "name = \"caf\xe9\"\n")
+	if got := p.errorsIn(p.workspace.Snapshot(nil)); !strings.Contains(got, "UTF-8") || strings.Contains(got, "with prod.tfvars") {
+		t.Errorf("got %q", got)
+	}
+}

@@ -250,14 +250,18 @@ func (s *Snapshot) valuesFiles(m *module.Module, report *Report) (files []*value
 	return files
 }
 
-// valuesFile returns nil for a file that is another tool's, an example to be filled in, or excluded.
+// valuesFile returns nil for a file that is another tool's, an example to be filled in, excluded, or in a wrong encoding.
 func (s *Snapshot) valuesFile(m *module.Module, name string) *valuesFile {
 	path := filepath.Join(m.Dir, filepath.FromSlash(name))
 	file := &valuesFile{name: name, words: strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })}
 	if !file.isLoaded() && (file.hasAny(exampleWords) || s.choicesOf(m.Dir).config.Excludes(path)) {
 		return nil
 	}
-	file.File = s.Parse(path).File
+	parsed := s.Parse(path)
+	if slices.ContainsFunc(parsed.Diagnostics, func(d diag.Diagnostic) bool { return d.Code == diag.Encoding && d.Severity == diag.Error }) {
+		return nil
+	}
+	file.File = parsed.File
 	if !file.isLoaded() && (len(file.Body.Attributes) == 0 || !declaresMost(m, file.Body)) {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	ctyyaml "github.com/zclconf/go-cty-yaml"
@@ -33,6 +34,8 @@ var Decoders = map[string]Format{"jsondecode": JSON, "yamldecode": YAML, "csvdec
 // File is one content of a file. It decodes that once in each format, and is safe for concurrent use.
 type File struct {
 	Path, Text string
+	// Misencoded means that it is text in another encoding than UTF-8.
+	Misencoded bool
 	// Value is what the function `file` returns. Any file may hold a key or a password, so it is never shown.
 	Value   func() *types.Type
 	decoded map[Format]func() Decoded
@@ -48,10 +51,13 @@ type Decoded struct {
 
 // New returns nil for a text that is too large, or is not what Terraform will see: an encrypted file, or a pointer of Git LFS.
 func New(path, text string) *File {
-	if len(text) > limit.DataFileBytes || !utf8.ValidString(text) || strings.HasPrefix(text, "version https://git-lfs.") {
+	if len(text) > limit.DataFileBytes || strings.HasPrefix(text, "version https://git-lfs.") {
 		return nil
 	}
-	f := &File{Path: path, Text: text}
+	f := &File{Path: path, Text: text, Misencoded: !utf8.ValidString(text)}
+	if f.Misencoded && !looksLikeText(text) {
+		return nil
+	}
 	f.Value = sync.OnceValue(func() *types.Type { return types.StringValue(text).Mark(types.Private) })
 	f.decoded = map[Format]func() Decoded{
 		JSON: sync.OnceValue(f.decodeJSON),
@@ -59,6 +65,12 @@ func New(path, text string) *File {
 		CSV:  sync.OnceValue(f.decodeCSV),
 	}
 	return f
+}
+
+// looksLikeText tells UTF-16 and the code pages from ciphertext.
+func looksLikeText(text string) bool {
+	return strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") ||
+		!strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && !unicode.IsSpace(r) })
 }
 
 // Decode returns the file's value in a format. Each key in it has a site that KeyOf can find.
