@@ -9,6 +9,7 @@ import (
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/lang/release"
+	"tfls/analysis/internal/lazy"
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
@@ -47,6 +48,9 @@ func (c *declChecker) callHead() {
 		c.reportInstanceFailure(failure)
 	}
 }
+
+// repositoryPage matches the address of a repository on a host that serves no module for it.
+var repositoryPage = lazy.Regexp(`^https://github\.com/[\w.-]+/[\w.-]+(//[^?]*)?(\?ref=.*)?$`)
 
 // mayInstantiate reports whether an instance's remaining budget, with some slack, allows checking its calls for their inputs.
 func (c *Checker) mayInstantiate() bool {
@@ -107,6 +111,8 @@ func (c *declChecker) child() (*Result, *types.Type) {
 		if c.file.Dialect == syntax.Legacy {
 			f.withdraw()
 		}
+	case errors.Is(err, ErrNotInstalled) && repositoryPage().MatchString(source):
+		c.report(diag.MissingModule, span, "without git:: before it, this source is fetched as a web page, and not cloned").demote()
 	case errors.Is(err, ErrNotInstalled):
 		f := c.report(diag.ModuleNotInstalled, span, "the module %q is not installed, so its inputs and outputs are not checked", redact(source))
 		f.explain("Run `tfls get`, or `terraform get` in the root module.")
