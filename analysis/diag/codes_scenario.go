@@ -8,3 +8,13 @@ var MissingInstance = declare(Code{
 	Example: "variable \"logging\" {\n  type = bool\n}\nresource \"terraform_data\" \"log\" {\n  count = var.logging ? 1 : 0\n}\n" +
 		"output \"id\" {\n  value = terraform_data.log[0].id\n}\n",
 })
+
+// MisspeltComparison is found by setting a module's comparisons side by side.
+var MisspeltComparison = declare(Code{
+	Name: "misspelt-comparison", Severity: Warning, Title: "A value is compared with a misspelt word",
+	Explanation: "The word stands nowhere else in the module, and is one letter away from a word that more declarations " +
+		"compare the same value with. The test then has the same result for every real value.",
+	Example: "variable \"stage\" {\n  type = string\n}\noutput \"live\" {\n  value = var.stage == \"production\"\n}\n" +
+		"output \"size\" {\n  value = var.stage == \"production\" ? 3 : 1\n}\n" +
+		"output \"backup\" {\n  value = var.stage == \"prodution\"\n}\n",
+})

@@ -116,6 +116,7 @@ type unit struct {
 	varying  items // those that read count or each
 	skipped  items // those that an instance took from the general run
 	findings []finding
+	compared []comparison
 	stats    Stats
 	// volatile means that it depends on more than its text and its readings.
 	volatile bool
@@ -213,6 +214,7 @@ func (c *Checker) Run() (*Result, error) {
 	result.Diagnostics = append(result.Diagnostics, cycles(result)...)
 	result.Diagnostics = append(result.Diagnostics, conflicts(c.Module)...)
 	result.Diagnostics = append(result.Diagnostics, unused(result)...)
+	result.Diagnostics = append(result.Diagnostics, misspeltComparisons(result)...)
 	result.Diagnostics = append(result.Diagnostics, c.cloudFaults()...)
 	result.Diagnostics = append(result.Diagnostics, schemaNotices(c.Module)...)
 	result.Diagnostics = append(result.Diagnostics, lowerBoundHints(result, c.Previous)...)

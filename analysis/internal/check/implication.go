@@ -321,6 +321,8 @@ func describeCase(values []tested) string {
 			value = "null"
 		} else if !known {
 			value = "not null"
+		} else if text, _ := t.value.AsString(); text == anotherString {
+			value = "anything else"
 		}
 		parts[i] = t.name + " is " + value
 	}

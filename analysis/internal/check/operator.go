@@ -122,6 +122,7 @@ func afterApplyIf(condition bool) types.Marks {
 func (c *evaluator) equality(expr *syntax.Binary) *types.Type {
 	left, right := c.eval(expr.Left), c.eval(expr.Right)
 	c.expect(expr.Right, left)
+	c.noteComparison(expr)
 	deep := left.DeepMarks() | right.DeepMarks()
 	marks := deep&(types.Sensitive|types.Ephemeral) | (left.Marks()|right.Marks())&types.AfterApply
 	equal, known := false, false

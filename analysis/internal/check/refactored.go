@@ -1,7 +1,9 @@
 package check
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -10,6 +12,7 @@ import (
 	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
+	"tfls/analysis/types"
 )
 
 // This file warns of two slips in refactoring that Terraform accepts, or refuses only for some values.
@@ -30,15 +33,35 @@ func (c *bodyChecker) checkDestination(to resolve.Target, owner *module.Module) 
 	}
 	f := c.undeclaredTarget(to, owner).explain("Terraform moves the object there, and then destroys it.")
 	f.demote()
-	if len(f.Fixes) == 0 {
-		f.withdraw()
+	if len(f.Fixes) > 0 {
+		return
 	}
+	last := to.Last().Address
+	names := owner.Names(last.Kind, last.Type)
+	i := slices.IndexFunc(names, func(name string) bool { return name != last.Name && hasSameWords(name, last.Name) })
+	if i < 0 {
+		f.withdraw()
+		return
+	}
+	f.Summary += fmt.Sprintf("; did you mean %q?", names[i])
 }
 
-// checkNumberAsKey warns of the index [0] on a block with for_each, which is left over from count.
+func hasSameWords(a, b string) bool {
+	wordsOf := func(name string) []string {
+		return slices.Sorted(strings.FieldsFuncSeq(name, func(r rune) bool { return r == '_' || r == '-' }))
+	}
+	return slices.Equal(wordsOf(a), wordsOf(b))
+}
+
+// checkNumberAsKey warns of the index [0] on a block with for_each, which is left over from count,
+// or on a map variable, which is left over from a list.
 func (c *evaluator) checkNumberAsKey(decl *module.Decl, step syntax.Expr) {
 	index, ok := step.(*syntax.Index)
 	if !ok || !isZero(index.Key) || decl.Body == nil || c.isInstance() {
+		return
+	}
+	if decl.Kind == module.Variable {
+		c.checkNumberAsMapKey(decl, index)
 		return
 	}
 	forEach := decl.Body.Attribute("for_each")
@@ -47,8 +70,22 @@ func (c *evaluator) checkNumberAsKey(decl *module.Decl, step syntax.Expr) {
 	}
 	// Whether the keys may be numbers is in the text of for_each, which the reader's digest does not cover.
 	c.unit.volatile = true
-	if !c.mayHaveNumericKeys(forEach.Value) {
+	if !c.mayHaveNumericKeys(forEach.Value) && !astutil.Any(decl.Block, computesWithKey) {
 		c.reportIfReached(diag.InstanceKey, index.Key.Range(), "%s has for_each, so its instances have keys, not positions", decl.Address).
+			explain("This fails unless one of the keys is this number.").relate(decl.NameAt(), "declared here").demote()
+	}
+}
+
+// checkNumberAsMapKey takes a variable's default as the sign of what its keys are like.
+func (c *evaluator) checkNumberAsMapKey(decl *module.Decl, index *syntax.Index) {
+	variable := c.head(decl).variable
+	if variable.Constraint.Kind() != types.Map || variable.Default == nil {
+		return
+	}
+	c.unit.volatile = true
+	keys := variable.Default.FieldNames()
+	if len(keys) > 0 && !slices.ContainsFunc(keys, func(key string) bool { return strings.Trim(key, "0123456789") == "" }) {
+		c.reportIfReached(diag.InvalidIndex, index.Key.Range(), "%s is a map, so its elements have keys, not positions", decl.Address).
 			explain("This fails unless one of the keys is this number.").relate(decl.NameAt(), "declared here").demote()
 	}
 }
@@ -75,6 +112,29 @@ func (c *evaluator) mayHaveNumericKeys(forEach syntax.Expr) bool {
 		})
 	}
 	return false
+}
+
+// computesWithKey reports whether a node takes each.key for a number.
+func computesWithKey(node syntax.Node) bool {
+	var operands []syntax.Expr
+	switch node := node.(type) {
+	case *syntax.Call:
+		if slices.Contains([]string{"cidrhost", "cidrsubnet", "element", "parseint", "tonumber"}, node.Name.Name) {
+			operands = node.Args
+		}
+	case *syntax.Binary:
+		if _, isArithmetic := numberOperators[node.Op]; isArithmetic {
+			operands = []syntax.Expr{node.Left, node.Right}
+		}
+	}
+	return slices.ContainsFunc(operands, func(operand syntax.Expr) bool {
+		attr, ok := operand.(*syntax.GetAttr)
+		if !ok {
+			return false
+		}
+		root, isName := attr.Source.(*syntax.Name)
+		return isName && root.Name == "each" && attr.Name.Name == "key"
+	})
 }
 
 func isZero(expr syntax.Expr) bool {

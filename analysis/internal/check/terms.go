@@ -132,8 +132,11 @@ func listedValues(call *syntax.Call) (values []*types.Type) {
 	return values
 }
 
+// anotherString stands for the strings that no condition names.
+const anotherString = "(another)"
+
 // comparedWith returns the values worth trying for an expression that is compared with constants.
-// Of a name such as an environment's, only those that are written are known to be in use.
+// Of a name such as an environment's, a list may hold all that are in use, but a test for one says that there are others.
 func (f *termFinder) comparedWith(decl *module.Decl, expr syntax.Expr, values ...*types.Type) []tested {
 	if values[0].Kind() == types.Bool {
 		return f.testsOf(decl, expr, true)
@@ -141,6 +144,9 @@ func (f *termFinder) comparedWith(decl *module.Decl, expr syntax.Expr, values ..
 	tests := f.withValues(decl, expr, values...)
 	if len(tests) > 0 && values[0].IsNull() {
 		tests = append(tests, tested{tests[0].term, tests[0].general.NotNull()})
+	}
+	if text, _ := values[0].AsString(); text != "" && len(values) == 1 {
+		tests = append(tests, f.withValues(decl, expr, types.StringValue(anotherString))...)
 	}
 	return tests
 }
@@ -231,7 +237,7 @@ func (f *termFinder) sourcesOf(decl *module.Decl, expr syntax.Expr) (sources []s
 				f.localSources[r.Decl] = f.sourcesOf(r.Decl, r.Decl.Final().Attribute.Value)
 			}
 			sources = append(sources, f.localSources[r.Decl]...)
-		case r.Decl != nil && r.Decl.Kind == module.Variable:
+		case r.Address.Kind == module.Variable && (r.Decl != nil || f.Module.Generated):
 			sources = append(sources, pathOf(r.Address, rest))
 		default:
 			sources = append(sources, "")
