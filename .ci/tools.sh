@@ -55,6 +55,11 @@ need_tflint() {
   PATH=$PATH:$tools/tflint/bin
 }
 
+need_terragrunt() {
+  conda terragrunt terragrunt=1.0.6
+  PATH=$PATH:$tools/terragrunt/bin
+}
+
 need_jinja() {
   export TFLS_TEST_PYTHON=/usr/bin/python3
   "$TFLS_TEST_PYTHON" -c 'import jinja2' 2>/dev/null || apt_install python3-jinja2

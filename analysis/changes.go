@@ -16,6 +16,9 @@ import (
 
 // Outdated reports whether the project must be found again once the text of a file has changed. The project may be nil.
 func (p *Project) Outdated(path, before, after string) bool {
+	if p != nil && p.IsShared(path) || source.KindOf(filepath.Base(path)).Language.IsTerragrunt() {
+		return !project.SameLinks(before, after)
+	}
 	mayCompute := p != nil && p.index.ComputesSources(filepath.Dir(path))
 	return IsSearchRules(path) || !project.SameCalls(before, after) || mayCompute && before != after
 }
@@ -42,8 +45,8 @@ func (w *Workspace) SchemaPaths() []string { return w.engine.SchemaPaths() }
 func (s *Snapshot) Sources(dir string) (paths []string) {
 	names, _ := s.engine.View.List(dir)
 	for _, name := range names {
-		if IsSource(name) {
-			paths = append(paths, filepath.Join(dir, name))
+		if path := filepath.Join(dir, name); IsSource(name) || s.engine.IsTerragrunt(path) {
+			paths = append(paths, path)
 		}
 	}
 	return paths
@@ -52,7 +55,7 @@ func (s *Snapshot) Sources(dir string) (paths []string) {
 // ReportingFolders lists the folders whose Check can report on a file: its own, and for a template the nearest module.
 func (s *Snapshot) ReportingFolders(path string) []string {
 	dir, name := filepath.Dir(path), filepath.Base(path)
-	if !IsSource(name) && name != ConfigFileName {
+	if !IsSource(name) && name != ConfigFileName && !s.engine.IsTerragrunt(path) {
 		return nil
 	}
 	if source.KindOf(name).Role == source.Template {

@@ -53,6 +53,9 @@ const (
 
 // CursorAt classifies the cursor at an offset of a Terraform file.
 func (s *Snapshot) CursorAt(ctx context.Context, path string, offset int) (*Cursor, error) {
+	if s.engine.IsForeign(path) {
+		return &Cursor{}, nil
+	}
 	return cursor.At(ctx, s.engine, path, offset)
 }
 

@@ -14,14 +14,20 @@ import (
 
 // IsFormatted reports whether Format lays out files with this base name.
 func IsFormatted(name string) bool {
-	kind := source.KindOf(name)
+	return isFormatted(source.KindOf(name))
+}
+
+// Formats reports whether Format lays out a file: by its name, or because a Terragrunt unit includes or reads it.
+func (s *Snapshot) Formats(path string) bool { return isFormatted(s.engine.KindOf(path)) }
+
+func isFormatted(kind source.Kind) bool {
 	return kind.Role != source.Other && kind.Role != source.Template && !kind.JSON
 }
 
-// Format returns the edits, in order, that lay a file out as `terraform fmt` does.
+// Format returns the edits, in order, that lay a file out as `terraform fmt` or `terragrunt hcl fmt` does.
 // There are none for broken text, JSON, template files, and Jinja that has tags.
 func (s *Snapshot) Format(path string) []syntax.Edit {
-	kind := source.KindOf(filepath.Base(path))
+	kind := s.engine.KindOf(path)
 	text, ok := s.textToFormat(path)
 	if !ok {
 		return nil
@@ -29,7 +35,11 @@ func (s *Snapshot) Format(path string) []syntax.Edit {
 	if (kind.Role == source.Config || kind.Role == source.Variables) && s.engine.IsLegacy(filepath.Dir(path)) {
 		return legacy.Format(path, text)
 	}
-	edits, _ := format.Edits(path, text)
+	layOut := format.Edits
+	if kind.Language.IsTerragrunt() {
+		layOut = format.Spacing
+	}
+	edits, _ := layOut(path, text)
 	return edits
 }
 
@@ -51,7 +61,7 @@ func (s *Snapshot) FormatFault(path string) (diag.Diagnostic, bool) {
 
 // textToFormat reports false for a file that is not HCL.
 func (s *Snapshot) textToFormat(path string) (string, bool) {
-	if !IsFormatted(filepath.Base(path)) {
+	if !s.Formats(path) {
 		return "", false
 	}
 	text, _ := s.Text(path)

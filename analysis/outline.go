@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"context"
-	"path/filepath"
 
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/ide/hint"
@@ -35,7 +34,7 @@ func (s *Snapshot) Selections(ctx context.Context, path string, offset int) ([]s
 // outlined returns a file's tree without typing anything, or nil if it has none.
 func (s *Snapshot) outlined(ctx context.Context, path string) (*syntax.File, error) {
 	switch {
-	case !hasTree(path):
+	case !s.hasTree(path):
 		return nil, nil
 	case !s.engine.Layout().IsTemplate(path):
 		return s.engine.Parse(path).File, nil
@@ -49,7 +48,7 @@ func (s *Snapshot) outlined(ctx context.Context, path string) (*syntax.File, err
 
 // hasTree reports whether a file is in a Terraform dialect. For any other, folds,
 // selections, tokens and hints are empty, which leaves them to the editor.
-func hasTree(path string) bool { return source.KindOf(filepath.Base(path)).Role != source.Other }
+func (s *Snapshot) hasTree(path string) bool { return s.engine.KindOf(path).Role != source.Other }
 
 // Token is a stretch of one line with a meaning. Its kind and modifiers index the names of TokenLegend.
 type Token = token.Token
@@ -59,7 +58,7 @@ func TokenLegend() (kinds, modifiers []string) { return token.KindNames, token.M
 
 // Tokens lists the tokens that overlap a span, in order. None overlaps another.
 func (s *Snapshot) Tokens(ctx context.Context, path string, span syntax.Span) ([]Token, error) {
-	if !hasTree(path) {
+	if !s.hasTree(path) {
 		return nil, nil
 	}
 	inspection, err := s.engine.Inspect(ctx, path, span)
@@ -77,7 +76,7 @@ type HintLevel = hint.Level
 
 // Hints lists the hints in a span, in order.
 func (s *Snapshot) Hints(ctx context.Context, path string, span syntax.Span, level HintLevel) ([]Hint, error) {
-	if level == hint.Off || !hasTree(path) {
+	if level == hint.Off || !s.hasTree(path) {
 		return nil, nil
 	}
 	inspection, err := s.engine.Inspect(ctx, path, span)

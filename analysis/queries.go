@@ -30,6 +30,9 @@ func (s *Snapshot) queriesFor(path string) queries {
 	if source.IsPulumi(path) {
 		return pulumiFile{s.engine.PulumiOf(path), path}
 	}
+	if s.engine.IsForeign(path) {
+		return foreignFile{}
+	}
 	return terraformFile{s.engine, path}
 }
 

@@ -109,7 +109,7 @@ func (st *state) altersIndex(path string) bool {
 	switch name := filepath.Base(path); {
 	case st.byPath[path] != nil && analysis.IsSource(name): // the editor's text counts, and the disk only for being there
 		return !isIndexable(path) && !isUnsaved(path) || st.isUnindexed(path)
-	case analysis.IsSource(name) || analysis.IsSearchRules(path) || analysis.MarksRoot(name):
+	case analysis.IsSource(name) || analysis.IsSearchRules(path) || analysis.MarksRoot(name) || st.project != nil && st.project.IsShared(path):
 		return true
 	}
 	if info, err := os.Stat(path); err == nil {

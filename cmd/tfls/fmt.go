@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -46,8 +47,7 @@ func (c *fmtCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	snapshot := workspace.Snapshot(nil)
-	files, err := c.filesToFormat(cmd, snapshot, args)
+	snapshot, files, err := c.filesToFormat(cmd, workspace.Snapshot(nil), args)
 	if err != nil {
 		return err
 	}
@@ -84,29 +84,35 @@ func (c *fmtCommand) print(w io.Writer, result batch.Formatted) error {
 	return nil
 }
 
-// filesToFormat lists, in order, the files among the paths and those under the folders. A file with several names comes once.
-func (c *fmtCommand) filesToFormat(cmd *cobra.Command, snapshot *analysis.Snapshot, args []string) ([]string, error) {
+// filesToFormat lists, in order, the files among the paths and those under the folders.
+// The snapshot that it returns knows which of them Terragrunt units include or read.
+func (c *fmtCommand) filesToFormat(cmd *cobra.Command, snapshot *analysis.Snapshot, args []string) (*analysis.Snapshot, []string, error) {
 	paths, err := resolvePaths(args)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var files, folders []string
-	for _, path := range paths {
-		switch {
-		case isDir(path):
-			folders = append(folders, path)
-		case analysis.IsFormatted(filepath.Base(path)):
-			files = append(files, path)
-		case !c.ignoreUnknown:
-			return nil, fmt.Errorf("%s is not a kind of file that tfls formats", displayPath(path))
-		}
-	}
+	files := slices.DeleteFunc(slices.Clone(paths), isDir)
+	folders := slices.DeleteFunc(paths, func(path string) bool { return !isDir(path) })
 	project, err := snapshot.FindProject(cmd.Context(), folders)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if unreadable := project.Unreadable(); len(unreadable) > 0 {
-		return nil, fmt.Errorf("nothing is formatted: %w", unreadable[0])
+		return nil, nil, fmt.Errorf("nothing is formatted: %w", unreadable[0])
+	}
+	snapshot, err = snapshot.WithProject(project).WithUnitsThatRead(cmd.Context(), files, folders)
+	if err != nil {
+		return nil, nil, err
+	}
+	isUnknown := func(file string) bool { return !snapshot.Formats(file) }
+	if i := slices.IndexFunc(files, isUnknown); i >= 0 && !c.ignoreUnknown {
+		return nil, nil, fmt.Errorf("%s is not a kind of file that tfls formats", displayPath(files[i]))
+	}
+	files = slices.DeleteFunc(files, isUnknown)
+	for _, file := range project.SharedFiles() {
+		if slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(file, folder+string(filepath.Separator)) }) {
+			files = append(files, file)
+		}
 	}
 	dirs := slices.Clone(project.Dirs())
 	for _, file := range files {
@@ -115,23 +121,28 @@ func (c *fmtCommand) filesToFormat(cmd *cobra.Command, snapshot *analysis.Snapsh
 	// A broken setting may be the one that excludes a file.
 	err = checkConfigs(cmd, snapshot, dirs...)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for _, dir := range project.Dirs() {
 		files = append(files, snapshot.Sources(dir)...)
 	}
+	return snapshot, formatTargets(snapshot, files), nil
+}
+
+// formatTargets follows links, so that a file with several names comes once, and leaves out what is not to be formatted.
+func formatTargets(snapshot *analysis.Snapshot, files []string) []string {
 	var targets []string
 	for _, file := range files {
 		target, err := filepath.EvalSymlinks(file)
 		isLinkToNothing := err != nil // such as one to a file that each user writes for themselves
-		if isLinkToNothing || !analysis.IsFormatted(filepath.Base(file)) || snapshot.IsExcluded(file) || snapshot.IsExcluded(target) {
+		if isLinkToNothing || !snapshot.Formats(file) || snapshot.IsExcluded(file) || snapshot.IsExcluded(target) {
 			continue
 		}
-		if !analysis.IsFormatted(filepath.Base(target)) {
+		if !snapshot.Formats(target) {
 			target = file // only the link's name says what the file holds
 		}
 		targets = append(targets, target)
 	}
 	slices.Sort(targets)
-	return slices.Compact(targets), nil
+	return slices.Compact(targets)
 }

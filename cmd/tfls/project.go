@@ -2,8 +2,8 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -36,12 +36,13 @@ func (f *workspaceFlags) openProject(cmd *cobra.Command, args []string) (*projec
 			paths[i] = filepath.Dir(path) // it selects all that it governs
 		}
 	}
-	found, err := workspace.Snapshot(nil).FindProject(cmd.Context(), paths)
+	snapshot := workspace.Snapshot(nil)
+	found, err := snapshot.FindProject(cmd.Context(), paths)
 	if err != nil {
 		return nil, err
 	}
 	noteForbidden(cmd, found)
-	if !holdsSource(found.Dirs()) {
+	if !slices.ContainsFunc(found.Dirs(), func(dir string) bool { return len(snapshot.Sources(dir)) > 0 }) {
 		fmt.Fprintf(cmd.ErrOrStderr(), "tfls: no configuration files in %s\n", strings.Join(names, ", "))
 	}
 	return &project{found, workspace}, nil
@@ -51,18 +52,6 @@ func noteForbidden(cmd *cobra.Command, found *analysis.Project) {
 	for _, dir := range found.Forbidden() {
 		fmt.Fprintln(cmd.ErrOrStderr(), report.Line("tfls: skipped "+displayPath(dir)+": permission denied"))
 	}
-}
-
-func holdsSource(dirs []string) bool {
-	for _, dir := range dirs {
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			if analysis.IsSource(entry.Name()) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // snapshot returns the files as they are now.

@@ -30,6 +30,9 @@ func (c *evaluator) reference(root *syntax.Name, steps []syntax.Expr) referent {
 		return referent{value: failed}
 	}
 	if c.Terragrunt != nil {
+		if c.isResolvedOnUse(root) {
+			defer c.deferSince(len(c.unit.findings), root)
+		}
 		if found, isSpecial := c.terragruntReference(r, steps); isSpecial {
 			return found
 		}

@@ -84,9 +84,12 @@ func (t *Terragrunt) Inputs() *types.Type {
 	return inputs
 }
 
+// Module returns the general result of the unit's module, or nil if it cannot be seen.
+func (t *Terragrunt) Module() *Result { return t.host.Module() }
+
 // inputsConstraint describes the module's variables as an object, for an editor. It is nil if the module cannot be seen.
 func (t *Terragrunt) inputsConstraint(writer *Checker) *types.Type {
-	general := t.host.Module()
+	general := t.Module()
 	if general == nil {
 		return nil
 	}
@@ -147,7 +150,7 @@ func (t *Terragrunt) writerOf(name string) (*declChecker, syntax.Expr) {
 			continue
 		}
 		c, site := file.newDeclChecker(decl, &unit{}, nil), file.TypeOf(decl).Field(name).Site
-		for _, item := range writtenInputs(decl.Body.Attributes[0].Value) {
+		for _, item := range WrittenInputs(decl.Body.Attributes[0].Value) {
 			if site.Owner != nil && *site.Owner == *decl.Owner() && item.Key.Range() == site.Span.Shift(decl.Span().Start) {
 				return c, item.Value
 			}
@@ -157,17 +160,17 @@ func (t *Terragrunt) writerOf(name string) (*declChecker, syntax.Expr) {
 	panic("check: no file sets the input " + name)
 }
 
-// writtenInputs returns the entries that are written out in the value of inputs.
-func writtenInputs(expr syntax.Expr) (items []syntax.Item) {
+// WrittenInputs returns the entries that are written out in the value of inputs.
+func WrittenInputs(expr syntax.Expr) (items []syntax.Item) {
 	switch expr := unwrap(expr).(type) {
 	case *syntax.Object:
 		return expr.Items
 	case *syntax.Conditional:
-		return slices.Concat(writtenInputs(expr.Then), writtenInputs(expr.Else))
+		return slices.Concat(WrittenInputs(expr.Then), WrittenInputs(expr.Else))
 	case *syntax.Call:
 		for _, arg := range expr.Args {
 			if expr.Name.Name == "merge" {
-				items = append(items, writtenInputs(arg)...)
+				items = append(items, WrittenInputs(arg)...)
 			}
 		}
 	}
@@ -206,7 +209,8 @@ func (c *declChecker) passInput(expr syntax.Expr, value *types.Type, decl *modul
 // parseInput reads a string as Terraform does for a variable that is no string, number or bool.
 func (c *declChecker) parseInput(expr syntax.Expr, value, want *types.Type, what subject) *types.Type {
 	text, known := value.AsString()
-	if !known {
+	// Later releases escape an interpolation, where earlier ones pass it on.
+	if !known || strings.Contains(text, "${") {
 		return unknown.Mark(value.Marks())
 	}
 	inner, faults := parse.Expression("", text)
@@ -230,7 +234,7 @@ func (t *Terragrunt) undeclaredInputs(m *module.Module, unset []string) (found [
 			continue
 		}
 		c := file.newDeclChecker(decl, &unit{}, nil)
-		for _, item := range writtenInputs(decl.Body.Attributes[0].Value) {
+		for _, item := range WrittenInputs(decl.Body.Attributes[0].Value) {
 			name, literal := syntax.StringOf(item.Key)
 			if !literal || isBad(item.Value) || m.Lookup(module.Address{Kind: module.Variable, Name: name}) != nil {
 				continue

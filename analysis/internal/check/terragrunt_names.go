@@ -43,6 +43,25 @@ func (c *evaluator) terragruntReference(r resolve.Reference, steps []syntax.Expr
 	return referent{}, false
 }
 
+// isResolvedOnUse reports whether Terragrunt looks a name up only when it evaluates it, so that try or a condition can guard it.
+// It orders locals by the names in them first, all but these three.
+func (c *evaluator) isResolvedOnUse(root *syntax.Name) bool {
+	return c.decl == nil || c.decl.Kind != module.Local || slices.Contains([]string{"include", "feature", "values"}, root.Name)
+}
+
+// deferSince makes the findings about a reference, after a mark, hold only where the code is reached.
+func (c *frame) deferSince(mark int, root *syntax.Name) {
+	// A shared file may well try a dependency or a flag that only some units have.
+	kind := c.scope.Language.Prefix(root.Name)
+	isFutile := kind == 0 || kind == module.Local
+	for i := mark; i < len(c.unit.findings); i++ {
+		c.unit.findings[i].static, c.unit.findings[i].declared = false, isFutile
+	}
+	if c.dead {
+		c.discardSince(mark)
+	}
+}
+
 // isExpanded reports whether the current block is repeated, which binds each or count.
 func (c *frame) isExpanded() bool {
 	return c.decl != nil && c.decl.Body != nil && c.decl.Body.Block("expansion") != nil
@@ -89,6 +108,16 @@ func (t *Terragrunt) sharedDeclarations(reader *Checker, address module.Address)
 		return []written{{reader, decl, decl.Body}}
 	}
 	return blocks
+}
+
+// HomeOf returns the file that an address in one of the unit's files belongs to. A block that overrides an inherited one belongs with that.
+func (t *Terragrunt) HomeOf(reader *Checker, address module.Address) string {
+	if address.Kind == lang.DependencyKind || address.Kind == lang.FeatureKind {
+		if blocks := t.sharedDeclarations(reader, address); len(blocks) > 0 {
+			return blocks[len(blocks)-1].checker.Module.ID
+		}
+	}
+	return reader.Module.ID
 }
 
 func (t *Terragrunt) sharedObject(reader *Checker, kind module.Kind) *types.Type {
@@ -140,12 +169,7 @@ func featureValue(preset *types.Type) *types.Type {
 
 // dependencyOutputs types the outputs of a dependency, given the blocks that declare it.
 func (t *Terragrunt) dependencyOutputs(blocks []written) *types.Type {
-	var outputs *types.Type
-	if block, found := setter(blocks, "config_path"); found {
-		if dir := t.locate(block.value("config_path")); dir != "" {
-			outputs = t.host.Outputs(dir)
-		}
-	}
+	outputs := t.moduleOutputs(blocks)
 	if outputs == nil {
 		return types.UnknownBecause(types.NotInstalled)
 	}
@@ -158,6 +182,35 @@ func (t *Terragrunt) dependencyOutputs(blocks []written) *types.Type {
 		}
 	}
 	return outputs.WithLabel(&types.Label{Name: blocks[0].decl.String() + ".outputs"})
+}
+
+// moduleOutputs returns the outputs of the module that a dependency leads to, or nil. A stack may replace the block.
+func (t *Terragrunt) moduleOutputs(blocks []written) *types.Type {
+	block, found := setter(blocks, "config_path")
+	if !found || t.Extended {
+		return nil
+	}
+	if dir := t.locate(block.value("config_path")); dir != "" {
+		return t.host.Outputs(dir)
+	}
+	return nil
+}
+
+// mocksConstraint describes the outputs that a dependency can mock, for an editor. It is nil if they are not known.
+func (t *Terragrunt) mocksConstraint(blocks []written) *types.Type {
+	outputs := t.moduleOutputs(blocks)
+	if outputs == nil {
+		return nil
+	}
+	fields, _ := outputs.Fields()
+	fields = slices.Clone(fields)
+	for i, field := range fields {
+		fields[i].Type, fields[i].Optional = field.Type.Widen(), true
+		if field.About != nil {
+			fields[i].About = &types.About{Description: field.About.Description, Optional: true}
+		}
+	}
+	return types.ObjectOf(fields...)
 }
 
 func maySkipOutputs(block written) bool {

@@ -175,6 +175,7 @@ func constantStrings(list *types.Type) (texts []string, all bool) {
 // addGenerated adds the files of the generate blocks, and of the argument that can stand for them.
 func (t *Terragrunt) addGenerated(outline *terragrunt.Outline) {
 	seen := map[string]bool{}
+	outline.Generators = map[string]syntax.Location{}
 	for _, file := range slices.Backward(t.layers) {
 		if decl := file.topArgument("generate"); decl != nil {
 			fields, all := file.TypeOf(decl).Fields()
@@ -182,14 +183,15 @@ func (t *Terragrunt) addGenerated(outline *terragrunt.Outline) {
 			for _, field := range fields {
 				if !seen[field.Name] {
 					seen[field.Name] = true
-					addGeneratedFile(outline, generatorOf(field.Type))
+					addGeneratedFile(outline, generatorOf(field.Type), decl.NameAt())
 				}
 			}
 		}
 		for _, block := range t.blocks("generate") {
 			if block.checker == file.Checker && !seen[block.decl.Name] {
 				seen[block.decl.Name] = true
-				addGeneratedFile(outline, block.generator())
+				addGeneratedFile(outline, block.generator(), block.decl.NameAt())
+				outline.Fragments = append(outline.Fragments, block.fragments()...)
 			}
 		}
 	}
@@ -255,7 +257,21 @@ func (w written) generator() generator {
 	return g
 }
 
-func addGeneratedFile(outline *terragrunt.Outline, g generator) {
+// fragments returns the configuration files that a generate block may read its text from.
+func (w written) fragments() (paths []string) {
+	syntax.Walk(w.body, func(node syntax.Node) bool {
+		if call, ok := node.(*syntax.Call); ok && len(call.Args) > 0 && (call.Name.Name == "file" || call.Name.Name == "templatefile") {
+			text, _ := w.evaluator().eval(call.Args[0]).AsString()
+			if source.KindOf(filepath.Base(text)).Role == source.Config {
+				paths = append(paths, terragrunt.Locate(w.checker.Module.Dir, text))
+			}
+		}
+		return true
+	})
+	return paths
+}
+
+func addGeneratedFile(outline *terragrunt.Outline, g generator, at syntax.Location) {
 	file := terragrunt.File{Name: filepath.Clean(g.path), Yields: g.ifExists == "skip"}
 	switch role := source.KindOf(file.Name).Role; {
 	case g.disabled:
@@ -265,11 +281,12 @@ func addGeneratedFile(outline *terragrunt.Outline, g generator) {
 		return
 	case role == source.Config && filepath.Dir(file.Name) == ".":
 		reduced, complete := terragrunt.Reduce(file.Name, g.text)
+		file.Unknown = reduced == "" && (!complete || !g.complete)
 		file.Text, outline.Uncertain = reduced, outline.Uncertain || !complete || !g.complete || !g.enabled
 	case role == source.Variables && g.complete:
 		file.Text = g.text
 	}
-	outline.Generated = append(outline.Generated, file)
+	outline.Generated, outline.Generators[file.Name] = append(outline.Generated, file), at
 }
 
 // StackMember is a unit or stack block of a stack file.

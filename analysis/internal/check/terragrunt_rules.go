@@ -11,14 +11,22 @@ import (
 )
 
 func init() {
-	shared := func(c *declChecker) { c.unit.value = c.Terragrunt.sharedValue(c.Checker, c.decl.Address) }
 	rulesOf[lang.ArgumentKind] = kindRules{head: (*declChecker).argumentHead}
 	rulesOf[lang.IncludeKind] = kindRules{body: (*declChecker).checkInclude}
-	rulesOf[lang.DependencyKind] = kindRules{head: shared, body: (*declChecker).checkDependency}
-	rulesOf[lang.FeatureKind] = kindRules{head: shared}
+	rulesOf[lang.DependencyKind] = kindRules{head: (*declChecker).sharedHead, body: (*declChecker).checkDependency}
+	rulesOf[lang.FeatureKind] = kindRules{head: (*declChecker).sharedHead}
 	rulesOf[lang.SectionKind] = kindRules{body: (*declChecker).checkSection}
 	rulesOf[lang.UnitKind] = kindRules{body: (*declChecker).checkStackMember}
 	rulesOf[lang.SubstackKind] = rulesOf[lang.UnitKind]
+}
+
+// sharedHead types a dependency or a feature flag, with the blocks of the same name in the unit's other files.
+func (c *declChecker) sharedHead() {
+	t := c.Terragrunt
+	c.unit.value = t.sharedValue(c.Checker, c.decl.Address)
+	if mocks := c.decl.Body.Attribute("mock_outputs"); mocks != nil && c.isRecording() {
+		c.expect(mocks.Value, t.mocksConstraint(t.sharedDeclarations(c.Checker, c.decl.Address)))
+	}
 }
 
 // argumentHead types a top-level argument.
@@ -50,7 +58,10 @@ func (c *declChecker) checkChoices() {
 			continue
 		}
 		if text, known := c.peek(attribute.Value).AsString(); known && !slices.Contains(arg.Choices, text) {
-			c.report(diag.InvalidArgument, attribute.Value.Range(), "%s must be one of %s", attribute.Name.Name, strings.Join(arg.Choices, ", "))
+			f := c.report(diag.InvalidArgument, attribute.Value.Range(), "%s must be one of %s", attribute.Name.Name, strings.Join(arg.Choices, ", "))
+			if c.decl.Kind == lang.DependencyKind {
+				f.explain("Terragrunt fails once it has both outputs and mocks to merge.").demote()
+			}
 		}
 	}
 }
@@ -107,6 +118,9 @@ func (c *declChecker) checkUnitPath(expr syntax.Expr, value *types.Type) {
 
 func (c *declChecker) checkSection() {
 	c.checkChoices()
+	if c.Terragrunt.Read {
+		return
+	}
 	switch c.decl.Block.Type.Name {
 	case "terraform":
 		c.checkUnitSource()

@@ -12,6 +12,7 @@ import (
 	"tfls/analysis/analysistest"
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/engine"
+	"tfls/analysis/internal/files/project"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/ide/cursor"
 	"tfls/analysis/internal/ide/navigate"
@@ -30,6 +31,11 @@ func eachInspection(t *testing.T, prefix string, visit func(*testing.T, *engine.
 		t.Run(f.name, func(t *testing.T) {
 			p := f.write(t)
 			snapshot := snapshotOf(t, p)
+			index, err := project.Build(t.Context(), snapshot.View, snapshot.ComputedCalls, []string{p.Dir})
+			if err != nil {
+				t.Fatal(err)
+			}
+			snapshot = snapshot.WithIndex(index)
 			for _, file := range f.files {
 				if isInspectable(file) {
 					in, err := snapshot.Inspect(t.Context(), p.Path(file.Name), syntax.Span{End: len(file.Data)})
@@ -121,6 +127,9 @@ func TestReferencesAndRenameFindEveryUseThatTheCheckerResolves(t *testing.T) {
 		})
 		for decl, places := range uses {
 			at := decl.NameAt()
+			if _, isGenerated := snapshot.GeneratorOf(decl); isGenerated {
+				continue // no file holds its name
+			}
 			if decl.Kind == module.ProviderConfig {
 				at.Span = decl.Body.Attribute("alias").Value.Range().Shift(1)
 			}

@@ -70,6 +70,16 @@ func (s *Snapshot) open(ctx context.Context, dir string, c *companion) (*check.C
 
 func (s *Snapshot) checkValues(ctx context.Context, file *syntax.File, facts *check.Facts, c *companion) error {
 	own, name := filepath.Dir(file.Path), filepath.Base(file.Path)
+	// Terragrunt copies a unit's files beside its module.
+	checker, err := s.unitChecker(ctx, own, c)
+	if err != nil {
+		return err
+	}
+	if checker != nil && (loadRank(name) > 0 || declaresMost(checker.Module, file.Body)) {
+		replaced := func(variable string) bool { return loadRank(name) > 0 && s.isSetLater(own, name, variable) }
+		c.checker, c.diagnostics = checker, checker.ValuesFile(file, replaced, facts)
+		return nil
+	}
 	for _, dir := range Nearby(own) {
 		c.reads = append(c.reads, dir)
 		if !s.View.HasModule(dir) {

@@ -119,7 +119,7 @@ func (s *Snapshot) readBaseline(filename string) *baseline.Baseline {
 }
 
 func (s *Snapshot) entryFor(filename string, d diag.Diagnostic) baseline.Entry {
-	role := source.KindOf(filepath.Base(d.Path)).Role
+	role := s.KindOf(d.Path).Role
 	file := &syntax.File{}
 	if role == source.Other || role == source.Template {
 		file.Text, _ = s.View.Read(d.Path) // a file that cannot be read has a diagnostic that marks nothing

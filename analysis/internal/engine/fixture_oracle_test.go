@@ -25,7 +25,7 @@ func TestFixturesAgreeWithTheRealTool(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, f := range fixtures(t) {
-		if f.headers["oracle"] == "none" {
+		if f.headers["oracle"] != "" {
 			continue
 		}
 		t.Run(f.name, func(t *testing.T) {

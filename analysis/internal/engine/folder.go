@@ -150,9 +150,9 @@ func parseByKind(path, text string, previous *parse.Result) *parse.Result {
 	switch kind := source.KindOf(filepath.Base(path)); {
 	case source.IsNickel(path):
 		return &parse.Result{File: &syntax.File{Path: path, Text: text, Body: &syntax.Body{}}}
-	case kind.Role == source.Other && isHCL(path) && strings.HasSuffix(path, ".json"):
+	case kind.Role == source.Other && source.IsHCL(path) && strings.HasSuffix(path, ".json"):
 		return parse.JSON(path, text, module.Guide(nil, lang.Terragrunt.Body))
-	case kind.Role == source.Other && isHCL(path):
+	case kind.Role == source.Other && source.IsHCL(path):
 	case kind.Role == source.Other || kind.Role == source.Template:
 		return parse.Template(path, text)
 	case kind.JSON:

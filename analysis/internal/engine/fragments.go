@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,7 +28,7 @@ func (s *Snapshot) demoteInIncomplete(m *module.Module, diagnostics []diag.Diagn
 		if _, known := reasons[d.Path]; !known {
 			reasons[d.Path] = reasons[m.Dir]
 			if reasons[d.Path] == "" && !m.Root {
-				reasons[d.Path] = whyFragment(d.Path)
+				reasons[d.Path] = cmp.Or(whyFragment(d.Path), s.whyGeneratedFrom(d.Path))
 			}
 		}
 		if reason := reasons[d.Path]; reason != "" {
@@ -54,6 +55,14 @@ func (s *Snapshot) whyIncomplete(dir string) string {
 		return "Git ignores " + name + " here, so a build step may write it and declare this."
 	}
 	return ""
+}
+
+// whyGeneratedFrom says so if a unit generates a file from this one, in a folder that no unit runs. Otherwise it returns "".
+func (s *Snapshot) whyGeneratedFrom(path string) string {
+	if len(s.directUsers(path)) == 0 || len(s.UnitsOf(filepath.Dir(path), 1)) > 0 {
+		return ""
+	}
+	return "Terragrunt copies this file into another module, which may declare it."
 }
 
 // whyFragment names a folder, beside or below a file's own, that takes the file in through a link. It returns "" if there is none.

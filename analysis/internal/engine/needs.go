@@ -28,6 +28,12 @@ func (s *Snapshot) Needs(ctx context.Context, dirs []string) (get.Needs, error) 
 	tops = slices.Compact(tops)
 	var needs get.Needs
 	reached := map[string]bool{}
+	units := unitNeeds{s, &needs, reached, map[moduleKey]bool{}}
+	for _, dir := range dirs {
+		if err := units.addFolder(ctx, dir); err != nil {
+			return needs, err
+		}
+	}
 	// A folder that no root reaches, such as one that only tests call, is then a root of its own.
 	for i, dir := range slices.Concat(tops, dirs) {
 		if reached[dir] && i >= len(tops) {
@@ -38,11 +44,7 @@ func (s *Snapshot) Needs(ctx context.Context, dirs []string) (get.Needs, error) 
 			return needs, err
 		}
 		root := rootNeeds{s, settings[0], &needs, map[string]bool{}, map[schema.Address]*get.Provider{}}
-		root.visit(ctx, s.leafOf(dir))
-		for _, provider := range root.providers {
-			needs.Providers = append(needs.Providers, *provider)
-		}
-		maps.Copy(reached, root.visited)
+		root.gather(ctx, s.leafOf(dir), reached)
 	}
 	return needs, ctx.Err()
 }
@@ -54,6 +56,15 @@ type rootNeeds struct {
 	needs     *get.Needs
 	visited   map[string]bool
 	providers map[schema.Address]*get.Provider
+}
+
+// gather adds the needs of the root in a folder, and notes the folders that it reaches.
+func (r *rootNeeds) gather(ctx context.Context, dir string, reached map[string]bool) {
+	r.visit(ctx, dir)
+	for _, provider := range r.providers {
+		r.needs.Providers = append(r.needs.Providers, *provider)
+	}
+	maps.Copy(reached, r.visited)
 }
 
 func (r *rootNeeds) visit(ctx context.Context, dir string) {

@@ -234,7 +234,7 @@ func (h *host) Template(path string) *parse.Result {
 }
 
 func (s *Snapshot) template(path string) *parse.Result {
-	if role := source.KindOf(filepath.Base(path)).Role; role == source.Other && !source.IsNickel(path) && !isHCL(path) || role == source.Template {
+	if role := source.KindOf(filepath.Base(path)).Role; role == source.Other && !source.IsNickel(path) && !source.IsHCL(path) || role == source.Template {
 		if result := s.Parse(path); result.File.Template != nil || result.File.Text != "" {
 			return result
 		}

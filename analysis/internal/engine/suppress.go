@@ -18,7 +18,7 @@ func (s *Snapshot) suppress(dir string, names []string, report *Report) {
 		}
 	}
 	for _, name := range names {
-		if source.KindOf(name).Role != source.Other || source.IsPulumi(name) && s.PulumiOf(filepath.Join(dir, name)) != nil {
+		if s.KindOf(filepath.Join(dir, name)).Role != source.Other || source.IsPulumi(name) && s.PulumiOf(filepath.Join(dir, name)) != nil {
 			read(filepath.Join(dir, name))
 		}
 	}
@@ -45,7 +45,7 @@ func (s *Snapshot) ignoreComments(path string) *ignore.Comments {
 	}
 	dir, name := filepath.Dir(path), filepath.Base(path)
 	role := source.KindOf(name).Role
-	isTemplate := role == source.Template || role == source.Other
+	isTemplate := role == source.Template || role == source.Other && !s.IsTerragrunt(path)
 	f := s.Workspace.folder(dir)
 	f.mu.Lock()
 	defer f.mu.Unlock()

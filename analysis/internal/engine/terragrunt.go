@@ -30,6 +30,7 @@ type terragruntMemo struct {
 	repositories sync.Map // folder → the top of its repository
 	nearUnits    sync.Map // folder → the units at or below it
 	settings     sync.Map // moduleKey → *Setting, narrowed
+	copies       sync.Map // a stack's file → []stackCopy
 	acyclic      sync.Map // a unit's file → true, once no cycle can be reached from it
 }
 
@@ -69,9 +70,6 @@ func (h *terragruntHost) evaluate() *check.Terragrunt {
 }
 
 func (h *terragruntHost) has(name string) bool { return h.snapshot.View.Has(h.dir, name) }
-
-// isHCL reports whether a name is one that Terragrunt's files may have.
-func isHCL(path string) bool { return strings.HasSuffix(strings.TrimSuffix(path, ".json"), ".hcl") }
 
 // terragruntModule returns the declarations of a file. They do not depend on the unit, so all units share them.
 func (s *Snapshot) terragruntModule(path string) *module.Module {
@@ -195,7 +193,7 @@ func (h *terragruntHost) ConfigIn(dir string) string {
 
 // Included implements check.TerragruntHost.
 func (h *terragruntHost) Included(path string) *module.Module {
-	if language := source.KindOf(filepath.Base(path)).Language; !isHCL(path) || language != nil && !language.IsTerragrunt() || h.IsDir(path) {
+	if language := source.KindOf(filepath.Base(path)).Language; !source.IsHCL(path) || language != nil && !language.IsTerragrunt() || h.IsDir(path) {
 		return nil
 	}
 	h.files = append(h.files, path)
@@ -228,7 +226,7 @@ func (h *terragruntHost) ReadConfig(path string) (*types.Type, []diag.Diagnostic
 		h.usesOriginal = h.usesOriginal || isKnown
 	}
 	if !isKnown {
-		site := terragrunt.Site{Path: path, Dir: filepath.Dir(path), Original: h.site.Original, Template: h.site.Template}
+		site := terragrunt.Site{Path: path, Dir: filepath.Dir(path), Original: h.site.Original, Template: h.site.Template, Read: true}
 		inner := h.snapshot.terragruntHost(h.ctx, site)
 		inner.shallow, inner.readers = h.shallow, append(slices.Clip(h.readers), h.site.Path)
 		known = inner.readConfig()
@@ -257,6 +255,10 @@ func (h *terragruntHost) readConfig() *readConfig {
 // Outputs implements check.TerragruntHost. The state may be from other inputs than today's, so they are the module's general ones.
 func (h *terragruntHost) Outputs(dir string) *types.Type {
 	if h.shallow {
+		// A file that is only read may have dependencies too, and the index must know of them.
+		if path := h.snapshot.unitAt(dir); path != "" && h.site.Read {
+			h.files = append(h.files, path)
+		}
 		return nil
 	}
 	h.reads = append(h.reads, dir)
@@ -281,7 +283,7 @@ func (h *terragruntHost) Outputs(dir string) *types.Type {
 
 // unitAt returns the file of the unit that a dependency's path leads to, or "".
 func (s *Snapshot) unitAt(path string) string {
-	if isHCL(path) && source.KindOf(filepath.Base(path)).Language == lang.Terragrunt {
+	if source.IsHCL(path) && source.KindOf(filepath.Base(path)).Language == lang.Terragrunt {
 		path = filepath.Dir(path)
 	}
 	return s.unitFileIn(s.View.Resolve(path))

@@ -11,7 +11,6 @@ import (
 	"tfls/analysis/internal/dialect/terragrunt"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
-	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/parse"
 	"tfls/analysis/syntax"
 	"tfls/schema/modcache"
@@ -22,27 +21,22 @@ import (
 func (s *Snapshot) checkTerragrunt(ctx context.Context, dir string, names []string, report *Report) {
 	for _, name := range names {
 		path, language := filepath.Join(dir, name), source.KindOf(name).Language
-		if !language.IsTerragrunt() && (language != nil || !isHCL(name)) {
+		if !language.IsTerragrunt() && (language != nil || !source.IsHCL(name)) || s.isScaffold(path) {
 			continue
 		}
 		switch reader := s.readerOf(path); {
 		case reader != "":
 			theirs := &Report{}
-			s.checkUnitOrStack(s.terragruntHost(ctx, s.siteOf(reader)), theirs)
+			s.checkUnitOrStack(ctx, reader, theirs)
 			found := slices.DeleteFunc(theirs.Diagnostics, func(d diag.Diagnostic) bool { return d.Path != path })
 			report.Diagnostics, report.Reads = append(report.Diagnostics, found...), append(report.Reads, theirs.Reads...)
 			if language == nil {
 				report.Files++
 			}
 		case language != nil:
-			s.checkUnitOrStack(s.terragruntHost(ctx, s.siteOf(path)), report)
+			s.checkUnitOrStack(ctx, path, report)
 		}
 	}
-}
-
-func (s *Snapshot) checkUnitOrStack(h *terragruntHost, report *Report) {
-	budget := limit.TerragruntStackUnits
-	h.checkInto(report, &budget)
 }
 
 // checkInto adds the diagnostics of the host's file. Budget is how many more templates a stack may check.
@@ -54,7 +48,11 @@ func (h *terragruntHost) checkInto(report *Report, budget *int) {
 		found = append(found, h.checkAgainstModule(t)...)
 		found = append(found, h.dependencyCycle()...)
 	case lang.TerragruntStack:
-		h.checkMembers(t.Members(), report, budget)
+		members := t.Members()
+		for _, member := range members {
+			found = append(found, h.notInstalled(member.Source)...)
+		}
+		h.checkCopies(h.snapshot.copiesBy(members), report, budget)
 	}
 	for i, d := range found {
 		if d.Path != h.site.Path {
@@ -85,7 +83,7 @@ func (h *terragruntHost) checkAgainstModule(t *check.Terragrunt) []diag.Diagnost
 	o := h.outline()
 	m := h.moduleOf(o)
 	if m.general == nil {
-		return h.notInstalled(o)
+		return h.notInstalled(o.Source)
 	}
 	supplied := h.supplied(t, o, m.general.Module.Dir)
 	passed, found := t.CheckInputs(m.general, supplied)
@@ -109,12 +107,12 @@ func (h *terragruntHost) checkAgainstModule(t *check.Terragrunt) []diag.Diagnost
 	return withoutGenerated(append(found, outcome.AtValues()...))
 }
 
-func (h *terragruntHost) notInstalled(o *outline) []diag.Diagnostic {
-	remote, isRemote := modcache.ParseSource(o.Source.Address)
-	if !isRemote || h.snapshot.moduleDirOf(o) != "" {
+func (h *terragruntHost) notInstalled(from terragrunt.Source) []diag.Diagnostic {
+	remote, isRemote := modcache.ParseSource(from.Address)
+	if !isRemote || h.snapshot.SourceDir(from) != "" {
 		return nil
 	}
-	at := o.Source.At
+	at := from.At
 	d := diag.ModuleNotInstalled.At(at.Path, at.Span, "the module %q is not at hand, so its inputs and outputs are not checked", remote.String())
 	d.Detail, d.Gap = "Run tfls get.", &diag.Gap{Subject: remote.String(), Command: diag.GetCommand}
 	return []diag.Diagnostic{d}
@@ -201,47 +199,4 @@ func (h *terragruntHost) dependencyCycle() []diag.Diagnostic {
 	}
 	d.Summary += strings.Join(names, " → ")
 	return []diag.Diagnostic{d}
-}
-
-// templateOf returns the site of a stack's member. It has no path if the template is not at hand.
-func (s *Snapshot) templateOf(member check.StackMember) terragrunt.Site {
-	site, dir := member.Site, s.moduleDirOf(&outline{Outline: &terragrunt.Outline{Source: member.Source}})
-	switch {
-	case dir == "":
-	case !member.IsStack:
-		site.Path = s.unitFileIn(s.View.Resolve(dir))
-	case s.View.Has(dir, lang.TerragruntStackFile):
-		site.Path = filepath.Join(s.View.Resolve(dir), lang.TerragruntStackFile)
-	}
-	return site
-}
-
-// checkMembers checks each template of a stack in the place that it is copied to, with its values.
-func (h *terragruntHost) checkMembers(members []check.StackMember, report *Report, budget *int) {
-	s, stack := h.snapshot, map[string]terragrunt.Site{}
-	for _, member := range members {
-		if site := s.templateOf(member); site.Path != "" && !member.IsStack {
-			stack[site.Dir] = site
-		}
-	}
-	for _, member := range members {
-		site := s.templateOf(member)
-		if site.Path == "" || *budget == 0 || len(h.readers) >= limit.TerragruntDepth {
-			continue
-		}
-		*budget--
-		inner, theirs := s.terragruntHost(h.ctx, site), &Report{}
-		inner.stack, inner.readers = stack, append(slices.Clip(h.readers), h.site.Path)
-		inner.checkInto(theirs, budget)
-		for _, d := range theirs.Diagnostics {
-			if s.IsReadOnly(d.Path) {
-				// Nobody can mend a download, so the fault is that of the values.
-				d.Location, d.Fixes, d.Related = member.At, nil, []diag.Related{{Location: d.Location, Message: d.Summary}}
-			} else {
-				d.Related = append(slices.Clip(d.Related), diag.Related{Location: member.At, Message: "with the values of this block"})
-			}
-			report.Diagnostics = append(report.Diagnostics, d)
-		}
-		report.Reads = append(append(report.Reads, inner.dir), theirs.Reads...)
-	}
 }

@@ -1,13 +1,10 @@
 package engine
 
 import (
-	"context"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"tfls/analysis/internal/check"
-	"tfls/analysis/internal/dialect/terragrunt"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/limit"
@@ -16,17 +13,23 @@ import (
 // This file finds which .hcl files are Terragrunt's, and a unit in which to evaluate each.
 
 // terragruntLinks lists for the index what the unit and the stack in a folder use: the folder of a local
-// module, the files that they include or read, and the files of their dependencies.
+// module, the files that they include, read or generate from, and the files of their dependencies and templates.
 func (s *Snapshot) terragruntLinks(dir string) (paths []string) {
 	for _, path := range s.terragruntFilesIn(dir) {
 		o := s.outlineOf(path)
-		paths = append(paths, o.Files...)
+		paths = slices.Concat(paths, o.Files, o.Fragments)
 		if o.Source.Dir != "" && o.Source.Dir != dir {
 			paths = append(paths, o.Source.Dir)
 		}
 		for _, dependency := range o.Dependencies {
 			if other := s.unitAt(dependency.Dir); other != "" {
 				paths = append(paths, other)
+			}
+		}
+		for _, copied := range s.copiesMadeBy(path, 0) {
+			paths = append(paths, copied.site.Path)
+			if moduleDir := s.outlineAt(copied.site).Source.Dir; moduleDir != "" {
+				paths = append(paths, moduleDir)
 			}
 		}
 	}
@@ -47,7 +50,7 @@ func (s *Snapshot) terragruntFilesIn(dir string) (paths []string) {
 // IsTerragrunt reports whether a file is Terragrunt's, by its name or because a unit includes or reads it.
 func (s *Snapshot) IsTerragrunt(path string) bool {
 	language := source.KindOf(filepath.Base(path)).Language
-	return language.IsTerragrunt() || language == nil && isHCL(path) && s.readerOf(path) != ""
+	return language.IsTerragrunt() || language == nil && source.IsHCL(path) && s.readerOf(path) != ""
 }
 
 // readerOf returns the first unit or stack that includes or reads a file, or "".
@@ -102,16 +105,33 @@ func (s *Snapshot) unitsNear(dir string) (units []string) {
 	return units
 }
 
-// terragruntChecker returns a checker of one of Terragrunt's files. An included file is evaluated for the first unit that includes it.
-func (s *Snapshot) terragruntChecker(ctx context.Context, path string) *check.Checker {
-	site := terragrunt.Site{Path: path, Dir: filepath.Dir(path)}
-	if reader := s.readerOf(path); reader == "" {
-		site = s.siteOf(path)
-	} else if slices.Contains(s.outlineOf(reader).Includes, path) {
-		site = s.siteOf(reader)
-	} else {
-		site.Original = filepath.Dir(reader)
+// scaffoldMarkers are the files that mark a folder of text templates, from which a tool writes units.
+var scaffoldMarkers = []string{"boilerplate.yml", "cookiecutter.json", "copier.yml"}
+
+// isScaffold reports whether a file is such a template, and so no configuration yet.
+func (s *Snapshot) isScaffold(path string) bool {
+	if !strings.Contains(s.Parse(path).File.Text, "{{") {
+		return false
 	}
-	checkers := s.terragruntHost(ctx, site).evaluate().Checkers()
-	return checkers[max(0, slices.IndexFunc(checkers, func(c *check.Checker) bool { return c.Module.ID == path }))]
+	for dir := filepath.Dir(path); dir != path; dir, path = filepath.Dir(dir), dir {
+		if slices.ContainsFunc(scaffoldMarkers, func(name string) bool { return s.View.Exists(filepath.Join(dir, name)) }) {
+			return true
+		}
+	}
+	return false
 }
+
+// KindOf classifies a file by its name, or as Terragrunt's if a unit includes or reads it.
+func (s *Snapshot) KindOf(path string) source.Kind {
+	kind := source.KindOf(filepath.Base(path))
+	switch {
+	case kind.Role != source.Other || !s.IsTerragrunt(path):
+		return kind
+	case strings.HasSuffix(path, ".json"):
+		return source.KindOf(lang.TerragruntFile + ".json")
+	}
+	return source.KindOf(lang.TerragruntFile)
+}
+
+// IsForeign reports whether a file is the HCL of another tool.
+func (s *Snapshot) IsForeign(path string) bool { return source.IsHCL(path) && s.KindOf(path).Role == source.Other }

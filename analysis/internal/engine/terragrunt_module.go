@@ -34,17 +34,17 @@ type overlay struct {
 // generatedFolder is where generated files are said to be. Nothing there is edited or reported on.
 const generatedFolder = ".terragrunt-cache"
 
-// moduleDirOf returns the folder of a unit's module, or "" if it is not at hand.
-func (s *Snapshot) moduleDirOf(o *outline) string {
-	if o.Source.Address == "" {
-		return o.Source.Dir
+// SourceDir returns the folder of a unit's module or a stack's template, or "" if it is not at hand.
+func (s *Snapshot) SourceDir(from terragrunt.Source) string {
+	if from.Address == "" {
+		return from.Dir
 	}
-	return s.ResolveSource(SourceRequest{Source: o.Source.Address, Version: o.Source.Version}, &Setting{}).Dir
+	return s.ResolveSource(SourceRequest{Source: from.Address, Version: from.Version}, &Setting{}).Dir
 }
 
 // overlayOn returns what a unit adds to a folder, which is its own or its module's. It is nil if that is nothing.
 func (s *Snapshot) overlayOn(dir string, o *outline, flavor lang.Flavor) *overlay {
-	unitDir, moduleDir := filepath.Dir(o.site.Path), s.moduleDirOf(o)
+	unitDir, moduleDir := filepath.Dir(o.site.Path), s.SourceDir(o.Source)
 	v := &overlay{dir: dir, uncertain: o.Uncertain || o.Source.Guessed || moduleDir == ""}
 	files := map[string]string{} // the folder that each name comes from
 	for _, from := range slices.Compact([]string{moduleDir, unitDir}) {
@@ -58,6 +58,8 @@ func (s *Snapshot) overlayOn(dir string, o *outline, flavor lang.Flavor) *overla
 		switch role := source.KindOf(file.Name).Role; {
 		case role != source.Config || filepath.Dir(file.Name) != ".":
 			v.extended = v.extended || role != source.Variables
+		case files[file.Name] != "" && file.Unknown:
+			// The file that it replaces is the best guess at its text, and nothing else would check that.
 		case files[file.Name] == "" || !file.Yields && files[file.Name] != generatedFolder:
 			files[file.Name], v.generated = generatedFolder, append(v.generated, file)
 		}
@@ -87,7 +89,7 @@ func (s *Snapshot) overlayOn(dir string, o *outline, flavor lang.Flavor) *overla
 
 // mayBeRead reports whether a file of a unit may be one that its module reads with a function.
 func mayBeRead(name string) bool {
-	return !strings.HasPrefix(name, ".") && !isHCL(name) && !strings.HasSuffix(name, ".md") && source.KindOf(name).Role != source.Config
+	return !strings.HasPrefix(name, ".") && !source.IsHCL(name) && !strings.HasSuffix(name, ".md") && source.KindOf(name).Role != source.Config
 }
 
 // overlayFor returns the setting's overlay if it applies to a folder's configuration, and otherwise an empty one.
@@ -216,7 +218,7 @@ type unitModule struct {
 }
 
 func (h *terragruntHost) moduleOf(o *outline) unitModule {
-	s, dir := h.snapshot, h.snapshot.moduleDirOf(o)
+	s, dir := h.snapshot, h.snapshot.SourceDir(o.Source)
 	h.reads = append(h.reads, o.reads...)
 	if dir == "" || o.Source.Guessed {
 		return unitModule{}

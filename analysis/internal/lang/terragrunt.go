@@ -169,7 +169,7 @@ var dependency = &Body{Blocks: blocks{"expansion": unread}, Args: args{
 	"mock_outputs_allowed_terraform_commands": {Type: texts, Doc: "The commands that may use the mocks."},
 	"mock_outputs_merge_with_state":           {Type: boolean, Doc: "The older way to ask for a shallow merge with the mocks."},
 	"mock_outputs_merge_strategy_with_state": {
-		Type: text, Choices: []string{"no_merge", "shallow", "deep_map_only", "deep"}, Doc: "How mocks fill the gaps in real outputs.",
+		Type: text, Choices: []string{"no_merge", "shallow", "deep_map_only"}, Doc: "How mocks fill the gaps in real outputs.",
 	},
 }}
 

@@ -15,6 +15,8 @@ type File struct {
 	Name, Text string
 	// Yields means that a file of the same name stays.
 	Yields bool
+	// Unknown means that nothing is known of its text.
+	Unknown bool
 }
 
 // Reduce returns generated configuration without the strings that cannot matter to the module: those with a

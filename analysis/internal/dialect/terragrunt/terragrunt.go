@@ -34,6 +34,8 @@ type Site struct {
 	Template bool
 	// Extended means that a stack merges more configuration into the file.
 	Extended bool
+	// Read means that the file is only read as a value, so no module runs for it.
+	Read bool
 }
 
 // Outline is what is known of a unit without looking at any module.
@@ -41,10 +43,14 @@ type Outline struct {
 	Source       Source
 	Dependencies []Dependency
 	Generated    []File
+	// Generators holds the block that generates each file, by the file's name.
+	Generators map[string]syntax.Location
 	// Uncertain means that the module may get declarations from a hook or from text that is not known.
 	Uncertain bool
 	// Files are those that the unit includes or reads, and Includes are the former.
 	Files, Includes []string
+	// Fragments are the configuration files whose text it generates files from.
+	Fragments []string
 }
 
 // Dependency is a unit that must run before another.

@@ -68,6 +68,9 @@ func IsOverride(name string) bool {
 // IsNickel reports whether a file is in Nickel. It has no role and no tree: only its strings are served.
 func IsNickel(path string) bool { return strings.HasSuffix(path, ".ncl") }
 
+// IsHCL reports whether a file has a name that Terragrunt's files may have. Many other tools' files have one too.
+func IsHCL(path string) bool { return strings.HasSuffix(strings.TrimSuffix(path, ".json"), ".hcl") }
+
 // IsPulumi reports whether a file has a name that Pulumi reads. It has no role, since only the texts
 // in its folder can tell whether it is part of a YAML program.
 func IsPulumi(path string) bool {

@@ -100,7 +100,7 @@ func List(ctx context.Context, request *Request, providers []Provider) (actions 
 		}
 	}
 	fileAt := func(path string) *syntax.File {
-		if kindOf(path).Role == source.Other || source.IsPulumi(path) || request.Snapshot.Layout().IsTemplate(path) {
+		if request.Snapshot.KindOf(path).Role == source.Other || source.IsPulumi(path) || request.Snapshot.Layout().IsTemplate(path) {
 			return nil
 		}
 		if parsed := request.Snapshot.Parse(path); parsed != nil {

@@ -45,7 +45,7 @@ func declareReferenced(s site, _ diag.Diagnostic) []diag.Fix {
 	if address.Kind == module.Variable {
 		return declareVariable(s.Module, s.File, address.Name, wanted.constraint())
 	}
-	if s.Role != source.Config || source.IsOverride(filepath.Base(s.File.Path)) {
+	if !s.hasLocals() || source.IsOverride(filepath.Base(s.File.Path)) {
 		return nil
 	}
 	return s.declareLocal(address, wanted.constraint())
@@ -139,19 +139,18 @@ func (s site) addLocal(local edit.Member) []syntax.Edit {
 	if s.File.Dialect == syntax.JSON {
 		return edit.DeclareInJSON(s.File, "locals", local)
 	}
-	top := s.topBlock()
-	if top == nil {
+	if len(s.Nodes) < 2 {
 		return nil
 	}
-	if attribute, _ := nearest[*syntax.Attribute](
-		s,
-	); top.Type.Name == "locals" && attribute != nil &&
-		edit.StartsLine(s.File.Text, attribute.Start) {
+	top, around := s.Nodes[1], s.topBlock()
+	attribute, _ := nearest[*syntax.Attribute](s)
+	if around != nil && around.Type.Name == "locals" && attribute != nil && edit.StartsLine(s.File.Text, attribute.Start) {
 		line := lexical.IndentAt(s.File.Text, attribute.Start) + local.Name + " = " + local.Value + lexical.Newline(s.File.Text)
 		return edit.Insert(s.File, edit.AboveComments(s.File, attribute), line)
 	}
 	for _, block := range slices.Backward(s.File.Body.Blocks) {
-		if block.Type.Name == "locals" && block.Start < top.Start && !block.Body.Partial {
+		// Terragrunt allows one such block, wherever it stands.
+		if block.Type.Name == "locals" && (block.Start < top.Range().Start || s.Module.Language.IsTerragrunt()) && !block.Body.Partial {
 			return edit.AddArguments(s.File, block, []edit.Member{local})
 		}
 	}

@@ -25,7 +25,7 @@ func ExtractLocal(ctx context.Context, request *Request) []Action {
 		return nil
 	}
 	s, ok := siteAt(ctx, request.Snapshot, request.Location)
-	if !ok || s.Role != source.Config || s.Module == nil || request.Span.End > len(s.File.Text) {
+	if !ok || !s.hasLocals() || request.Span.End > len(s.File.Text) {
 		return nil
 	}
 	if attribute, at := nearest[*syntax.Attribute](s); isCursor && attribute != nil {
@@ -102,6 +102,10 @@ func (s site) forbidsLocals(node syntax.Node) bool {
 	switch node := node.(type) {
 	case *syntax.Block:
 		// A variable's validation must name the variable itself.
+		if s.Module.Language.IsTerragrunt() {
+			// Includes are evaluated before locals, and the blocks of experiments bind names of their own.
+			return slices.Contains([]string{"include", "feature", "autoinclude"}, node.Type.Name) || node.Body.Block("expansion") != nil
+		}
 		return node == s.topBlock() && slices.Contains([]string{"variable", "terraform", "removed"}, node.Type.Name)
 	case *syntax.Call:
 		return node.Name.Name == "convert" && len(node.Args) == 2 && node.Args[1].Range().Covers(s.span())
@@ -114,7 +118,11 @@ func (s site) needsThisPlace(node syntax.Node) bool {
 	switch node := node.(type) {
 	case *syntax.Name:
 		binding := s.Facts.Scopes[node].Lookup(node.Name)
-		return binding != nil && (binding.At.Path == "" || !s.span().Covers(binding.At.Span))
+		if binding == nil {
+			// Terragrunt evaluates locals before it knows any dependency.
+			return s.Module.Language.IsTerragrunt() && !slices.Contains([]string{"local", "values", "feature"}, node.Name)
+		}
+		return binding.At.Path == "" || !s.span().Covers(binding.At.Span)
 	case *syntax.GetAttr:
 		decl := s.Module.Lookup(s.Facts.References[node])
 		// A postcondition or provisioner may name its own block, which a local could only do in a cycle.
@@ -171,13 +179,15 @@ func (s site) mayNeedGuard() func(syntax.Node) bool {
 func (s site) localName() string {
 	attribute, _ := nearest[*syntax.Attribute](s)
 	base := attribute.Name.Name
-	if block, _ := nearest[*syntax.Block](
-		s,
-	); len(block.Labels) > 0 &&
-		slices.Contains([]string{"value", "count", "for_each", "input"}, base) {
+	block, _ := nearest[*syntax.Block](s)
+	if block != nil && len(block.Labels) > 0 && slices.Contains([]string{"value", "count", "for_each", "input"}, base) {
 		base = strings.TrimSuffix(block.Labels[len(block.Labels)-1].Name+"_"+base, "_value")
 	}
-	if object, _ := nearest[*syntax.Object](s); object != nil {
+	for _, node := range s.Nodes {
+		object, ok := node.(*syntax.Object)
+		if !ok {
+			continue
+		}
 		for _, item := range object.Items {
 			if key, ok := syntax.StringOf(item.Key); ok && item.Value.Range().Covers(s.span()) && hclsyntax.ValidIdentifier(key) {
 				base = strings.ToLower(key)

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/ide/edit"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
@@ -20,7 +19,7 @@ func InlineLocal(ctx context.Context, request *Request) (actions []Action) {
 		return nil
 	}
 	s, ok := siteAt(ctx, request.Snapshot, request.Location)
-	if !ok || s.Role != source.Config {
+	if !ok || !s.hasLocals() {
 		return nil
 	}
 	decl := s.Module.DeclNamedAt(s.File, request.Span.Start)

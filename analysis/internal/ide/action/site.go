@@ -21,7 +21,7 @@ type site struct{ query.Site }
 // siteAt returns the innermost node that covers a location. It fails for
 // the dialects whose tree is not what their text says, as edits follow the tree.
 func siteAt(ctx context.Context, snapshot *engine.Snapshot, at syntax.Location) (site, bool) {
-	if kindOf(at.Path).Role == source.Other {
+	if snapshot.KindOf(at.Path).Role == source.Other {
 		return site{}, false
 	}
 	inspection, err := snapshot.Inspect(ctx, at.Path, at.Span)
@@ -41,6 +41,11 @@ func (s site) over(span syntax.Span) site {
 		s.Nodes = []syntax.Node{s.File.Root()}
 	}
 	return s
+}
+
+// hasLocals reports whether the file is one in which locals are declared and read.
+func (s site) hasLocals() bool {
+	return s.Role == source.Config || s.Module.Language.IsTerragrunt() && s.Module.Language.Roots["local"] != nil
 }
 
 func (s site) span() syntax.Span { return s.Node().Range() }
@@ -86,6 +91,9 @@ func (s site) isEvaluated() bool {
 		return false
 	}
 	if block, _ := nearest[*syntax.Block](at); block != nil && block.Type.Name == "locals" {
+		return true
+	}
+	if s.Module.Language.IsTerragrunt() {
 		return true
 	}
 	arg := s.Facts.Args[attribute]

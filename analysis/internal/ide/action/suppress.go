@@ -22,7 +22,7 @@ var unsuppressed = []*diag.Code{diag.Syntax, diag.Encoding, diag.UnreadableFile,
 // Suppressions offers the tfls:ignore comments that hide the diagnostics at the place.
 func Suppressions(ctx context.Context, request *Request) (actions []Action) {
 	touched := request.Touched()
-	if !request.Wants(QuickFix) || len(touched) == 0 || kindOf(request.Path).Role == source.Template {
+	if !request.Wants(QuickFix) || len(touched) == 0 || request.Snapshot.KindOf(request.Path).Role == source.Template {
 		return nil
 	}
 	file := treeOf(ctx, request)

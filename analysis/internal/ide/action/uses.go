@@ -16,6 +16,10 @@ import (
 // that is surely all of them, which it is not if some text did not parse or is in another dialect.
 func (s site) uses(address module.Address) (uses []site, all bool) {
 	all = !s.Module.Partial && !s.Module.Generated && s.Module.Templates == nil
+	if s.Module.Language.IsTerragrunt() {
+		// Another file can read the locals of one that it includes or reads.
+		all = all && !s.Snapshot.IsShared(s.File.Path)
+	}
 	for _, file := range s.Module.Files {
 		first := strings.Index(file.Text, address.Name)
 		if first < 0 {
@@ -29,6 +33,8 @@ func (s site) uses(address module.Address) (uses []site, all bool) {
 		}
 		resolve.InFile(in.Module, in.File).EachReference(file.Path, in.File.Body, func(r resolve.Reference, _ []syntax.Expr) {
 			switch {
+			case r.Meaning == resolve.Incomplete && in.Module.Language.Prefix(r.Root.Name) == address.Kind:
+				all = false // Terragrunt lets a file use all its locals as one object
 			case r.Address != address:
 			case in.Facts.References[r.Last] == address:
 				uses = append(uses, in.over(r.Span()))

@@ -8,10 +8,10 @@ import (
 	"tfls/analysis/types"
 )
 
-// allowedValues lists what a provider allows for the value at the cursor, as the content of a string or as an expression.
+// allowedValues lists what a provider or the language allows for the value at the cursor, as the content of a string or as an expression.
 func (p *probe) allowedValues(inString bool) (offers []Offer) {
 	ruled := p.ruled()
-	for _, choice := range ruled.Rule.Choices() {
+	for _, choice := range slices.Concat(ruled.Rule.Choices(), p.listedValues()) {
 		offer := Offer{Name: choice, Kind: Constant, Type: types.AnyString, Detail: "allowed value", Near: true}
 		switch {
 		case choice == "":
@@ -24,6 +24,14 @@ func (p *probe) allowedValues(inString bool) (offers []Offer) {
 		offers = append(offers, offer)
 	}
 	return offers
+}
+
+// listedValues returns the strings that the language's table allows for the value at the cursor.
+func (p *probe) listedValues() []string {
+	if _, steps, ok := p.pathInArgument(); !ok || len(steps) > 0 {
+		return nil
+	}
+	return p.argument().Choices
 }
 
 // ruled finds the rule for the value at the cursor.

@@ -61,6 +61,11 @@ func definitionsOf(p *xref.Project, m xref.Occurrence) (found []Definition) {
 		}
 		return []Definition{{Location: target.At, Whole: target.At.Span}}
 	}
+	if decl := p.Lookup(target); decl != nil {
+		if at, isGenerated := p.Snapshot.GeneratorOf(decl); isGenerated {
+			return []Definition{{Location: at, Whole: at.Span}}
+		}
+	}
 	for _, declares := range p.Declarations(target) {
 		whole := declares.Within.Span
 		if !whole.Covers(declares.Span) {

@@ -42,6 +42,12 @@ func links(p *xref.Project, file *engine.Inspection, wants func(syntax.Span) boo
 	for _, block := range file.Body.Blocks {
 		if wants(block.Span) {
 			l.block(block)
+			l.files(block)
+		}
+	}
+	for _, attribute := range file.Body.Attributes {
+		if wants(attribute.Span) {
+			l.files(attribute)
 		}
 	}
 	slices.SortFunc(l.found, func(a, b Link) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
@@ -58,6 +64,8 @@ func (l *linker) block(block *syntax.Block) {
 	m := l.file.Module
 	_, address := xref.OwnerOf(l.file.Path, block)
 	switch decl := m.Lookup(address); {
+	case m.Language.IsTerragrunt():
+		l.terragruntPaths(block)
 	case l.file.Role == source.Test:
 		if other := block.Body.Block("module"); other != nil {
 			l.moduleSource(other.Body, "")
@@ -69,9 +77,20 @@ func (l *linker) block(block *syntax.Block) {
 	case block.Type.Name == "terraform":
 		l.requirements(block.Body)
 	}
-	syntax.Walk(block, func(node syntax.Node) bool {
-		if call, ok := node.(*syntax.Call); ok && strings.Contains(call.Name.Name, "file") && len(call.Args) > 0 {
-			l.add(call.Args[0].Range(), "", l.file.FactsAt(call.Start).Files[call])
+}
+
+// files links the paths that functions read. Where one call gives another its path, the inner one has the link.
+func (l *linker) files(top syntax.Node) {
+	isTerragrunt := l.file.Module.Language.IsTerragrunt()
+	syntax.Walk(top, func(node syntax.Node) bool {
+		call, ok := node.(*syntax.Call)
+		if !ok || !isTerragrunt && !strings.Contains(call.Name.Name, "file") {
+			return true
+		}
+		if path := l.file.FactsAt(call.Start).Files[call]; len(call.Args) == 0 {
+			l.add(call.Span, "", path)
+		} else if inner, _ := call.Args[0].(*syntax.Call); l.file.Facts.Files[inner] != path {
+			l.add(call.Args[0].Range(), "", path)
 		}
 		return true
 	})

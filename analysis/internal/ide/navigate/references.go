@@ -106,7 +106,8 @@ type Lens struct {
 func Lenses(ctx context.Context, snapshot *engine.Snapshot, path string) ([]Lens, error) {
 	p := xref.NewProject(ctx, snapshot)
 	file := p.Open(path)
-	if !file.HasModule() {
+	// Terragrunt's names are often used whole, or not meant to be read, so a count would mislead.
+	if !file.HasModule() || file.Module.Language.IsTerragrunt() {
 		return nil, ctx.Err()
 	}
 	var lenses []Lens

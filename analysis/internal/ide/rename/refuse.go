@@ -17,12 +17,15 @@ import (
 
 // place formats a location for a message.
 func (r *renaming) place(at syntax.Location) string {
-	path := at.Path
-	if relative, err := filepath.Rel(filepath.Dir(r.file.Path), path); err == nil {
-		path = filepath.ToSlash(relative)
-	}
 	text := r.Open(at.Path).Text
-	return fmt.Sprintf("%s:%d", path, 1+strings.Count(text[:min(at.Span.Start, len(text))], "\n"))
+	return fmt.Sprintf("%s:%d", r.relative(at.Path), 1+strings.Count(text[:min(at.Span.Start, len(text))], "\n"))
+}
+
+func (r *renaming) relative(path string) string {
+	if relative, err := filepath.Rel(filepath.Dir(r.file.Path), path); err == nil {
+		return filepath.ToSlash(relative)
+	}
+	return path
 }
 
 // isTemplated reports whether Jinja writes part of a file, or joins it to other folders' files.
@@ -102,7 +105,7 @@ func isUnparsed(file *engine.Inspection, word syntax.Span) bool {
 	return word.Start > 0 && file.Text[word.Start-1] == '.'
 }
 
-// checkShared refuses a name that a test gives to two modules at once.
+// checkShared refuses a name that a test or an included file gives to two modules at once.
 func (r *renaming) checkShared() error {
 	for _, other := range r.found.Namesakes {
 		shared := slices.ContainsFunc(r.found.Occurrences, func(m xref.Occurrence) bool { return m.Location == other.Location })

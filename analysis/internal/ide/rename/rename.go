@@ -105,7 +105,7 @@ func (r *renaming) plan() ([]change, error) {
 		return nil, err
 	}
 	r.found = r.Find(r.file, r.target)
-	if err := cmp.Or(r.checkFiles(), r.checkShared(), r.checkCarriers()); err != nil {
+	if err := cmp.Or(r.checkFiles(), r.checkShared(), r.checkSharedInputs(), r.checkCarriers()); err != nil {
 		return nil, err
 	}
 	var changes []change

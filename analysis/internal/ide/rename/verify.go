@@ -34,6 +34,9 @@ func (r *renaming) verify(changes []change) error {
 	if err := after.compare(places); err != nil {
 		return err
 	}
+	if err := r.checkUnits(changes, snapshot); err != nil {
+		return err
+	}
 	if len(r.found.Carriers) > 0 {
 		return after.checkChoices(r.target.Name)
 	}

@@ -22,6 +22,7 @@ func (s *scanner) expr(expr syntax.Expr) {
 		case *syntax.Object:
 			s.keys(node)
 		case *syntax.Call:
+			s.includeLabel(node)
 			if node.Name.Name == "lookup" && len(node.Args) > 1 {
 				if key, ok := s.constant(node.Args[1]); ok {
 					s.member(key, node.Args[0], Occurrence{Expr: node})
@@ -65,7 +66,7 @@ func (s *scanner) unquote(expr syntax.Expr) syntax.Expr {
 func (s *scanner) keys(object *syntax.Object) {
 	for _, item := range object.Items {
 		key, ok := s.constant(item.Key)
-		if !s.members || !ok || !s.wanted(key) {
+		if !s.members || !ok || !s.wanted(key) || s.inputKeys[item.Key] && s.unitInput(key) {
 			continue
 		}
 		m := Occurrence{Target: introduced(Member, key.Name, s.at(key.Span)), Role: Declares, Expr: item.Value}

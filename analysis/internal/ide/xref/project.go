@@ -44,7 +44,7 @@ func Unquoted(text string, span syntax.Span) syntax.Span {
 	return span
 }
 
-// Place returns the target that a field was written as: an output or a key. The field may be nil.
+// Place returns the target that a field was written as: an output, a key, or a declaration in a Terragrunt file. The field may be nil.
 func (p *Project) Place(field *types.Field) (Target, bool) {
 	if field == nil || field.Site.Owner == nil || data.IsKey(field) {
 		return Target{}, false
@@ -57,6 +57,9 @@ func (p *Project) Place(field *types.Field) (Target, bool) {
 	output := declared(file.Module.Dir, module.Output, field.Name)
 	if decl := p.Lookup(output); decl != nil && decl.NameAt() == at {
 		return output, true
+	}
+	if decl := file.Module.DeclNamedAt(file.File, at.Span.Start); found && decl != nil && file.Module.Language.IsTerragrunt() {
+		return declared(p.Snapshot.HomeOf(file.Checker, file.Module, decl.Address), decl.Kind, decl.Name), true
 	}
 	at.Span = Unquoted(file.Text, at.Span)
 	return introduced(Member, field.Name, at), found

@@ -31,6 +31,10 @@ type scanner struct {
 	place resolve.Place
 	owner Owner
 	test  *testFile // nil outside tests and mocks
+
+	// inputKeys are the keys of a Terragrunt file's inputs, and inputModules are the folders of the modules that get them.
+	inputKeys    map[syntax.Expr]bool
+	inputModules []string
 }
 
 // Scan returns the occurrences in a file that a test of their name and reach picks.
@@ -60,7 +64,7 @@ func (p *Project) AllAt(file *engine.Inspection, offset int) []Occurrence {
 
 func (s *scanner) scan() {
 	if s.file.HasModule() {
-		s.dir = s.file.Module.Dir
+		s.dir = s.ownDir()
 	}
 	s.place = resolve.Top(s.file.Module, s.file.File, nil).WithoutSchemas()
 	switch role := s.file.Role; {
@@ -76,6 +80,14 @@ func (s *scanner) scan() {
 	}
 }
 
+// ownDir returns what stands for the file's module in a target. A Terragrunt file stands for itself, as its folder may hold a module too.
+func (s *scanner) ownDir() string {
+	if m := s.file.Module; m.Language.IsTerragrunt() {
+		return m.ID
+	}
+	return s.file.Module.Dir
+}
+
 func (s *scanner) at(span syntax.Span) syntax.Location {
 	return syntax.Location{Path: s.file.Path, Span: span}
 }
@@ -89,8 +101,8 @@ func (s *scanner) add(name syntax.Ident, m Occurrence) {
 		m.Reach = name.Span
 	}
 	if name.Name != "" && s.wants(name.Name, m.Reach) && (m.Target.Class != Declaration || m.Target.Dir != "") {
-		if own := s.file.Module; own != nil && m.Target.Dir == own.Dir {
-			m.Target.Dir = own.HomeOf(m.Target.Address)
+		if own := s.file.Module; own != nil && m.Target.Dir != "" && m.Target.Dir == s.ownDir() {
+			m.Target.Dir = s.project.Snapshot.HomeOf(s.file.Checker, own, m.Target.Address)
 		}
 		m.Location, m.Within = s.at(name.Span), s.owner
 		s.found = append(s.found, m)
@@ -130,6 +142,11 @@ func (s *scanner) config() {
 	for _, block := range s.file.Body.Blocks {
 		s.topLevel(block)
 	}
+	if s.place.Language.IsTerragrunt() {
+		for _, attribute := range s.file.Body.Attributes {
+			s.topArgument(attribute)
+		}
+	}
 	if s.file.Dialect != syntax.Jinja {
 		return
 	}
@@ -154,6 +171,8 @@ func OwnerOf(path string, block *syntax.Block) (Owner, module.Address) {
 	language := lang.Config
 	if file := source.KindOf(filepath.Base(path)); file.Role == source.Declaring {
 		language = file.Language
+	} else if file.Role == source.Other && source.IsHCL(path) {
+		language = lang.Terragrunt
 	}
 	kind := language.KindOf(block.Type.Name)
 	owner := Owner{Title: Header(block), Kind: kind, Span: block.Span, Name: block.Type.Span}

@@ -44,6 +44,8 @@ func (p *Project) Find(from *engine.Inspection, targets ...Target) *Found {
 	}
 	switch {
 	case len(targets) == 0:
+	case targets[0].Class == Declaration && p.Snapshot.IsTerragrunt(targets[0].Dir):
+		s.unitsAround(targets[0].Dir)
 	case targets[0].Class == Declaration && source.KindOf(filepath.Base(targets[0].Dir)).Role == source.Declaring:
 		s.filesIn(filepath.Dir(targets[0].Dir), false)
 	case targets[0].Class == Declaration:
@@ -108,8 +110,10 @@ func (s *search) declarations(dir string, from *engine.Inspection) {
 	}
 	for _, carrier := range s.Carriers {
 		s.folder(carrier, true)
+		s.unitsAround(carrier)
 	}
 	s.folder(dir, false)
+	s.unitsAround(dir)
 	if !s.anyTarget(func(t Target) bool { return t.Kind != module.Local }) {
 		return
 	}
@@ -121,9 +125,13 @@ func (s *search) declarations(dir string, from *engine.Inspection) {
 func (s *search) members(target Target, from *engine.Inspection) {
 	home := s.Open(target.At.Path)
 	s.file(home, true)
+	if home.Module.Language.IsTerragrunt() {
+		s.unitsAround(home.Path)
+	}
 	if home.Role != source.Config || !home.HasModule() {
 		return
 	}
+	s.unitsAround(home.Module.Dir)
 	for _, rendered := range home.FactsAt(target.At.Span.Start).Templates {
 		s.file(s.Open(rendered.File.Path), true)
 	}
@@ -236,15 +244,21 @@ func (s *search) filesIn(dir string, members bool) {
 	names, _ := s.Snapshot.View.List(dir)
 	for _, name := range names {
 		path, role := filepath.Join(dir, name), source.KindOf(name).Role
-		if role == source.Other || role == source.SyntaxOnly || role == source.Template && !members || s.seen[path] || s.Ctx.Err() != nil {
-			continue
+		if role != source.Other && role != source.SyntaxOnly && (role != source.Template || members) {
+			s.fileThatMayHold(path, members)
 		}
-		text, err := s.Snapshot.View.Read(path)
-		// A template's tags may produce any name.
-		if err != nil || s.Snapshot.Layout().IsTemplate(path) ||
-			s.anyTarget(func(t Target) bool { return mayHold(text, t.Name) && mayHold(text, t.Type) }) {
-			s.file(s.Open(path), members)
-		}
+	}
+}
+
+func (s *search) fileThatMayHold(path string, members bool) {
+	if s.seen[path] || s.Ctx.Err() != nil {
+		return
+	}
+	text, err := s.Snapshot.View.Read(path)
+	// A template's tags may produce any name.
+	if err != nil || s.Snapshot.Layout().IsTemplate(path) ||
+		s.anyTarget(func(t Target) bool { return mayHold(text, t.Name) && mayHold(text, t.Type) }) {
+		s.file(s.Open(path), members)
 	}
 }
 
@@ -254,6 +268,8 @@ func (s *search) file(file *engine.Inspection, members bool) {
 	}
 	s.seen[file.Path] = true
 	s.Files = append(s.Files, file)
+	// Terragrunt's files reach the names of others only as the members of values.
+	members = members || file.Module.Language.IsTerragrunt()
 	scan := &scanner{project: s.Project, file: file, members: members, wants: func(name string, _ syntax.Span) bool { return s.names[name] }}
 	scan.scan()
 	for _, m := range scan.found {

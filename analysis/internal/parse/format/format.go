@@ -15,6 +15,15 @@ import (
 // Edits returns the edits that format text, in order. Each is valid without the others.
 // It reports false for text that has a syntax error or is past the parser's limits.
 func Edits(path, text string) ([]syntax.Edit, bool) {
+	return layOut(path, text, func(body *hclwrite.Body) { modernize(body, true, false) })
+}
+
+// Spacing is Edits that changes only white space, as `terragrunt hcl fmt` does.
+func Spacing(path, text string) ([]syntax.Edit, bool) {
+	return layOut(path, text, func(*hclwrite.Body) {})
+}
+
+func layOut(path, text string, rewrite func(*hclwrite.Body)) ([]syntax.Edit, bool) {
 	// Our parser goes first, as it refuses what would overflow hclwrite's stack.
 	before := parse.Native(path, text, nil)
 	if len(before.Diagnostics) > 0 {
@@ -24,7 +33,7 @@ func Edits(path, text string) ([]syntax.Edit, bool) {
 	if diagnostics.HasErrors() {
 		return nil, false
 	}
-	modernize(file.Body(), true, false)
+	rewrite(file.Body())
 	formatted := string(file.Bytes())
 	if formatted == text {
 		return nil, true
