@@ -97,7 +97,9 @@ func marked(texts ...string) (pairs []string) {
 	return pairs
 }
 
-func adding(files string) []string { return []string{"-- live/root.hcl --", files + "-- live/root.hcl --"} }
+func adding(files string) []string {
+	return []string{"-- live/root.hcl --", files + "-- live/root.hcl --"}
+}
 
 func offersAt(e *editor) (labels []string) {
 	list := call[protocol.CompletionList](e, protocol.MethodTextDocumentCompletion, &protocol.CompletionParams{TextDocumentPositionParams: e.at()})

@@ -134,4 +134,6 @@ func (s *Snapshot) KindOf(path string) source.Kind {
 }
 
 // IsForeign reports whether a file is the HCL of another tool.
-func (s *Snapshot) IsForeign(path string) bool { return source.IsHCL(path) && s.KindOf(path).Role == source.Other }
+func (s *Snapshot) IsForeign(path string) bool {
+	return source.IsHCL(path) && s.KindOf(path).Role == source.Other
+}
