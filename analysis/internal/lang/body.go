@@ -27,6 +27,13 @@ func (f Flavor) Releases() release.Set {
 	return [...]release.Set{AnyFlavor: release.All, Terraform: release.OnlyTerraform, OpenTofu: release.OnlyOpenTofu}[f]
 }
 
+// Accepts reports whether a construct that belongs to the flavor only may be used.
+//
+// Deprecated: Whether a construct may be used depends on the release too.
+func (f Flavor) Accepts(only Flavor) bool {
+	return f == AnyFlavor || only == AnyFlavor || f == only
+}
+
 func (f Flavor) String() string {
 	return [...]string{"Terraform or OpenTofu", "Terraform", "OpenTofu"}[f]
 }
