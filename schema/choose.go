@@ -85,6 +85,10 @@ var googleBeta = Address{"", defaultNamespace, "google-beta"}
 // of the built-in and cached ones. It is cheap, and sees what other processes have added to the cache.
 func (l *Library) Choose(request Request) Choice {
 	address := request.Address
+	if request.Locked != "" && !RangeOf(request.Constraints...).Allows(request.Locked) {
+		// That release will never run. The lock file gets the finding.
+		request.Locked = ""
+	}
 	if version := l.Assumed(address); version != "" {
 		return l.chooseAssumed(address, version)
 	}
