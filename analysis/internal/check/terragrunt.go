@@ -22,6 +22,8 @@ type TerragruntHost interface {
 	// ConfigIn returns the file of the unit in a folder, or "".
 	ConfigIn(dir string) string
 	IsDir(path string) bool
+	// List returns the names of the files in a folder.
+	List(dir string) []string
 	// Repository returns the top of the git repository around the unit, or "".
 	Repository() string
 	// OriginalDir is Site.Original. The host notes that the file's value depends on it.
@@ -202,6 +204,9 @@ func (c *Checker) CheckTerragruntFile() *Result {
 	if c.ctx.Err() != nil {
 		return result
 	}
+	if c != c.Terragrunt.Own {
+		c.demoteConditional(slices.Concat(result.heads, result.bodies))
+	}
 	result.collect()
 	result.Diagnostics = slices.Concat(result.Diagnostics, cycles(result), c.repeatedSections())
 	for i, d := range result.Diagnostics {
@@ -211,6 +216,17 @@ func (c *Checker) CheckTerragruntFile() *Result {
 		}
 	}
 	return result
+}
+
+// demoteConditional makes warnings of the missing attributes that an included file reads under a condition which is not known.
+func (c *Checker) demoteConditional(units []*unit) {
+	for _, u := range units {
+		for i := range u.findings {
+			if f := &u.findings[i]; f.Code == diag.UnknownAttribute && f.isError() && f.level > 0 && f.Path == c.Module.ID {
+				f.explain("The condition around it may hold only for other units.").demote()
+			}
+		}
+	}
 }
 
 // repeatedSections reports the second of the blocks of which a file may have only one.

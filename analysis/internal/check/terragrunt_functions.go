@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -115,7 +116,8 @@ func (c *evaluator) reportAbsent(code *diag.Code, span syntax.Span, noun, path s
 	return f
 }
 
-func (c *evaluator) weighAbsent(f *finding, path string) {
+// weighAbsent takes the nearest place where the file was looked for, and any others.
+func (c *evaluator) weighAbsent(f *finding, path string, others ...string) {
 	switch t := c.Terragrunt; {
 	case t.Template || c.level > 0 || strings.Contains(path, terragrunt.StackFolder):
 		f.withdraw()
@@ -123,7 +125,25 @@ func (c *evaluator) weighAbsent(f *finding, path string) {
 		f.explain("It lies outside the repository, so another checkout may hold it.").demote()
 	case c.Host.IsUntracked(path):
 		f.explain("Git does not hold it, so a checkout or build step may make it.").demote()
+	case terragrunt.NamesSecrets(filepath.Base(path)):
+		f.explain("Files of secrets are usually kept out of a repository.").demote()
+	default:
+		if pattern := t.patternFor(append([]string{path}, others...)); pattern != "" {
+			f.explain("It may be made from " + pattern + ".").demote()
+		}
 	}
+}
+
+// patternFor returns the name of a file from which one of some paths may be made, or "".
+func (t *Terragrunt) patternFor(paths []string) string {
+	for _, path := range paths {
+		for _, name := range t.host.List(filepath.Dir(path)) {
+			if terragrunt.IsPatternFor(name, filepath.Base(path)) {
+				return name
+			}
+		}
+	}
+	return ""
 }
 
 func (c *evaluator) findInParentFolders(expr *syntax.Call, args []*types.Type) *types.Type {
@@ -138,8 +158,11 @@ func (c *evaluator) findInParentFolders(expr *syntax.Call, args []*types.Type) *
 	if t.Dir == "" {
 		return someString
 	}
+	wanted := cmp.Or(name, lang.TerragruntFile)
+	var tried []string
 	for below, dir := t.Dir, filepath.Dir(t.Dir); dir != below; below, dir = dir, filepath.Dir(dir) {
-		path := filepath.Join(dir, name)
+		path := filepath.Join(dir, wanted)
+		tried = append(tried, path)
 		if name == "" {
 			path = t.host.ConfigIn(dir)
 		}
@@ -148,12 +171,9 @@ func (c *evaluator) findInParentFolders(expr *syntax.Call, args []*types.Type) *
 			return pathValue(path)
 		}
 	}
-	if name == "" {
-		name = lang.TerragruntFile
-	}
-	nearest := filepath.Join(filepath.Dir(t.Dir), name)
+	nearest := filepath.Join(filepath.Dir(t.Dir), wanted)
 	if len(args) < 2 {
-		c.weighAbsent(c.reportIfReached(diag.MissingFile, expr.Span, "no folder above %q holds %q", filepath.Base(t.Dir), name), nearest)
+		c.weighAbsent(c.reportIfReached(diag.MissingFile, expr.Span, "no folder above %q holds %q", filepath.Base(t.Dir), wanted), nearest, tried...)
 	} else if !t.Template && !c.Host.IsUntracked(nearest) {
 		return args[1]
 	}

@@ -2,6 +2,8 @@ package check
 
 import (
 	"cmp"
+	"iter"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -234,13 +236,8 @@ func (t *Terragrunt) undeclaredInputs(m *module.Module, unset []string) (found [
 			continue
 		}
 		c := file.newDeclChecker(decl, &unit{}, nil)
-		for _, item := range WrittenInputs(decl.Body.Attributes[0].Value) {
-			name, literal := syntax.StringOf(item.Key)
-			if !literal || isBad(item.Value) || m.Lookup(module.Address{Kind: module.Variable, Name: name}) != nil {
-				continue
-			}
-			key := resolve.Unquoted(item.Key, name)
-			f := c.report(diag.UndeclaredInput, key.Span, "the module declares no variable %q, so this input is ignored", name)
+		for _, key := range undeclaredIn(m, inputKeys(decl)) {
+			f := c.report(diag.UndeclaredInput, key.Span, "the module declares no variable %q, so this input is ignored", key.Name)
 			if c.maySuggest() && f.Suggest(key, unset) == "" && m.Generated {
 				f.withdraw()
 			}
@@ -248,6 +245,52 @@ func (t *Terragrunt) undeclaredInputs(m *module.Module, unset []string) (found [
 		found = append(found, c.diagnostics()...)
 	}
 	return found
+}
+
+// MisspeltSharedInputs warns of the inputs in an included file that no module takes, though one declares a name near it.
+// Modules yields the module of each unit that includes the file, or nil for one that cannot be seen.
+func (t *Terragrunt) MisspeltSharedInputs(path string, modules iter.Seq[*Result]) []diag.Diagnostic {
+	i := slices.IndexFunc(t.layers, func(file layer) bool { return file.Module.ID == path })
+	if i < 0 || t.layers[i].topArgument("inputs") == nil || t.isFixedSourceIn(t.layers[i].Checker) {
+		return nil
+	}
+	file, decl := t.layers[i], t.layers[i].topArgument("inputs")
+	keys, variables := inputKeys(decl), map[string]bool{}
+	for general := range modules {
+		if general == nil || general.Module.Partial {
+			return nil
+		}
+		keys = undeclaredIn(general.Module, keys)
+		if len(keys) == 0 {
+			return nil
+		}
+		for _, name := range general.Module.Names(module.Variable, "") {
+			variables[name] = true
+		}
+	}
+	unset := slices.DeleteFunc(slices.Sorted(maps.Keys(variables)), func(name string) bool { return file.TypeOf(decl).Field(name) != nil })
+	c := file.newDeclChecker(decl, &unit{}, nil)
+	for _, key := range keys {
+		f := c.report(diag.UndeclaredInput, key.Span, "no module that gets this input declares a variable %q, so it is ignored", key.Name)
+		if !c.maySuggest() || f.Suggest(key, unset) == "" {
+			f.withdraw()
+		}
+	}
+	return c.diagnostics()
+}
+
+// inputKeys returns the names that are written out in a file's inputs.
+func inputKeys(inputs *module.Decl) (keys []syntax.Ident) {
+	for _, item := range WrittenInputs(inputs.Body.Attributes[0].Value) {
+		if name, literal := syntax.StringOf(item.Key); literal && !isBad(item.Value) {
+			keys = append(keys, resolve.Unquoted(item.Key, name))
+		}
+	}
+	return keys
+}
+
+func undeclaredIn(m *module.Module, keys []syntax.Ident) []syntax.Ident {
+	return slices.DeleteFunc(keys, func(key syntax.Ident) bool { return m.Lookup(module.Address{Kind: module.Variable, Name: key.Name}) != nil })
 }
 
 // isFixedSourceIn reports whether a file names the unit's module with a plain string.

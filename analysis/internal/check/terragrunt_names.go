@@ -83,7 +83,10 @@ func (c *evaluator) sharedReference(r *resolve.Reference, kind module.Kind) refe
 	case t.open || r.Address.Name == "":
 		c.risks++
 	default:
-		c.reportIfReached(diag.UndeclaredName, r.Span(), "the %s %q is not declared", kind.Noun(), r.Address.Name).Suggest(r.Last.Name, names)
+		f := c.reportIfReached(diag.UndeclaredName, r.Span(), "the %s %q is not declared", kind.Noun(), r.Address.Name)
+		if f.Suggest(r.Last.Name, names) == "" && t.Template {
+			f.explain("This works only if the stack that copies the file adds it, with autoinclude.").demote()
+		}
 	}
 	if c.isRecording() && r.Decl != nil {
 		c.facts.References[r.Last] = r.Address

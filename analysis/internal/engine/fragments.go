@@ -26,9 +26,9 @@ func (s *Snapshot) demoteInIncomplete(m *module.Module, diagnostics []diag.Diagn
 			reasons[m.Dir] = s.whyIncomplete(m.Dir)
 		}
 		if _, known := reasons[d.Path]; !known {
-			reasons[d.Path] = reasons[m.Dir]
+			reasons[d.Path] = cmp.Or(reasons[m.Dir], s.whyCopied(d.Path))
 			if reasons[d.Path] == "" && !m.Root {
-				reasons[d.Path] = cmp.Or(whyFragment(d.Path), s.whyGeneratedFrom(d.Path))
+				reasons[d.Path] = whyFragment(d.Path)
 			}
 		}
 		if reason := reasons[d.Path]; reason != "" {
@@ -57,8 +57,8 @@ func (s *Snapshot) whyIncomplete(dir string) string {
 	return ""
 }
 
-// whyGeneratedFrom says so if a unit generates a file from this one, in a folder that no unit runs. Otherwise it returns "".
-func (s *Snapshot) whyGeneratedFrom(path string) string {
+// whyCopied says so if a unit generates a file from this one or links to it, in a folder that no unit runs. Otherwise it returns "".
+func (s *Snapshot) whyCopied(path string) string {
 	if len(s.directUsers(path)) == 0 || len(s.UnitsOf(filepath.Dir(path), 1)) > 0 {
 		return ""
 	}

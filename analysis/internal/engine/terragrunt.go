@@ -110,7 +110,8 @@ func (s *Snapshot) unitFileIn(dir string) string {
 
 // siteOf says where a unit or stack runs, as far as its own file can tell.
 func (s *Snapshot) siteOf(path string) terragrunt.Site {
-	dir, file := filepath.Dir(path), s.terragruntModule(path).Files[0]
+	m := s.terragruntModule(path)
+	dir, file := filepath.Dir(path), m.Files[0]
 	readsValues := func(node syntax.Node) bool {
 		name, ok := node.(*syntax.Name)
 		return ok && name.Name == "values"
@@ -123,7 +124,9 @@ func (s *Snapshot) siteOf(path string) terragrunt.Site {
 	if top == "" {
 		top = filepath.Dir(filepath.Dir(dir))
 	}
-	return terragrunt.Site{Path: path, Dir: dir, Original: dir, Template: terragrunt.IsTemplatePath(strings.TrimPrefix(dir, top))}
+	relative := strings.TrimPrefix(dir, top)
+	mayBeIncluded := len(m.Names(lang.IncludeKind, "")) == 0 && terragrunt.IsSharedPath(relative)
+	return terragrunt.Site{Path: path, Dir: dir, Original: dir, Template: terragrunt.IsTemplatePath(relative) || mayBeIncluded}
 }
 
 func (s *Snapshot) repositoryOf(dir string) string {
@@ -172,6 +175,12 @@ func (h *terragruntHost) Exists(path string) bool {
 
 // IsDir implements check.TerragruntHost.
 func (h *terragruntHost) IsDir(path string) bool { return h.snapshot.View.IsDir(path) }
+
+// List implements check.TerragruntHost.
+func (h *terragruntHost) List(dir string) []string {
+	names, _ := h.snapshot.View.List(dir) // a folder that cannot be read shows nothing
+	return names
+}
 
 // Repository implements check.TerragruntHost.
 func (h *terragruntHost) Repository() string { return h.snapshot.repositoryOf(h.dir) }

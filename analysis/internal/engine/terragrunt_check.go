@@ -28,6 +28,7 @@ func (s *Snapshot) checkTerragrunt(ctx context.Context, dir string, names []stri
 		case reader != "":
 			theirs := &Report{}
 			s.checkUnitOrStack(ctx, reader, theirs)
+			s.checkSharedInputs(ctx, path, reader, theirs)
 			found := slices.DeleteFunc(theirs.Diagnostics, func(d diag.Diagnostic) bool { return d.Path != path })
 			report.Diagnostics, report.Reads = append(report.Diagnostics, found...), append(report.Reads, theirs.Reads...)
 			if language == nil {
@@ -36,6 +37,23 @@ func (s *Snapshot) checkTerragrunt(ctx context.Context, dir string, names []stri
 		case language != nil:
 			s.checkUnitOrStack(ctx, path, report)
 		}
+	}
+}
+
+// checkSharedInputs compares the inputs of an included file with the modules of all the units that include it.
+func (s *Snapshot) checkSharedInputs(ctx context.Context, path, reader string, report *Report) {
+	modules := func(yield func(*check.Result) bool) {
+		for unit := range s.unitsGivenInputs(path) {
+			h := s.hostOfUnit(ctx, unit)
+			general := h.Module()
+			report.Reads = append(report.Reads, h.reads...)
+			if !yield(general) {
+				return
+			}
+		}
+	}
+	if s.Index != nil {
+		report.Diagnostics = append(report.Diagnostics, s.hostOfUnit(ctx, reader).evaluate().MisspeltSharedInputs(path, modules)...)
 	}
 }
 

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,11 +14,11 @@ import (
 // This file finds which .hcl files are Terragrunt's, and a unit in which to evaluate each.
 
 // terragruntLinks lists for the index what the unit and the stack in a folder use: the folder of a local
-// module, the files that they include, read or generate from, and the files of their dependencies and templates.
+// module, the files that they include, read or copy, and the files of their dependencies and templates.
 func (s *Snapshot) terragruntLinks(dir string) (paths []string) {
 	for _, path := range s.terragruntFilesIn(dir) {
 		o := s.outlineOf(path)
-		paths = slices.Concat(paths, o.Files, o.Fragments)
+		paths = slices.Concat(paths, o.Files, o.Fragments, s.linkedFragments(dir))
 		if o.Source.Dir != "" && o.Source.Dir != dir {
 			paths = append(paths, o.Source.Dir)
 		}
@@ -31,6 +32,17 @@ func (s *Snapshot) terragruntLinks(dir string) (paths []string) {
 			if moduleDir := s.outlineAt(copied.site).Source.Dir; moduleDir != "" {
 				paths = append(paths, moduleDir)
 			}
+		}
+	}
+	return paths
+}
+
+// linkedFragments returns the configuration files that a folder takes in through symbolic links.
+func (s *Snapshot) linkedFragments(dir string) (paths []string) {
+	entries, _ := s.View.Entries(dir) // checking the folder reports what cannot be read
+	for _, entry := range entries {
+		if entry.Type&fs.ModeSymlink != 0 && source.KindOf(entry.Name).Role == source.Config {
+			paths = append(paths, s.View.Resolve(filepath.Join(dir, entry.Name)))
 		}
 	}
 	return paths

@@ -173,7 +173,7 @@ func (s *Snapshot) UnitsOf(dir string, most int) (paths []string) {
 		if len(paths) == most {
 			break
 		}
-		if path := s.unitFileIn(caller); path != "" && caller != dir && s.outlineOf(path).Source.Dir == dir {
+		if path := s.unitFileIn(caller); path != "" && caller != dir && s.outlineOf(path).Source.Dir == dir && s.readerOf(path) == "" {
 			paths = append(paths, path)
 		}
 	}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"iter"
 	"path/filepath"
 	"slices"
 
@@ -80,14 +81,8 @@ func (s *Snapshot) FilesOfUnit(unit string) []string {
 // ModulesGivenInputs returns the folders of the modules that get the inputs of a file, as a unit's own or an included one.
 // It reports whether it has seen them all.
 func (s *Snapshot) ModulesGivenInputs(ctx context.Context, path string) (dirs []string, all bool) {
-	units := []string{path}
-	if reader := s.readerOf(path); reader != "" {
-		units = slices.DeleteFunc(append(s.directUsers(path), reader), func(unit string) bool {
-			return !slices.Contains(s.outlineOf(unit).Includes, path)
-		})
-	}
 	all = true
-	for _, unit := range units {
+	for unit := range s.unitsGivenInputs(path) {
 		source := s.hostOfUnit(ctx, unit).outline().Source
 		if dir := s.SourceDir(source); dir != "" && !source.Guessed {
 			dirs = append(dirs, dir)
@@ -96,6 +91,22 @@ func (s *Snapshot) ModulesGivenInputs(ctx context.Context, path string) (dirs []
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(dirs))), all
+}
+
+// unitsGivenInputs yields the units that include a file, or else the unit whose own it is. One may come twice.
+func (s *Snapshot) unitsGivenInputs(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		reader := s.readerOf(path)
+		if reader == "" {
+			yield(path)
+			return
+		}
+		for _, unit := range append(s.directUsers(path), reader) {
+			if slices.Contains(s.outlineOf(unit).Includes, path) && !yield(unit) {
+				return
+			}
+		}
+	}
 }
 
 // HomeOf returns the ID of the module that declares an address for m. Terragrunt shares dependencies

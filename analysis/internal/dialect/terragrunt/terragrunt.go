@@ -107,6 +107,26 @@ func IsTemplatePath(relative string) bool {
 	})
 }
 
+// IsSharedPath reports whether a path from the top of a repository leads through a folder such as _envcommon or _modules.
+func IsSharedPath(relative string) bool { return strings.Contains(filepath.ToSlash(relative), "/_") }
+
+// NamesSecrets reports whether a file's name says that it holds secrets.
+func NamesSecrets(name string) bool {
+	name = strings.ToLower(name)
+	return filepath.Ext(name) != "" && (strings.Contains(name, "secret") || strings.Contains(name, "credential"))
+}
+
+// IsPatternFor reports whether people or scripts are likely to make a file from another, as env.hcl from env.hcl.aws or env.example.hcl.
+func IsPatternFor(pattern, name string) bool {
+	extension := filepath.Ext(name)
+	if extension == "" {
+		return false
+	}
+	between, hasStem := strings.CutPrefix(strings.TrimSuffix(pattern, extension), strings.TrimSuffix(name, extension))
+	isExample := hasStem && slices.Contains([]string{"example", "sample", "template", "dist"}, strings.TrimLeft(between, "._-"))
+	return isExample || strings.HasPrefix(pattern, name+".")
+}
+
 // NeedsRecent reports whether a version constraint rules out every release before lang.RetiredIn.
 func NeedsRecent(constraint string) bool {
 	terms, err := version.NewConstraint(constraint)

@@ -18,6 +18,7 @@ import (
 
 type bench struct {
 	tfls, terraform, terraformLS string
+	terragrunt                   string
 	vpc, pluginDir               string
 	work                         string
 	runs                         int
@@ -35,11 +36,12 @@ func run() error {
 	flag.StringVar(&b.tfls, "tfls", "", "the `program` to measure (default: built from this repository)")
 	flag.StringVar(&b.terraform, "terraform", "terraform", "the peer `program` for the batch check")
 	flag.StringVar(&b.terraformLS, "terraform-ls", "terraform-ls", "the peer `program` for the server")
+	flag.StringVar(&b.terragrunt, "terragrunt", "terragrunt", "the peer `program` for the terragrunt table")
 	flag.StringVar(&b.vpc, "vpc", "", "a clone of terraform-aws-vpc, which is copied and not changed")
 	flag.StringVar(&b.pluginDir, "plugin-dir", "", "a provider mirror for terraform init (default: its registry)")
 	flag.StringVar(&b.work, "keep", "", "a `folder` in which to keep the inputs, for profiling")
 	flag.IntVar(&b.runs, "runs", 5, "how often to start each program")
-	tables := flag.String("tables", "peers,check,server,root,generated", "the tables to measure")
+	tables := flag.String("tables", "peers,terragrunt,check,server,root,generated", "the tables to measure")
 	parse := flag.String("parse", "", "only parse the files under a `folder` with hclsyntax, which is the baseline at scale")
 	flag.Parse()
 	if *parse != "" {
@@ -47,11 +49,12 @@ func run() error {
 	}
 	measures := map[string]func(*table) error{
 		"peers": b.againstPeers, "check": b.checkAtScale, "server": b.serverAtScale, "root": b.largeRoots, "generated": b.generatedFile,
+		"terragrunt": b.againstTerragrunt,
 	}
 	names := strings.Split(*tables, ",")
 	switch {
 	case slices.ContainsFunc(names, func(name string) bool { return measures[name] == nil }):
-		return errors.New("-tables takes peers, check, server, root and generated, with commas between them")
+		return errors.New("-tables takes peers, terragrunt, check, server, root and generated, with commas between them")
 	case slices.Contains(names, "peers") && b.vpc == "":
 		return errors.New("the peers table needs -vpc")
 	case b.runs < 1:

@@ -90,6 +90,7 @@ func TestEverythingGeneratedChecksClean(t *testing.T) {
 		"module":   {func(top string) error { return WriteModule(top, 2000, 1) }, 1},
 		"locals":   {func(top string) error { return WriteLocalChain(top, 200) }, 1},
 		"calls":    {func(top string) error { return WriteCallChain(top, 60) }, 61},
+		"units":    {func(top string) error { return WriteUnits(top, 2) }, 2*EnvironmentSize + 2},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := checkAll(t, generate(t, c.write)); got != c.modules {
@@ -105,6 +106,7 @@ func BenchmarkCheck(b *testing.B) {
 		"module":   func(top string) error { return WriteModule(top, 50_000, 1) },
 		"locals":   func(top string) error { return WriteLocalChain(top, 10_000) },
 		"calls":    func(top string) error { return WriteCallChain(top, 150) },
+		"units":    func(top string) error { return WriteUnits(top, 50) },
 	} {
 		b.Run(name, func(b *testing.B) {
 			top := generate(b, write)
