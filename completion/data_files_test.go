@@ -19,3 +19,23 @@ live: {host: b, port: 1}
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestKeysOfEachEnvironmentsFileComplete(t *testing.T) {
+	got := completeAlone(t, `-- main.tf --
+locals {
+  text     = file("${path.module}/${terraform.workspace}.yaml")
+  settings = yamldecode(local.text)
+}
+output "a" { value = local.settings.‸ }
+-- .tfls.hcl --
+workspaces = ["dev", "live"]
+-- dev.yaml --
+host: a
+-- live.yaml --
+port: 1
+`).labels()
+	slices.Sort(got)
+	if !slices.Equal(got, []string{"host", "port"}) {
+		t.Errorf("got %q", got)
+	}
+}

@@ -19,3 +19,22 @@ func (t *Type) Beside(source *Type) *Type {
 
 // IsComputed reports whether the name may come from a value, rather than from a type or a schema.
 func (f *Field) IsComputed() bool { return !f.typed && f.About == nil }
+
+// ConcealMembers marks as Private the attributes and entries with some names, at every depth.
+func (t *Type) ConcealMembers(isSecret func(name string) bool) *Type {
+	if t.elem == nil && len(t.items) == 0 && len(t.fields) == 0 {
+		return t
+	}
+	next := t.mapParts(func(part *Type) *Type { return part.ConcealMembers(isSecret) })
+	for i, field := range next.fields {
+		if !isSecret(field.Name) {
+			continue
+		}
+		next.fields[i].Type = field.Type.Mark(Private)
+		// An unknown key may pick this entry.
+		if next.elem != nil {
+			next.elem = next.elem.Mark(Private)
+		}
+	}
+	return seal(next)
+}

@@ -8,6 +8,7 @@ import (
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/files/data"
 	"tfls/analysis/internal/lang/funcs"
+	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
@@ -22,12 +23,6 @@ type FileHost interface {
 	Glob(dir, pattern string) []string
 	// IsUntracked reports whether git leaves a path to a build step or to a submodule that is not checked out.
 	IsUntracked(path string) bool
-}
-
-// fileRead is a call of `file`, and what it found.
-type fileRead struct {
-	call *syntax.Call
-	file *data.File
 }
 
 // mayChange reports whether the file at a path, or its absence, may be otherwise when Terraform runs.
@@ -48,35 +43,55 @@ func (c *evaluator) readFile(call *syntax.Call, path string, result *types.Type)
 			explain("Save it as UTF-8, or read its bytes with filebase64.")
 		return failed
 	}
-	c.lastRead = fileRead{call, file}
+	c.lastRead = file
 	return file.Value().Mark(result.Marks())
 }
 
 // decodeFile types a call such as jsondecode(file(...)), whose argument has just been typed. For any other call it returns nil.
 func (c *evaluator) decodeFile(call *syntax.Call, function string, args []*types.Type) *types.Type {
-	read := c.lastRead
-	if read.file == nil || len(call.Args) != 1 || call.Expand || call.Args[0] != syntax.Expr(read.call) {
-		return nil
-	}
-	c.lastRead = fileRead{}
 	format, decodes := data.Decoders[function]
-	if !decodes {
+	if !decodes || len(call.Args) != 1 || call.Expand {
 		return nil
 	}
-	decoded := read.file.Decode(format)
+	file := c.fileBehind(call.Args[0], args[0])
+	if file == nil {
+		return nil
+	}
+	decoded := file.Decode(format)
 	switch {
 	case decoded.Invalid:
-		f := c.reportIfInstantiated(diag.InvalidCall, call.Span, "%s is not valid %s", c.relativePath(read.file.Path), format)
-		if strings.HasPrefix(read.file.Text, "\ufeff") && format == data.JSON {
+		f := c.reportIfInstantiated(diag.InvalidCall, call.Span, "%s is not valid %s", c.relativePath(file.Path), format)
+		if strings.HasPrefix(file.Text, "\ufeff") && format == data.JSON {
 			f.explain("It starts with a byte order mark, which Terraform refuses.")
 		}
-		f.relate(syntax.Location{Path: read.file.Path, Span: lineSpan(read.file.Text, decoded.Line)}, "the file cannot be decoded here")
+		f.relate(syntax.Location{Path: file.Path, Span: lineSpan(file.Text, decoded.Line)}, "the file cannot be decoded here")
 		return failed
 	case decoded.Value == nil:
 		c.risks++
 		return unknown
 	}
 	return decoded.Value.Mark(args[0].Marks() &^ types.Private)
+}
+
+// fileBehind returns the file whose whole text an expression gives, directly or from a local value, or nil.
+func (c *evaluator) fileBehind(expr syntax.Expr, value *types.Type) *data.File {
+	text, known := value.AsString()
+	if !known || value.Marks()&types.Private == 0 {
+		return nil
+	}
+	if r, rest := c.scope.ResolveExpr(unwrap(expr)); r.Decl != nil && r.Decl.Kind == module.Local && len(rest) == 0 {
+		outer, file, local := c.place, c.file, r.Decl.Final()
+		c.scope.Bindings, c.file = nil, local.File
+		c.peek(local.Attribute.Value)
+		c.place, c.file = outer, file
+	}
+	if c.lastRead == nil {
+		return nil
+	}
+	if read, _ := c.lastRead.Value().AsString(); read != text {
+		return nil
+	}
+	return c.lastRead
 }
 
 // lineSpan returns the start of a line, counted from 1. It is empty, so that no report quotes the file.

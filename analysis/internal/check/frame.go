@@ -1,6 +1,7 @@
 package check
 
 import (
+	"tfls/analysis/internal/files/data"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/resolve"
@@ -30,7 +31,7 @@ type frame struct {
 	// fuel is how many more elements loops may type one by one.
 	fuel int
 	// lastRead lets a decoder see which file its argument read.
-	lastRead fileRead
+	lastRead *data.File
 	// outgrown means that a type has passed a limit.
 	outgrown bool
 }

@@ -12,6 +12,7 @@ import (
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/files/config"
+	"tfls/analysis/internal/files/data"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/module"
@@ -27,11 +28,6 @@ var (
 	sharedWords  = []string{"base", "common", "default", "defaults", "global", "globals", "shared"}
 	exampleWords = []string{"example", "examples", "sample", "samples", "template", "templates"}
 )
-
-var secretWords = []string{
-	"accesskey", "apikey", "connectionstring", "credential", "credentials", "passphrase", "passwd", "password", "privatekey",
-	"secret", "secrets", "token",
-}
 
 // valuesFile is a variables file of a module.
 type valuesFile struct {
@@ -194,28 +190,21 @@ func combine(files []*valuesFile, workspaces []config.Workspace) (scenarios []*S
 func (s *Scenario) take(file *valuesFile, skip func(name string) bool) {
 	for _, attribute := range file.Body.Attributes {
 		if value := file.values[attribute]; value != nil && !skip(attribute.Name.Name) {
-			if file.hasAny(secretWords) || isNamedAsSecret(attribute) {
+			if file.hasAny(data.SecretWords) || data.MentionsSecret(attribute.Name.Name) {
 				value = value.Mark(types.Private)
+			} else if astutil.Any(attribute.Value, hasSecretKey) {
+				value = value.ConcealMembers(data.MentionsSecret)
 			}
 			s.Set(attribute.Name.Name, value, syntax.Location{Path: file.Path, Span: attribute.Name.Span})
 		}
 	}
 }
 
-var withoutSeparators = strings.NewReplacer("_", "", "-", "")
-
-// isNamedAsSecret reports whether a name in an assignment suggests a secret. Many are in variables that are not marked sensitive.
-func isNamedAsSecret(attribute *syntax.Attribute) bool {
-	suggests := func(name string) bool {
-		name = withoutSeparators.Replace(strings.ToLower(name))
-		return slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(name, word) })
-	}
-	return suggests(attribute.Name.Name) || astutil.Any(attribute.Value, func(node syntax.Node) bool {
-		object, ok := node.(*syntax.Object)
-		return ok && slices.ContainsFunc(object.Items, func(item syntax.Item) bool {
-			key, _ := syntax.StringOf(item.Key)
-			return suggests(key)
-		})
+func hasSecretKey(node syntax.Node) bool {
+	object, ok := node.(*syntax.Object)
+	return ok && slices.ContainsFunc(object.Items, func(item syntax.Item) bool {
+		key, _ := syntax.StringOf(item.Key)
+		return data.MentionsSecret(key)
 	})
 }
 

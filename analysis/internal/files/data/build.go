@@ -3,7 +3,9 @@ package data
 import (
 	"encoding/json"
 	"net/url"
+	"path/filepath"
 	"strconv"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -19,9 +21,25 @@ type builder struct {
 	path  string
 	room  int // parts, since YAML's aliases unfold a short text into millions
 	depth int
+	// secret means that the name of the file, or of a key around the value, says that it holds secrets.
+	secret bool
 }
 
+func newBuilder(path string) *builder {
+	name, _, _ := strings.Cut(filepath.Base(path), ".")
+	return &builder{path: path, room: limit.DataFileParts, secret: namesSecret(name)}
+}
+
+// value hides only the strings and numbers of a secret, so that its keys still complete.
 func (b *builder) value(value any, pointer string) *types.Type {
+	result := b.typeOf(value, pointer)
+	if b.secret && (result.Kind() == types.String || result.Kind() == types.Number) {
+		return result.Mark(types.Private)
+	}
+	return result
+}
+
+func (b *builder) typeOf(value any, pointer string) *types.Type {
 	b.room--
 	if b.depth >= limit.TypeDepth {
 		b.room = -1
@@ -72,7 +90,10 @@ func (b *builder) ctyValue(value cty.Value, pointer string) *types.Type {
 func objectOf[Member any](b *builder, pointer string, members map[string]Member) *types.Type {
 	site := types.Site{Owner: &types.Owner{Path: b.path, Address: pointer}}
 	var fields []types.Field
+	outer := b.secret
+	defer func() { b.secret = outer }()
 	for name, member := range members {
+		b.secret = outer || namesSecret(name)
 		value := b.value(member, pointer+url.PathEscape(name)+"/")
 		fields = append(fields, types.Field{Name: cty.NormalizeString(name), Type: value, Site: site})
 	}

@@ -112,12 +112,12 @@ func (f *File) decodeCSV() Decoded {
 		return Decoded{Invalid: true, Line: 1}
 	}
 	// The header's names are those of every row, so they are kept even if the rows are too many.
-	b := builder{path: f.Path, room: limit.DataFileParts}
+	b := newBuilder(f.Path)
 	header := map[string]cty.Value{}
 	for name := range value.Type().ElementType().AttributeTypes() {
 		header[name] = cty.UnknownVal(cty.String)
 	}
-	table := types.ListOf(objectOf(&b, headerPointer, header)).NotNull()
+	table := types.ListOf(objectOf(b, headerPointer, header)).NotNull()
 	if value.LengthInt() > limit.ConstantMembers {
 		return Decoded{Value: table}
 	}
@@ -132,7 +132,7 @@ func (f *File) decodeCSV() Decoded {
 }
 
 func (f *File) build(value any) Decoded {
-	b := builder{path: f.Path, room: limit.DataFileParts}
+	b := newBuilder(f.Path)
 	result := b.value(value, "/")
 	if b.room < 0 || result.Kind() == types.Unknown {
 		return Decoded{}

@@ -25,6 +25,11 @@ func (p *probe) member(access *syntax.GetAttr) Cursor {
 			c.Offers = addNew(c.Offers, fieldsOf(elem.Mark(choice.Marks()), ElementAttribute))
 		}
 	}
+	if c.Source.Kind() == types.Unknown && c.Source.Reason() == types.Dynamic {
+		for _, value := range p.InEnvironments(access.Source) {
+			c.Offers = addNew(c.Offers, fieldsOf(value, Attribute))
+		}
+	}
 	if isOpen {
 		c.Offers = addNew(c.Offers, p.guesses(access, c.Source))
 	}

@@ -9,6 +9,7 @@ import (
 	"tfls/analysis/internal/files/data"
 	"tfls/analysis/internal/ide/xref"
 	"tfls/analysis/syntax"
+	"tfls/analysis/types"
 )
 
 // Definition is a place that a name leads to.
@@ -24,7 +25,11 @@ func Definitions(ctx context.Context, snapshot *engine.Snapshot, path string, of
 	file := p.Open(path)
 	var found []Definition
 	for _, m := range p.AllAt(file, offset) {
-		for _, definition := range definitionsOf(p, m) {
+		definitions := keysInEnvironments(p, file, m)
+		if len(definitions) == 0 {
+			definitions = definitionsOf(p, m)
+		}
+		for _, definition := range definitions {
 			definition.Origin = m.Reach
 			if !slices.Contains(found, definition) {
 				found = append(found, definition)
@@ -39,6 +44,21 @@ func Definitions(ctx context.Context, snapshot *engine.Snapshot, path string, of
 		}
 	}
 	return found, ctx.Err()
+}
+
+// keysInEnvironments finds a key in the data file that each environment reads, where the general check cannot tell which that is.
+func keysInEnvironments(p *xref.Project, file *engine.Inspection, m xref.Occurrence) (found []Definition) {
+	access, ok := m.Expr.(*syntax.GetAttr)
+	if !ok || m.Holder == nil || m.Holder.Kind() != types.Unknown {
+		return nil
+	}
+	for _, holder := range p.SiteAt(file, m.Span.Start).InEnvironments(access.Source) {
+		m.Holder = holder
+		if data.IsKey(m.Field()) {
+			found = append(found, definitionsOf(p, m)...)
+		}
+	}
+	return found
 }
 
 func definitionsOf(p *xref.Project, m xref.Occurrence) (found []Definition) {

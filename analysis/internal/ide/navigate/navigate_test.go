@@ -38,6 +38,8 @@ func TestDefinitions(t *testing.T) {
 		"-- main.tf --\nlocals { a = yamldecode(file(\"a.yaml\")).x[1].‸b }\n-- a.yaml --\nx:\n- b: 1\n- «b»: 2",
 		"-- main.tf --\nlocals { a = jsondecode(file(\"a.json\"))[\"x/y\"].‸b }\n-- a.json --\n{\r\n\t\"x/y\": {\r\n\t\t\"«b»\": 1}}",
 		"-- main.tf --\nlocals { a = csvdecode(file(\"a.csv\"))[0].‸b }\n-- a.csv --\nab,\"«b»\"\n1,2",
+		"-- main.tf --\nlocals { a = yamldecode(file(\"${terraform.workspace}.yaml\")).‸b }\n" +
+			"-- .tfls.hcl --\nworkspaces = [\"x\", \"y\"]\n-- x.yaml --\n«b»: 1\n-- y.yaml --\n«b»: 2",
 		callsA + "locals { b = module.a.out.‸field }\n-- a/main.tf --\noutput \"out\" { value = { «field» = 1 } }",
 		"-- main.tf --\nmodule \"a\" {\n source = \"./a\"\n ‸v = {}\n}\n-- a/main.tf --\nvariable \"«v»\" {}",
 		"-- main.tf --\nmodule \"a\" {\n source = \"./a\"\n v = [{ ‸b = 1 }]\n}\n-- a/main.tf --\nvariable \"v\" { type = list(object({ «b» = number })) }",
