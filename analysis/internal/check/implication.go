@@ -173,11 +173,25 @@ func (s *caseSearch) casesFor(reader *module.Decl, spans []syntax.Span, target, 
 		slices.ContainsFunc(own, func(t tested) bool { return !isIn(target, t) }) {
 		return nil
 	}
-	// A case in which the reader has no instance shows nothing.
-	return slices.DeleteFunc(slices.Clone(union(target, own)), func(t tested) bool {
+	all := union(target, own)
+	return slices.DeleteFunc(slices.Clone(all), func(t tested) bool {
+		// Conditions that name several strings may name all that are in use.
+		if text, _ := t.value.AsString(); text == anotherString {
+			return valuesTried(all, t.term) > 2
+		}
+		// A case in which the reader has no instance shows nothing.
 		holds, isBool := t.value.AsBool()
 		return isBool && !holds && slices.Contains(s.requirementsOf(reader), t.text)
 	})
+}
+
+func valuesTried(tests []tested, of *term) (count int) {
+	for _, t := range tests {
+		if t.term == of {
+			count++
+		}
+	}
+	return count
 }
 
 // combinations returns each way to give every term one of its values, or nil if they are too many or not independent.
