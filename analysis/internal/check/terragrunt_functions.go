@@ -116,19 +116,27 @@ func (c *evaluator) reportAbsent(code *diag.Code, span syntax.Span, noun, path s
 	return f
 }
 
-// weighAbsent takes the nearest place where the file was looked for, and any others.
-func (c *evaluator) weighAbsent(f *finding, path string, others ...string) {
-	switch t := c.Terragrunt; {
+// weighAbsent takes the places where the file or folder was looked for, the nearest first.
+func (c *evaluator) weighAbsent(f *finding, paths ...string) {
+	t, path := c.Terragrunt, paths[0]
+	top := t.host.Repository()
+	isUntracked := func(path string) bool {
+		// Some of git's patterns match only folders.
+		return !t.isOutsideRepository(filepath.Dir(path)) && (c.Host.IsUntracked(path) || c.Host.IsUntracked(filepath.Join(path, "any")))
+	}
+	switch {
 	case t.Template || c.level > 0 || strings.Contains(path, terragrunt.StackFolder):
 		f.withdraw()
 	case t.isOutsideRepository(path):
 		f.explain("It lies outside the repository, so another checkout may hold it.").demote()
-	case c.Host.IsUntracked(path):
+	case top != "" && strings.Count(path, top+string(filepath.Separator)) > 1:
+		f.explain("An absolute path is joined to another. This works only in early releases, where find_in_parent_folders is relative.").demote()
+	case slices.ContainsFunc(paths, isUntracked):
 		f.explain("Git does not hold it, so a checkout or build step may make it.").demote()
-	case terragrunt.NamesSecrets(filepath.Base(path)):
-		f.explain("Files of secrets are usually kept out of a repository.").demote()
+	case terragrunt.IsPrivate(filepath.Base(path)):
+		f.explain("Such files are often kept out of a repository.").demote()
 	default:
-		if pattern := t.patternFor(append([]string{path}, others...)); pattern != "" {
+		if pattern := t.patternFor(paths); pattern != "" {
 			f.explain("It may be made from " + pattern + ".").demote()
 		}
 	}
@@ -159,7 +167,8 @@ func (c *evaluator) findInParentFolders(expr *syntax.Call, args []*types.Type) *
 		return someString
 	}
 	wanted := cmp.Or(name, lang.TerragruntFile)
-	var tried []string
+	nearest := filepath.Join(filepath.Dir(t.Dir), wanted)
+	tried := []string{nearest}
 	for below, dir := t.Dir, filepath.Dir(t.Dir); dir != below; below, dir = dir, filepath.Dir(dir) {
 		path := filepath.Join(dir, wanted)
 		tried = append(tried, path)
@@ -171,9 +180,8 @@ func (c *evaluator) findInParentFolders(expr *syntax.Call, args []*types.Type) *
 			return pathValue(path)
 		}
 	}
-	nearest := filepath.Join(filepath.Dir(t.Dir), wanted)
 	if len(args) < 2 {
-		c.weighAbsent(c.reportIfReached(diag.MissingFile, expr.Span, "no folder above %q holds %q", filepath.Base(t.Dir), wanted), nearest, tried...)
+		c.weighAbsent(c.reportIfReached(diag.MissingFile, expr.Span, "no folder above %q holds %q", filepath.Base(t.Dir), wanted), tried...)
 	} else if !t.Template && !c.Host.IsUntracked(nearest) {
 		return args[1]
 	}

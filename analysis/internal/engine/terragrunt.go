@@ -125,8 +125,15 @@ func (s *Snapshot) siteOf(path string) terragrunt.Site {
 		top = filepath.Dir(filepath.Dir(dir))
 	}
 	relative := strings.TrimPrefix(dir, top)
-	mayBeIncluded := len(m.Names(lang.IncludeKind, "")) == 0 && terragrunt.IsSharedPath(relative)
+	mayBeIncluded := len(m.Names(lang.IncludeKind, "")) == 0 && (terragrunt.IsSharedPath(relative) || !s.View.HasModule(dir) && isRootFile(file.Body))
 	return terragrunt.Site{Path: path, Dir: dir, Original: dir, Template: terragrunt.IsTemplatePath(relative) || mayBeIncluded}
+}
+
+// isRootFile reports whether a file configures state or generates files, yet names no module and no other unit.
+func isRootFile(body *syntax.Body) bool {
+	has := func(name string) bool { return body.Block(name) != nil }
+	namesModule := has("terraform") && body.Block("terraform").Body.Attribute("source") != nil
+	return (has("remote_state") || has("generate")) && !namesModule && !has("dependency") && !has("dependencies")
 }
 
 func (s *Snapshot) repositoryOf(dir string) string {

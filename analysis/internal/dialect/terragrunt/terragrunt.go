@@ -110,10 +110,11 @@ func IsTemplatePath(relative string) bool {
 // IsSharedPath reports whether a path from the top of a repository leads through a folder such as _envcommon or _modules.
 func IsSharedPath(relative string) bool { return strings.Contains(filepath.ToSlash(relative), "/_") }
 
-// NamesSecrets reports whether a file's name says that it holds secrets.
-func NamesSecrets(name string) bool {
-	name = strings.ToLower(name)
-	return filepath.Ext(name) != "" && (strings.Contains(name, "secret") || strings.Contains(name, "credential"))
+var privateWords = []string{"secret", "credential", "service_account", "service-account", ".tfvars", ".pem"}
+
+// IsPrivate reports whether a file's name suggests that each user keeps their own.
+func IsPrivate(name string) bool {
+	return filepath.Ext(name) != "" && slices.ContainsFunc(privateWords, func(word string) bool { return strings.Contains(strings.ToLower(name), word) })
 }
 
 // IsPatternFor reports whether people or scripts are likely to make a file from another, as env.hcl from env.hcl.aws or env.example.hcl.
