@@ -19,7 +19,11 @@ func (v *Value) FailedInPart(pieces []string) []Test {
 	known := strings.Join(pieces, "")
 	for _, test := range v.Tests {
 		if test.Kind == Pattern {
-			test = Test{Kind: Without, Values: strangers(test.Text, known)}
+			lacked := strangers(test.Text, known)
+			if lacked == nil && !mayStart(test.Text, pieces[0]) {
+				return []Test{test}
+			}
+			test = Test{Kind: Without, Values: lacked}
 		} else if test.Kind == Without && pieces[0] == "" && strings.ContainsAny(known, ":/") {
 			continue // the unknown start may be a full id, which the rest extends
 		}
@@ -33,6 +37,46 @@ func (v *Value) FailedInPart(pieces []string) []Test {
 		}
 	}
 	return nil
+}
+
+// mayStart reports whether some value that starts with a text matches a pattern. It errs towards yes.
+func mayStart(pattern, start string) bool {
+	tree, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil {
+		return true
+	}
+	program, err := syntax.Compile(tree.Simplify())
+	if err != nil || program.StartCond()&syntax.EmptyBeginText == 0 {
+		return true
+	}
+	states := []uint32{uint32(program.Start)}
+	for _, character := range start {
+		var next []uint32
+		for i := 0; i < len(states); i++ {
+			var reached []uint32
+			switch step := program.Inst[states[i]]; step.Op {
+			case syntax.InstMatch:
+				return true
+			case syntax.InstFail:
+			case syntax.InstAlt, syntax.InstAltMatch:
+				reached = []uint32{step.Out, step.Arg}
+			case syntax.InstCapture, syntax.InstNop, syntax.InstEmptyWidth:
+				if step.Op != syntax.InstEmptyWidth || syntax.EmptyOp(step.Arg) != syntax.EmptyEndText {
+					reached = []uint32{step.Out}
+				}
+			default:
+				if step.MatchRune(character) {
+					next = append(next, step.Out)
+				}
+			}
+			states = append(states, slices.DeleteFunc(reached, func(state uint32) bool { return slices.Contains(states, state) })...)
+		}
+		if len(next) == 0 {
+			return false
+		}
+		states = next
+	}
+	return true
 }
 
 // strangers lists the characters of a text that no match of a pattern holds. It is nil unless the pattern covers a whole value.

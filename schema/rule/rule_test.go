@@ -53,6 +53,7 @@ func TestFailedInPart(t *testing.T) {
 		{Kind: Without, Values: []string{".", ":", "--"}}, {Kind: NotStart, Values: []string{"-"}}, {Kind: Length, Min: new(5.0), Max: new(8.0)},
 	}}
 	anchored, loose := only(Test{Kind: Pattern, Text: `^[a-z][-a-z]*$`}), only(Test{Kind: Pattern, Text: `[a-z]+$`})
+	prefixed, short := only(Test{Kind: Pattern, Text: `(?i)^alias/`}), only(Test{Kind: Pattern, Text: `^([a-z]{1,2}|\d+)$`})
 	for _, c := range []struct {
 		rule  *Value
 		text  string // with ? for unknown text
@@ -61,6 +62,8 @@ func TestFailedInPart(t *testing.T) {
 		{name, "?.a", true}, {name, "-?", true}, {name, "abcde?fghi", true}, {name, "a?:b", true},
 		{name, "?-a", false}, {name, "a-?-b", false}, {name, "a?", false}, {name, "?:1", false}, {name, "arn:?.a", false},
 		{anchored, "?_a", true}, {anchored, "?-a", false}, {loose, "_?", false},
+		{anchored, "-?", true}, {anchored, "a-?", false}, {prefixed, "key-?", true}, {prefixed, "ali?", false}, {prefixed, "Alias/a?", false},
+		{prefixed, "?key", false}, {short, "abc?", true}, {short, "ab?", false}, {only(Test{Kind: Pattern, Text: `^a.(?s:.)`}), "abc?", false},
 	} {
 		if failed := c.rule.FailedInPart(strings.Split(c.text, "?")); (failed != nil) != c.fails {
 			t.Errorf("%s fails %v", c.text, failed)

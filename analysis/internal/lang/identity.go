@@ -64,6 +64,8 @@ func (s *Source) Takes(name string, valueRule ValueRule) identity.Wanted {
 		return identity.AnyARN
 	case valueRule.needs(isAzureID):
 		return identity.AnyID
+	case valueRule.needs(isAddress):
+		return identity.AnyAddress
 	}
 	return nil
 }
@@ -86,6 +88,10 @@ func (v ValueRule) needs(isOfSort func(rule.Test) bool) bool {
 
 func isARN(test rule.Test) bool {
 	return test.Kind == rule.Format && strings.HasSuffix(test.Name, "arn")
+}
+
+func isAddress(test rule.Test) bool {
+	return test.Kind == rule.Format && slices.Contains([]string{"ip", "ipv4", "cidr", "network", "ipv4-network", "ip-or-cidr"}, test.Name)
 }
 
 func isUUID(test rule.Test) bool { return test.Kind == rule.Format && test.Name == "uuid" }

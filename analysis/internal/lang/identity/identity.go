@@ -29,7 +29,9 @@ func (k Kind) Form() string {
 	return form
 }
 
-var formWords = map[string]string{"arn": "ARN", "url": "URL", "guid": "GUID", "invoke_arn": "invoke ARN", anyPart: "id or name"}
+var formWords = map[string]string{
+	"arn": "ARN", "url": "URL", "guid": "GUID", "invoke_arn": "invoke ARN", "address": "IP address or range", anyPart: "id or name",
+}
 
 // String describes the kind for a message, as in "the id of an aws_subnet".
 func (k Kind) String() string {
@@ -120,6 +122,7 @@ func (w Wanted) String() string {
 
 // The kinds that a provider's rule can ask for without saying of what.
 var (
-	AnyARN = Wanted{kindOf(anyPart, "arn")}
-	AnyID  = Wanted{kindOf(anyPart, "id")}
+	AnyARN     = Wanted{kindOf(anyPart, "arn")}
+	AnyID      = Wanted{kindOf(anyPart, "id")}
+	AnyAddress = Wanted{kindOf(anyPart, "address")}
 )
