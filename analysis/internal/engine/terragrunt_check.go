@@ -28,7 +28,6 @@ func (s *Snapshot) checkTerragrunt(ctx context.Context, dir string, names []stri
 		case reader != "":
 			theirs := &Report{}
 			s.checkUnitOrStack(ctx, reader, theirs)
-			s.checkSharedInputs(ctx, path, reader, theirs)
 			found := slices.DeleteFunc(theirs.Diagnostics, func(d diag.Diagnostic) bool { return d.Path != path })
 			report.Diagnostics, report.Reads = append(report.Diagnostics, found...), append(report.Reads, theirs.Reads...)
 			if language == nil {
@@ -40,23 +39,6 @@ func (s *Snapshot) checkTerragrunt(ctx context.Context, dir string, names []stri
 	}
 }
 
-// checkSharedInputs compares the inputs of an included file with the modules of all the units that include it.
-func (s *Snapshot) checkSharedInputs(ctx context.Context, path, reader string, report *Report) {
-	modules := func(yield func(*check.Result) bool) {
-		for unit := range s.unitsGivenInputs(path) {
-			h := s.hostOfUnit(ctx, unit)
-			general := h.Module()
-			report.Reads = append(report.Reads, h.reads...)
-			if !yield(general) {
-				return
-			}
-		}
-	}
-	if s.Index != nil {
-		report.Diagnostics = append(report.Diagnostics, s.hostOfUnit(ctx, reader).evaluate().MisspeltSharedInputs(path, modules)...)
-	}
-}
-
 // checkInto adds the diagnostics of the host's file. Budget is how many more templates a stack may check.
 func (h *terragruntHost) checkInto(report *Report, budget *int) {
 	t := h.evaluate()
@@ -65,6 +47,9 @@ func (h *terragruntHost) checkInto(report *Report, budget *int) {
 	case lang.Terragrunt:
 		found = append(found, h.checkAgainstModule(t)...)
 		found = append(found, h.dependencyCycle()...)
+		for _, included := range t.Checkers()[1:] {
+			found = append(found, h.checkSharedInputs(t, included.Module.ID)...)
+		}
 	case lang.TerragruntStack:
 		members := t.Members()
 		for _, member := range members {
@@ -123,6 +108,26 @@ func (h *terragruntHost) checkAgainstModule(t *check.Terragrunt) []diag.Diagnost
 	h.reads = append(h.reads, outcome.Reads...)
 	outcome.Failures = slices.DeleteFunc(slices.Clone(outcome.Failures), func(f check.Failure) bool { return isGenerated(f.Path) })
 	return withoutGenerated(append(found, outcome.AtValues()...))
+}
+
+// checkSharedInputs compares the inputs of an included file with the modules of all the units that include it.
+// The first of them does that for all, unless the search has left out some units near the file.
+func (h *terragruntHost) checkSharedInputs(t *check.Terragrunt, path string) []diag.Diagnostic {
+	s := h.snapshot
+	isLeftOut := func(dir string) bool { return !slices.Contains(s.Index.Dirs, dir) }
+	if s.Index == nil || s.readerOf(path) != h.site.Path || slices.ContainsFunc(s.unitsNear(filepath.Dir(path)), isLeftOut) {
+		return nil
+	}
+	return t.MisspeltSharedInputs(path, func(yield func(*check.Result) bool) {
+		for unit := range s.unitsGivenInputs(path) {
+			other := s.hostOfUnit(h.ctx, unit)
+			general := other.Module()
+			h.reads = append(h.reads, other.reads...)
+			if !yield(general) {
+				return
+			}
+		}
+	})
 }
 
 func (h *terragruntHost) notInstalled(from terragrunt.Source) []diag.Diagnostic {
