@@ -79,7 +79,13 @@ func (p *Provider) Rules(kind Kind, name string) *rule.Block {
 	if p.merged != nil {
 		return nil
 	}
-	return load(p, recordKey{record.Rules + byte(kind), name}, rule.Decode)
+	key := recordKey{record.Rules + byte(kind), name}
+	rules := load(p, key, rule.Decode)
+	// To find that a type has none takes inflating those that it has in other releases.
+	if rules == nil && p.Block(kind, name) != nil {
+		p.decoded.LoadOrStore(key, rules)
+	}
+	return rules
 }
 
 func load[T any](p *Provider, key recordKey, decode func([]byte) (*T, error)) *T {

@@ -298,13 +298,14 @@ func (t *Type) stateHash() uint64 {
 
 // seal works out a type's hashes and size. A type that has grown past the limits becomes unknown.
 func seal(t Type) *Type {
-	t.joined = nil
+	t.joined, t.optional = nil, false
 	t.shape = uint64(t.kind) + 1
 	t.hash = mix(t.shape, uint64(t.reason))
 	size, depth, deep := 1, 0, Marks(0)
 	t.vague, t.held = t.kind == Unknown || t.kind == Null || t.kind == Seq || t.kind == Dict || t.kind == Union, t.marks
 	add := func(part *Type, inShape bool) {
 		t.vague, t.held = t.vague || inShape && part.vague, t.held|part.held
+		t.optional = t.optional || part.optional
 		t.hash = mix(t.hash, part.hash)
 		if inShape {
 			t.shape = mix(t.shape, part.shape)
@@ -320,14 +321,20 @@ func seal(t Type) *Type {
 	for _, item := range t.items {
 		add(item, t.elem == nil)
 	}
+	var owner *Owner // most fields have that of the one before
+	var ownerHash uint64
 	for i := range t.fields {
 		field := &t.fields[i]
+		if field.Site.Owner != nil && field.Site.Owner != owner {
+			owner, ownerHash = field.Site.Owner, maphash.Comparable(seed, *field.Site.Owner)
+		}
+		t.optional = t.optional || field.Optional || field.Default != nil
 		name := maphash.String(seed, field.Name)
 		if field.Optional {
 			name++
 			t.vague = t.vague || t.kind != Map
 		}
-		t.hash = mix(mix(t.hash, name), field.originHash())
+		t.hash = mix(mix(t.hash, name), field.originHash(ownerHash))
 		if t.kind != Map {
 			t.shape = mix(t.shape, name)
 		}
@@ -359,9 +366,9 @@ func seal(t Type) *Type {
 	return &t
 }
 
-func (f *Field) originHash() (hash uint64) {
+func (f *Field) originHash(owner uint64) (hash uint64) {
 	if f.Site.Owner != nil {
-		hash = mix(maphash.Comparable(seed, *f.Site.Owner), uint64(f.Site.Span.Start))
+		hash = mix(owner, uint64(f.Site.Span.Start))
 	}
 	if f.About != nil {
 		hash = mix(hash, maphash.Comparable(seed, *f.About))

@@ -30,7 +30,7 @@ func Doubt(value, want *Type) *Fault {
 
 // Instance describes any value that has been converted to a constraint.
 func Instance(constraint *Type) *Type {
-	if constraint.kind == Unknown || constraint.kind.IsPrimitive() || constraint.label != nil {
+	if !constraint.optional || constraint.label != nil {
 		return constraint
 	}
 	next := constraint.mapParts(Instance)

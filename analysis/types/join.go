@@ -110,6 +110,10 @@ func joinAlike(a, b *Type, steps *budget) *Type {
 	if a.label != nil && b.label != nil && *a.label == *b.label && a.shape == b.shape {
 		next.label = a.label
 	}
+	// Joining the members of a collection seldom changes the result after the first two.
+	if a.kind.IsPrimitive() && next.flags == a.flags && next.identity == a.identity && next.label == a.label {
+		return a
+	}
 	return seal(next)
 }
 

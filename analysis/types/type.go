@@ -93,14 +93,16 @@ type Type struct {
 	reason Reason
 	depth  uint8
 	vague  bool // some part does not name one Terraform type
-	size   int32
-	hash   uint64 // of everything
-	shape  uint64 // of the type alone, without constants, marks and origins
-	elem   *Type
-	items  []*Type // a tuple's or listed sequence's elements, or a union's choices
-	fields []Field // sorted by name
-	value  cty.Value
-	label  *Label
+	// optional means that some field, at any depth, is optional or has a default.
+	optional bool
+	size     int32
+	hash     uint64 // of everything
+	shape    uint64 // of the type alone, without constants, marks and origins
+	elem     *Type
+	items    []*Type // a tuple's or listed sequence's elements, or a union's choices
+	fields   []Field // sorted by name
+	value    cty.Value
+	label    *Label
 
 	identity identity // of a string
 	// joined remembers Elem for a type with many parts, each read of which would otherwise join them all.

@@ -62,7 +62,9 @@ func (c *evaluator) infer(expr syntax.Expr) *types.Type {
 		if len(expr.Elements) > limit.TypeParts {
 			// No type can hold them, so each is only checked.
 			for _, element := range expr.Elements {
-				c.eval(element)
+				if _, isLiteral := element.(*syntax.Literal); !isLiteral {
+					c.eval(element)
+				}
 			}
 			return types.UnknownBecause(types.TooLarge)
 		}

@@ -131,7 +131,7 @@ func nodeOf(decl *module.Decl) syntax.Node {
 	return decl.Block
 }
 
-// referencesTo returns where a reader names a block, outside try and can.
+// referencesTo returns where a reader names a block in a way that may fail, outside try and can.
 func (s *caseSearch) referencesTo(target, reader *module.Decl) (spans []syntax.Span) {
 	node := nodeOf(reader)
 	resolve.InDecl(s.Module, reader).EachReference(reader.File.Path, node, func(r resolve.Reference, rest []syntax.Expr) {
@@ -142,11 +142,12 @@ func (s *caseSearch) referencesTo(target, reader *module.Decl) (spans []syntax.S
 		if len(rest) > 0 {
 			span.End = rest[0].Range().End
 		}
-		isCaught := slices.ContainsFunc(syntax.PathTo(node, span.Start), func(node syntax.Node) bool {
+		path := syntax.PathTo(node, span.Start)
+		isCaught := slices.ContainsFunc(path, func(node syntax.Node) bool {
 			call, ok := node.(*syntax.Call)
 			return ok && (call.Name.Name == "try" || call.Name.Name == "can")
 		})
-		if !isCaught {
+		if !isCaught && mayNeedInstance(path, r.Span()) {
 			spans = append(spans, span)
 		}
 	})

@@ -10,6 +10,23 @@ import (
 
 // This file holds the quick tests that spare most reads the search for a failing case.
 
+// takeEmptyLists are common functions that work on a list of any length.
+var takeEmptyLists = []string{"compact", "concat", "distinct", "flatten", "join", "length", "sort", "tolist", "toset"}
+
+// mayNeedInstance reports whether one of the nodes on the way to a block's name may fail for lack of an instance.
+// A splat or a loop over the instances does not.
+func mayNeedInstance(path []syntax.Node, name syntax.Span) bool {
+	return slices.ContainsFunc(path, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Index, *syntax.GetAttr:
+			return !name.Covers(node.Range())
+		case *syntax.Call:
+			return node.Expand || !slices.Contains(takeEmptyLists, node.Name.Name)
+		}
+		return false
+	})
+}
+
 // neverSettles reports whether no case can make a declaration certain to have an instance, as with `count = a ? var.n : 0`.
 func (s *caseSearch) neverSettles(decl *module.Decl) bool {
 	if !s.isConditional(decl) {

@@ -8,6 +8,7 @@ import (
 
 func merge(c call) (*types.Type, *Fault) {
 	args := c.all()
+	var whole []types.Field // of the latest run of arguments that simply replace what came before
 	merged := types.ObjectOf()
 	var marks types.Marks
 	afterNull := false
@@ -23,16 +24,35 @@ func merge(c call) (*types.Type, *Fault) {
 			return types.UnknownBecause(types.Dynamic), nil
 		}
 		afterNull = afterNull || !arg.IsNotNull()
-		next := overlayChoices(merged, arg, arg.IsNotNull() && i < len(c.args))
-		if next == nil {
+		certain := arg.IsNotNull() && i < len(c.args)
+		if certain && known && arg.Kind().IsMapping() && arg.Marks()&types.Loose == 0 {
+			fields, _ := arg.Fields()
+			whole = append(whole, fields...)
+		} else {
+			merged, whole = overlayChoices(overlayWhole(merged, whole), arg, certain), nil
+		}
+		if merged == nil {
 			return nil, wrongKind(i, arg, "a map or object")
 		}
-		merged, marks = next, marks|arg.Marks()&schemaDoubts
+		marks |= arg.Marks() & schemaDoubts
 		if i < len(c.args) {
 			marks |= arg.Marks() & travelling
 		}
 	}
-	return mergedKind(merged, c).Mark(marks), nil
+	return mergedKind(overlayWhole(merged, whole), c).Mark(marks), nil
+}
+
+// overlayWhole lays the fields of several arguments over a base at once. One at a time would take quadratic time.
+func overlayWhole(base *types.Type, fields []types.Field) *types.Type {
+	if len(fields) == 0 || base.Kind() == types.Unknown {
+		return base
+	}
+	under, _ := base.Fields()
+	fields = slices.Concat(under, fields)
+	if base.Rest() == nil {
+		return types.ObjectOf(fields...)
+	}
+	return types.CollectionOf(types.Dict, base.Rest()).WithFields(fields, false)
 }
 
 // overlayChoices lays one argument over an object. It is nil if the argument cannot be a mapping.
