@@ -61,11 +61,7 @@ func (s *Snapshot) Tokens(ctx context.Context, path string, span syntax.Span) ([
 	if !s.hasTree(path) {
 		return nil, nil
 	}
-	inspection, err := s.engine.Inspect(ctx, path, span)
-	if err != nil {
-		return nil, err
-	}
-	return token.Classify(inspection.File, inspection.Module, inspection.Facts, span), nil
+	return token.List(ctx, s.engine, path, span)
 }
 
 // Hint is an inferred type to show inside the text.

@@ -105,6 +105,7 @@ func codeLenses(ctx context.Context, r *request, params *protocol.CodeLensParams
 	}
 	// The protocol has no command that shows references, so a lens is only a label unless the client names one.
 	command, _ := r.client.value("experimental.showReferencesCommandId").(string)
+	document, _ := json.Marshal(string(params.TextDocument.URI)) // a string always encodes
 	lenses := make([]protocol.CodeLens, len(found))
 	for i, lens := range found {
 		at, title := r.rangeOf(path, lens.Span), fmt.Sprintf("%d references", lens.References)
@@ -112,15 +113,9 @@ func codeLenses(ctx context.Context, r *request, params *protocol.CodeLensParams
 			title = "1 reference"
 		}
 		lenses[i] = protocol.CodeLens{Range: at, Command: protocol.Command{Title: title, Command: command}}
-		if command == "" {
-			continue
-		}
-		for _, argument := range []any{params.TextDocument.URI, at.Start} {
-			encoded, err := json.Marshal(argument)
-			if err != nil {
-				return nil, err
-			}
-			lenses[i].Command.Arguments = append(lenses[i].Command.Arguments, encoded)
+		if command != "" {
+			position := fmt.Appendf(nil, `{"line":%d,"character":%d}`, at.Start.Line, at.Start.Character)
+			lenses[i].Command.Arguments = []protocol.LSPAny{document, position}
 		}
 	}
 	return lenses, nil

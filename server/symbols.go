@@ -37,22 +37,12 @@ var symbolKinds = map[analysis.SymbolKind]protocol.SymbolKind{
 }
 
 func documentSymbols(ctx context.Context, r *request, params *protocol.DocumentSymbolParams) (any, error) {
-	symbols, err := r.snapshot.Outline(ctx, r.path(params.TextDocument.URI))
+	path := r.path(params.TextDocument.URI)
+	symbols, err := r.snapshot.Outline(ctx, path)
 	if r.client.has("textDocument.documentSymbol.hierarchicalDocumentSymbolSupport") {
-		return r.nestedSymbols(symbols), err
+		return nestedSymbols(symbols, r.mapper(path)), err
 	}
 	return r.flatSymbols([]protocol.SymbolInformation{}, symbols, ""), err
-}
-
-func (r *request) nestedSymbols(symbols []analysis.Symbol) []protocol.DocumentSymbol {
-	converted := make([]protocol.DocumentSymbol, len(symbols))
-	for i, s := range symbols {
-		converted[i] = protocol.DocumentSymbol{
-			Name: s.Name, Kind: symbolKinds[s.Kind], Range: r.rangeOf(s.Path, s.Span), SelectionRange: r.rangeOf(s.Path, s.Head),
-			Children: r.nestedSymbols(s.Children),
-		}
-	}
-	return converted
 }
 
 func (r *request) flatSymbols(flat []protocol.SymbolInformation, symbols []analysis.Symbol, container string) []protocol.SymbolInformation {

@@ -45,8 +45,9 @@ func (r *request) tokens(ctx context.Context, path string, span syntax.Span) (*p
 	}
 	data := make([]uint32, 0, 5*len(tokens))
 	var previous protocol.Position
+	mapper := r.mapper(path)
 	for _, token := range tokens {
-		at := r.rangeOf(path, token.Span)
+		at := mapper.Range(token.Span)
 		if at.Start.Line != previous.Line {
 			previous.Character = 0
 		}

@@ -48,11 +48,16 @@ func (in *Inspection) FactsAt(offset int) *check.Facts {
 }
 
 func (in *Inspection) record(span syntax.Span) {
+	in.RecordExcept(span, func(*syntax.Block) bool { return false })
+}
+
+// RecordExcept adds the facts of the declarations that touch a span, but for those of some blocks.
+func (in *Inspection) RecordExcept(span syntax.Span, skips func(*syntax.Block) bool) {
 	if in.recorded == nil {
 		return
 	}
 	for _, decl := range in.Module.DeclsAt(in.File, span) {
-		if !in.recorded[decl] {
+		if !in.recorded[decl] && !skips(decl.Block) {
 			in.recorded[decl] = true
 			in.Checker.Record(decl, in.Facts)
 		}

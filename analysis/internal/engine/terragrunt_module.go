@@ -173,6 +173,10 @@ func (s *Snapshot) UnitsOf(dir string, most int) (paths []string) {
 		if len(paths) == most {
 			break
 		}
+		// This spares listing each of hundreds of plain callers after a keystroke.
+		if !s.Index.ComputesSources(caller) {
+			continue
+		}
 		if path := s.unitFileIn(caller); path != "" && caller != dir && s.outlineOf(path).Source.Dir == dir && s.readerOf(path) == "" {
 			paths = append(paths, path)
 		}

@@ -35,6 +35,7 @@ type Workspace struct {
 	libraries sync.Map // schema paths → *library
 	baselines sync.Map // path → parsedBaseline
 	lockFiles sync.Map // root → *lockFile
+	memos     sync.Map // a nil *Item → *Memo[Item]
 	serial    atomic.Uint64
 
 	folderCache

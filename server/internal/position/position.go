@@ -54,6 +54,10 @@ func (m *Mapper) placeMarks() (marks []mark) {
 // advance moves along a line to an offset, or to the start of the character that holds it.
 func (m *Mapper) advance(at mark, offset int) mark {
 	for at.offset < offset {
+		if m.text[at.offset] < utf8.RuneSelf {
+			at = mark{at.offset + 1, at.column + 1}
+			continue
+		}
 		size, units := m.measure(at.offset)
 		if at.offset+size > offset {
 			break
@@ -110,7 +114,11 @@ func (m *Mapper) Line(line uint32) syntax.Span {
 	if int(line) == len(starts)-1 {
 		return syntax.Span{Start: start, End: len(m.text)}
 	}
-	return syntax.Span{Start: start, End: start + len(strings.TrimRight(m.text[start:starts[line+1]], "\r\n"))}
+	end := starts[line+1] - 1
+	if end > start && m.text[end-1] == '\r' {
+		end--
+	}
+	return syntax.Span{Start: start, End: end}
 }
 
 // Offset converts a position. One inside a character moves to its start.
@@ -157,7 +165,24 @@ func (m *Mapper) measure(at int) (size, units int) {
 
 // Range converts a span.
 func (m *Mapper) Range(span syntax.Span) protocol.Range {
-	return protocol.Range{Start: m.Position(span.Start), End: m.Position(max(span.Start, span.End))}
+	start := m.Position(span.Start)
+	if m.isShortPlain(span) {
+		return protocol.Range{Start: start, End: protocol.Position{Line: start.Line, Character: start.Character + uint32(span.End-span.Start)}}
+	}
+	return protocol.Range{Start: start, End: m.Position(max(span.Start, span.End))}
+}
+
+// isShortPlain reports whether a span is a little printable ASCII, as most are. Its length is then the same in any unit.
+func (m *Mapper) isShortPlain(span syntax.Span) bool {
+	if span.Start < 0 || span.End < span.Start || span.End > min(len(m.text), span.Start+markSpacing) {
+		return false
+	}
+	for i := span.Start; i < span.End; i++ {
+		if m.text[i] < ' ' || m.text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
 }
 
 // Span converts a range, whichever end comes first.

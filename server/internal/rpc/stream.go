@@ -129,22 +129,29 @@ func (s *stream) readLine() ([]byte, error) {
 	}
 }
 
+// buffers holds idle buffers for outgoing messages, some of which are megabytes long.
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
 // Write sends one message.
 func (s *stream) Write(_ context.Context, message jsonrpc2.Message) (int64, error) {
-	body := jsonrpc2.AppendMessage(nil, message)
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	body := jsonrpc2.AppendMessage((*buffer)[:0], message)
+	*buffer = body
 	// The library's outgoing messages have unexported types, so only the bytes tell an answer.
-	if view, err := jsonrpc2.ScanMessageView(body); err == nil &&
-		(view.Kind == jsonrpc2.MessageViewResponseResult || view.Kind == jsonrpc2.MessageViewResponseError) {
+	if bytes.HasPrefix(body, []byte(`{"jsonrpc":"2.0","id":`)) {
 		defer s.unanswered.Add(-1)
 	}
 	return s.send(body)
 }
 
 func (s *stream) send(body []byte) (int64, error) {
-	frame := append(fmt.Appendf(make([]byte, 0, len(body)+32), "Content-Length: %d\r\n\r\n", len(body)), body...)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	n, err := s.out.Write(frame)
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	*buffer = append(fmt.Appendf((*buffer)[:0], "Content-Length: %d\r\n\r\n", len(body)), body...)
+	n, err := s.out.Write(*buffer)
 	if err != nil {
 		s.end(err)
 	}

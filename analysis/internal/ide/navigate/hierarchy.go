@@ -93,7 +93,7 @@ func Dependencies(ctx context.Context, snapshot *engine.Snapshot, path string, o
 		if part.File != file.File {
 			continue
 		}
-		for _, m := range p.Scan(file, func(_ string, reach syntax.Span) bool { return part.Span().Covers(reach) }) {
+		for _, m := range p.Within(file, part.Span()) {
 			if other := p.Lookup(m.Target); other != nil && other != decl && m.Role == xref.Reads {
 				found = depend(found, symbolOfDecl(other), m.Reach)
 			}

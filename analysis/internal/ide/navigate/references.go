@@ -42,8 +42,7 @@ func (s subject) in(p *xref.Project, file *engine.Inspection) []xref.Occurrence 
 	if len(s.steps) > 0 {
 		name = s.steps[len(s.steps)-1]
 	}
-	found := p.Scan(file, func(written string, _ syntax.Span) bool { return written == name })
-	return slices.DeleteFunc(found, func(m xref.Occurrence) bool {
+	return slices.DeleteFunc(p.Named(file, name), func(m xref.Occurrence) bool {
 		if len(s.steps) > 0 {
 			return m.Base != s.target || !slices.Equal(m.Steps, s.steps)
 		}
@@ -118,14 +117,8 @@ func Lenses(ctx context.Context, snapshot *engine.Snapshot, path string) ([]Lens
 			lenses = append(lenses, Lens{Span: decl.NameAt().Span})
 		}
 	}
-	counts := map[xref.Target]int{}
-	for _, m := range p.Find(file, targets...).Occurrences {
-		if m.Role != xref.Declares {
-			counts[m.Target]++
-		}
-	}
-	for i, target := range targets {
-		lenses[i].References = counts[target]
+	for i, count := range p.Count(file, targets) {
+		lenses[i].References = count
 	}
 	return lenses, ctx.Err()
 }

@@ -80,7 +80,8 @@ func topLevel(body *syntax.Body) *syntax.Body {
 	return top
 }
 
-func outline(path string, body *syntax.Body, arguments SymbolKind, top bool) (symbols []Symbol) {
+func outline(path string, body *syntax.Body, arguments SymbolKind, top bool) []Symbol {
+	symbols := slices.Grow([]Symbol(nil), len(body.Attributes)+len(body.Blocks))
 	for _, attribute := range body.Attributes {
 		symbols = append(symbols, entry(path, attribute.Name, arguments, attribute.Value))
 	}
@@ -102,6 +103,7 @@ func entry(path string, name syntax.Ident, kind SymbolKind, value syntax.Expr) S
 	symbol := Symbol{Name: name.Name, Kind: kind, Path: path, Head: name.Span}
 	symbol.Span = syntax.Span{Start: name.Start, End: max(name.End, value.Range().End)}
 	if object, ok := value.(*syntax.Object); ok {
+		symbol.Children = slices.Grow(symbol.Children, len(object.Items))
 		for _, item := range object.Items {
 			key, _ := syntax.StringOf(item.Key)
 			symbol.Children = append(symbol.Children, entry(path, syntax.Ident{Span: item.Key.Range(), Name: key}, ArgumentSymbol, item.Value))
@@ -113,6 +115,9 @@ func entry(path string, name syntax.Ident, kind SymbolKind, value syntax.Expr) S
 
 // tidy orders symbols, and drops those that editors refuse: one without a name, or a repeat from a template's loop.
 func tidy(symbols []Symbol) []Symbol {
+	if len(symbols) == 0 {
+		return nil
+	}
 	symbols = slices.DeleteFunc(symbols, func(s Symbol) bool { return strings.TrimSpace(s.Name) == "" || !s.Span.Covers(s.Head) })
 	slices.SortStableFunc(symbols, func(a, b Symbol) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	return slices.CompactFunc(symbols, func(a, b Symbol) bool { return a.Span == b.Span && a.Name == b.Name })

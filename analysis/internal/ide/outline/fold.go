@@ -30,18 +30,28 @@ type Fold struct {
 
 // Folds returns a file's folds in order. They nest, and no two start on one line. Closing brackets stay visible.
 func Folds(file *syntax.File) []Fold {
-	f := folder{text: file.Text, starts: []int{0}}
-	for i := range len(file.Text) {
-		if file.Text[i] == '\n' {
-			f.starts = append(f.starts, i+1)
+	f := folder{text: file.Text, starts: make([]int, 1, strings.Count(file.Text, "\n")+1)}
+	for line := range strings.Lines(file.Text) {
+		if strings.HasSuffix(line, "\n") {
+			f.starts = append(f.starts, f.starts[len(f.starts)-1]+len(line))
 		}
 	}
 	if file.Dialect == syntax.JSON {
 		root := parseJSON(file)
 		f.json(&root)
 	} else {
-		syntax.Walk(file.Root(), func(node syntax.Node) bool { f.node(node); return true })
-		comments, _ := Unparsed(file)
+		syntax.Walk(file.Root(), func(node syntax.Node) bool {
+			// In other dialects a node may lie outside its parent.
+			if file.Dialect == syntax.Native && !strings.Contains(f.textOf(node), "\n") {
+				return false
+			}
+			f.node(node)
+			return true
+		})
+		comments, _ := UnparsedExcept(file, func(block *syntax.Block) bool {
+			text := f.textOf(block)
+			return !strings.Contains(text, "#") && !strings.Contains(text, "//") && !strings.Contains(text, "/*")
+		})
 		f.comments(comments)
 	}
 	return f.nested()
@@ -61,6 +71,11 @@ type folder struct {
 	text   string
 	starts []int // of lines
 	runs   []lineRun
+}
+
+func (f *folder) textOf(node syntax.Node) string {
+	span := node.Range()
+	return f.text[span.Start:span.End]
 }
 
 func (f *folder) line(offset int) int { return sort.SearchInts(f.starts, offset+1) - 1 }

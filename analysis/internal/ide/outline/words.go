@@ -17,11 +17,16 @@ var keywords = []string{"for", "in", "if", "else", "endif", "endfor"}
 // Unparsed returns the comments and keywords of a native file, in order. The tree does not hold them, so
 // they are read from between its leaves. Unlike a lexer's, that reading is not upset by an unclosed string.
 func Unparsed(file *syntax.File) (comments, words []syntax.Span) {
+	return UnparsedExcept(file, func(*syntax.Block) bool { return false })
+}
+
+// UnparsedExcept is Unparsed without what stands in some top-level blocks.
+func UnparsedExcept(file *syntax.File, skips func(*syntax.Block) bool) (comments, words []syntax.Span) {
 	if file.Dialect != syntax.Native {
 		return nil, nil
 	}
 	at := 0
-	for _, leaf := range append(leaves(file), syntax.Span{Start: len(file.Text), End: len(file.Text)}) {
+	for _, leaf := range append(leaves(file, skips), syntax.Span{Start: len(file.Text), End: len(file.Text)}) {
 		for text := file.Text[:leaf.Start]; at < len(text); {
 			if end := commentEnd(text, at); end > at {
 				comments, at = append(comments, syntax.Span{Start: at, End: end}), end
@@ -54,9 +59,18 @@ func commentEnd(text string, at int) int {
 }
 
 // leaves returns the text that could be mistaken for a comment or keyword, ordered by start.
-func leaves(file *syntax.File) (spans []syntax.Span) {
+func leaves(file *syntax.File, skips func(*syntax.Block) bool) (spans []syntax.Span) {
+	var top syntax.Span // of the last top-level block
 	syntax.Walk(file.Root(), func(node syntax.Node) bool {
 		switch node := node.(type) {
+		case *syntax.Block:
+			if !top.Covers(node.Span) {
+				top = node.Span
+				if skips(node) {
+					spans = append(spans, node.Span)
+					return false
+				}
+			}
 		case *syntax.Literal:
 			if node.Value.Type() == cty.String {
 				spans = append(spans, node.Span)

@@ -7,7 +7,6 @@ import (
 
 	"tfls/analysis/internal/ide/outline"
 	"tfls/analysis/internal/lang"
-	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 )
@@ -20,6 +19,9 @@ func (c *classifier) body(body *syntax.Body, owner *syntax.Block) {
 		}
 	}
 	for _, block := range body.Blocks {
+		if owner == nil && c.skips(block) {
+			continue
+		}
 		c.header(block, body, owner == nil)
 		if c.isWanted(block.Span) {
 			c.body(block.Body, block)
@@ -148,8 +150,7 @@ func (c *classifier) step(step *syntax.GetAttr) {
 		if r.Address.Kind.HasType() {
 			c.name(outline.Names(step.Source)[0], typeName, 0)
 		}
-		isDeprecated := r.Decl != nil && r.Decl.Kind == module.Variable && r.Decl.Body.Attribute("deprecated") != nil
-		c.name(step.Name, variable, when(isDeprecated, deprecated))
+		c.name(step.Name, variable, when(isDeprecatedVariable(r.Decl), deprecated))
 		return
 	}
 	var modifiers Modifiers

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"tfls/analysis/internal/check"
+	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/ide/outline"
-	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 )
@@ -68,14 +68,15 @@ type Token struct {
 	Modifiers Modifiers
 }
 
-// Classify returns the tokens that overlap a span, in order. None is empty, holds a line end or overlaps another.
-func Classify(file *syntax.File, m *module.Module, facts *check.Facts, span syntax.Span) []Token {
-	c := classifier{file: file, scope: resolve.InFile(m, file), facts: facts, span: span}
+// classify returns the tokens that overlap a span, but for those of some top-level blocks.
+func classify(in *engine.Inspection, span syntax.Span, skips func(*syntax.Block) bool) []Token {
+	file := in.File
+	c := classifier{file: file, scope: resolve.InFile(in.Module, file), facts: in.Facts, span: span, skips: skips}
 	if file.Template != nil {
 		c.expr(file.Template)
 	}
 	c.body(file.Body, nil)
-	comments, keywords := outline.Unparsed(file)
+	comments, keywords := outline.UnparsedExcept(file, func(block *syntax.Block) bool { return skips(block) || !c.isWanted(block.Span) })
 	for _, span := range comments {
 		c.add(span, comment, 0)
 	}
@@ -99,6 +100,7 @@ type classifier struct {
 	scope  resolve.Scope
 	facts  *check.Facts
 	span   syntax.Span
+	skips  func(*syntax.Block) bool
 	tokens []Token
 }
 

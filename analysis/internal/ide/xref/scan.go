@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode/utf8"
 
 	"tfls/analysis/internal/dialect/jinja/template"
 	"tfls/analysis/internal/engine"
@@ -22,6 +24,8 @@ type scanner struct {
 	wants func(name string, reach syntax.Span) bool
 	// members makes it resolve the members of values, which needs their types.
 	members bool
+	// enters, if set, picks the top-level blocks of a native file in which an occurrence may be wanted.
+	enters func(block syntax.Span) bool
 
 	found []Occurrence
 	// wholeCalls are the module calls whose value is used without picking an output.
@@ -37,9 +41,28 @@ type scanner struct {
 	inputModules []string
 }
 
-// Scan returns the occurrences in a file that a test of their name and reach picks.
-func (p *Project) Scan(file *engine.Inspection, wants func(name string, reach syntax.Span) bool) []Occurrence {
+// Within returns the occurrences in a part of a file.
+func (p *Project) Within(file *engine.Inspection, part syntax.Span) []Occurrence {
+	return p.scan(file, func(_ string, reach syntax.Span) bool { return part.Covers(reach) }, func(block syntax.Span) bool {
+		return block.Start <= part.End && part.Start <= block.End
+	})
+}
+
+// Named returns the occurrences of a name in a file.
+func (p *Project) Named(file *engine.Inspection, name string) []Occurrence {
+	// Escapes and normalisation let a string spell other names than those in its text.
+	isPlain := !strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf })
+	return p.scan(file, func(written string, _ syntax.Span) bool { return written == name }, func(block syntax.Span) bool {
+		text := file.Text[block.Start:block.End]
+		return !isPlain || strings.Contains(text, name) || strings.Contains(text, `\`)
+	})
+}
+
+func (p *Project) scan(file *engine.Inspection, wants func(string, syntax.Span) bool, enters func(syntax.Span) bool) []Occurrence {
 	s := &scanner{project: p, file: file, wants: wants, members: true}
+	if file.Dialect == syntax.Native {
+		s.enters = enters
+	}
 	s.scan()
 	return s.found
 }
@@ -54,7 +77,9 @@ func (p *Project) At(file *engine.Inspection, offset int) *Occurrence {
 
 // AllAt returns every meaning of the name under a cursor. A name in a test or a template file may have several.
 func (p *Project) AllAt(file *engine.Inspection, offset int) []Occurrence {
-	found := p.Scan(file, func(_ string, reach syntax.Span) bool { return reach.Touches(offset) })
+	found := p.scan(file, func(_ string, reach syntax.Span) bool { return reach.Touches(offset) }, func(block syntax.Span) bool {
+		return block.Touches(offset)
+	})
 	if len(found) < 2 {
 		return found
 	}
@@ -62,11 +87,15 @@ func (p *Project) AllAt(file *engine.Inspection, offset int) []Occurrence {
 	return slices.DeleteFunc(found, func(m Occurrence) bool { return m.Span != best })
 }
 
-func (s *scanner) scan() {
+func (s *scanner) begin() {
 	if s.file.HasModule() {
 		s.dir = s.ownDir()
 	}
 	s.place = resolve.Top(s.file.Module, s.file.File, nil).WithoutSchemas()
+}
+
+func (s *scanner) scan() {
+	s.begin()
 	switch role := s.file.Role; {
 	case s.file.Template != nil:
 		s.dir = ""
@@ -140,7 +169,10 @@ func (s *scanner) values() {
 
 func (s *scanner) config() {
 	for _, block := range s.file.Body.Blocks {
-		s.topLevel(block)
+		// A block that is not closed may hold a half-typed name past its end.
+		if s.enters == nil || block.Digest == 0 || block.Body.Partial || s.enters(block.Span) {
+			s.topLevel(block)
+		}
 	}
 	if s.place.Language.IsTerragrunt() {
 		for _, attribute := range s.file.Body.Attributes {
@@ -175,7 +207,7 @@ func OwnerOf(path string, block *syntax.Block) (Owner, module.Address) {
 		language = lang.Terragrunt
 	}
 	kind := language.KindOf(block.Type.Name)
-	owner := Owner{Title: Header(block), Kind: kind, Span: block.Span, Name: block.Type.Span}
+	owner := Owner{Kind: kind, Span: block.Span, Name: block.Type.Span}
 	if n := len(block.Labels); n > 0 {
 		owner.Name = block.Labels[n-1].Span
 	}
@@ -184,6 +216,7 @@ func OwnerOf(path string, block *syntax.Block) (Owner, module.Address) {
 		owner.Span.Start = min(owner.Span.Start, owner.Name.Start)
 	}
 	if !kind.IsNamed() || kind == module.Local || len(block.Labels) != len(language.Body.Blocks[block.Type.Name].Labels) {
+		owner.Title = Header(block)
 		return owner, module.Address{}
 	}
 	address := module.AddressOf(kind, block)

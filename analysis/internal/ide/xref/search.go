@@ -38,13 +38,21 @@ type search struct {
 
 // Find searches wherever the targets can occur. They belong to one module, and from is the file that asks.
 func (p *Project) Find(from *engine.Inspection, targets ...Target) *Found {
-	s := &search{Project: p, targets: map[Target]bool{}, names: map[string]bool{}, seen: map[string]bool{}}
+	return p.newSearch(targets).run(from, targets)
+}
+
+func (p *Project) newSearch(targets []Target) *search {
+	s := &search{Project: p, targets: make(map[Target]bool, len(targets)), names: make(map[string]bool, len(targets)), seen: map[string]bool{}}
 	for _, target := range targets {
 		s.targets[target], s.names[cmp.Or(target.Name, target.Type)] = true, true
 	}
+	return s
+}
+
+func (s *search) run(from *engine.Inspection, targets []Target) *Found {
 	switch {
 	case len(targets) == 0:
-	case targets[0].Class == Declaration && p.Snapshot.IsTerragrunt(targets[0].Dir):
+	case targets[0].Class == Declaration && s.Snapshot.IsTerragrunt(targets[0].Dir):
 		s.unitsAround(targets[0].Dir)
 	case targets[0].Class == Declaration && source.KindOf(filepath.Base(targets[0].Dir)).Role == source.Declaring:
 		s.filesIn(filepath.Dir(targets[0].Dir), false)
