@@ -190,7 +190,8 @@ func (c *evaluator) conditional(expr *syntax.Conditional) *types.Type {
 	if !ok {
 		f := c.reportIfReached(diag.InconsistentConditional, syntax.Span{Start: expr.Then.Range().Start, End: expr.End},
 			"the results of the conditional have no type in common: %s", types.Contrast(then, otherwise))
-		if before < between && c.picksInstance(expr.Then) || between < c.picks && c.picksInstance(expr.Else) {
+		if before < between && c.picksInstance(expr.Then) || between < c.picks && c.picksInstance(expr.Else) ||
+			c.readsSwitchedBlock(expr.Then) || c.readsSwitchedBlock(expr.Else) {
 			f.explain("This works only while the instance that one result picks does not exist.").demote()
 		}
 		f.basedOnValue(then.DeepMarks()|otherwise.DeepMarks(), constraint)

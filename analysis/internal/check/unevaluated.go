@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 
 	"tfls/analysis/diag"
@@ -112,10 +113,7 @@ func (c *evaluator) guardsAround(at syntax.Span) (guards []syntax.Expr) {
 		case *syntax.For:
 			guards = append(guards, node.Filter, node.Collection)
 		case *syntax.Block:
-			attribute := firstOf(node.Body, "count", "for_each")
-			if lifecycle := node.Body.Block("lifecycle"); attribute == nil && lifecycle != nil {
-				attribute = lifecycle.Body.Attribute("enabled")
-			}
+			attribute := cmp.Or(firstOf(node.Body, "count", "for_each"), enabledOf(node.Body))
 			if attribute != nil && blocksGuard {
 				guards = append(guards, attribute.Value)
 			}
@@ -130,6 +128,21 @@ func (c *evaluator) picksInstance(expr syntax.Expr) (picks bool) {
 		picks = picks || m.Decl != nil && m.Decl.Body != nil && firstOf(m.Decl.Body, "count", "for_each") != nil
 	})
 	return picks
+}
+
+// readsSwitchedBlock reports whether an expression reads a block that OpenTofu's enabled argument may leave null.
+func (c *evaluator) readsSwitchedBlock(expr syntax.Expr) (reads bool) {
+	c.eachReference(expr, func(m resolve.Reference) {
+		reads = reads || m.Decl != nil && m.Decl.Body != nil && enabledOf(m.Decl.Body) != nil
+	})
+	return reads
+}
+
+func enabledOf(body *syntax.Body) *syntax.Attribute {
+	if lifecycle := body.Block("lifecycle"); lifecycle != nil {
+		return lifecycle.Body.Attribute("enabled")
+	}
+	return nil
 }
 
 // demoteInUnusedProvider covers a provider block that nothing uses. Terraform decodes its own arguments, and never looks at the rest.

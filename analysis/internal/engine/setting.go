@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"tfls/analysis/internal/files/project"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/limit"
@@ -70,23 +71,21 @@ func (s *Snapshot) Settings(dir string) ([]*Setting, error) {
 
 // rootsOf returns the roots that a folder runs under: itself, those that call it, or else "".
 func (s *Snapshot) rootsOf(dir string) []string {
-	if s.View.Exists(source.ManifestPath(dir)) {
+	index := s.IndexFor(dir)
+	if s.View.Exists(source.ManifestPath(dir)) || s.View.Has(dir, schema.LockFileName) && !isCalledFromOutside(index, dir) {
 		return []string{dir}
 	}
-	roots := s.IndexFor(dir).Roots(dir)
-	if s.View.Has(dir, schema.LockFileName) {
-		// Terraform ignores the lock file of a called module, so it is often stale. Roots below it are its examples.
-		roots = slices.DeleteFunc(slices.Clone(roots), func(root string) bool {
-			return strings.HasPrefix(root, dir+string(filepath.Separator))
-		})
-		if len(roots) == 0 {
-			return []string{dir}
-		}
+	roots := slices.DeleteFunc(slices.Clone(index.Roots(dir)), func(root string) bool { return isCalledFromOutside(index, root) })
+	if len(roots) == 0 {
+		return []string{""}
 	}
-	if len(roots) > 0 {
-		return roots[:min(len(roots), limit.Roots)]
-	}
-	return []string{""}
+	return roots[:min(len(roots), limit.Roots)]
+}
+
+// isCalledFromOutside reports whether a root other than a module's own examples calls it.
+// Terraform then ignores the module's lock file, which is often stale.
+func isCalledFromOutside(index *project.Index, dir string) bool {
+	return slices.ContainsFunc(index.Roots(dir), func(root string) bool { return !strings.HasPrefix(root, dir+string(filepath.Separator)) })
 }
 
 func (s *Snapshot) underRoot(setting Setting, root string) Setting {
