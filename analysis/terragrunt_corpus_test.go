@@ -18,6 +18,7 @@ import (
 
 	"tfls/analysis"
 	"tfls/analysis/diag"
+	"tfls/analysis/syntax"
 )
 
 // Most units of these repositories run modules that lie in the same repository.
@@ -36,14 +37,7 @@ func TestMisspeltInputsAndOutputsAreReported(t *testing.T) {
 	tried, reported := 0, 0
 	for _, repository := range terragruntRepositories {
 		top := filepath.Join(os.Getenv("TFLS_TEST_CORPUS"), repository)
-		workspace, err := analysis.NewWorkspace(analysis.Options{CacheDir: t.TempDir()})
-		if err != nil {
-			t.Fatal(err)
-		}
-		project, err := workspace.Snapshot(nil).FindProject(t.Context(), []string{top})
-		if err != nil {
-			t.Fatal(err)
-		}
+		workspace, project := openRepository(t, top)
 		reportsAt := func(path, text string, at int) bool {
 			report, err := workspace.Snapshot(map[string]string{path: text}).WithProject(project).Check(t.Context(), filepath.Dir(path))
 			if err != nil {
@@ -83,6 +77,75 @@ func TestMisspeltInputsAndOutputsAreReported(t *testing.T) {
 	if reported*100 < tried*95 {
 		t.Error("that is under 95%")
 	}
+}
+
+// TestRenamesFromUnitsKeepDiagnostics renames variables and outputs at their uses, and checks the whole repository again.
+func TestRenamesFromUnitsKeepDiagnostics(t *testing.T) {
+	const eachKind, fresh = 5, "renamed_by_study"
+	random := rand.New(rand.NewPCG(1, 2))
+	renamed := 0
+	for _, repository := range terragruntRepositories {
+		top := filepath.Join(os.Getenv("TFLS_TEST_CORPUS"), repository)
+		workspace, project := openRepository(t, top)
+		findings := func(texts map[string]string) (all []string) {
+			snapshot := workspace.Snapshot(texts).WithProject(project)
+			for _, dir := range project.Dirs() {
+				report, err := snapshot.Check(t.Context(), dir)
+				if err != nil {
+					t.Fatal(err)
+				}
+				for _, d := range report.Diagnostics {
+					all = append(all, d.Path+" "+d.Code.Name)
+				}
+			}
+			return slices.Sorted(slices.Values(all))
+		}
+		before, written := findings(nil), writtenNames(t, top)
+		for _, kind := range slices.Repeat([]string{"variable", "output"}, eachKind) {
+			name, snapshot := written[kind][random.IntN(len(written[kind]))], workspace.Snapshot(nil).WithProject(project)
+			edits, err := snapshot.Rename(t.Context(), name.path, name.start, fresh)
+			if err != nil {
+				t.Logf("refused %s in %s: %v", name.text[name.start:name.end], name.path, err)
+				continue
+			}
+			renamed++
+			if !slices.Equal(before, findings(editedTexts(t, snapshot, edits))) {
+				t.Errorf("renaming %s in %s changes the diagnostics", name.text[name.start:name.end], name.path)
+			}
+		}
+	}
+	t.Logf("renamed %d", renamed)
+	if renamed < eachKind*len(terragruntRepositories) {
+		t.Error("most renames were refused")
+	}
+}
+
+func openRepository(t *testing.T, top string) (*analysis.Workspace, *analysis.Project) {
+	workspace, err := analysis.NewWorkspace(analysis.Options{CacheDir: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	project, err := workspace.Snapshot(nil).FindProject(t.Context(), []string{top})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return workspace, project
+}
+
+func editedTexts(t *testing.T, snapshot *analysis.Snapshot, edits []syntax.Edit) map[string]string {
+	byFile, texts := map[string][]syntax.Edit{}, map[string]string{}
+	for _, edit := range edits {
+		byFile[edit.Path] = append(byFile[edit.Path], edit)
+	}
+	for path, edits := range byFile {
+		text, _ := snapshot.Text(path)
+		edited, err := syntax.ApplyEdits(text, edits)
+		if err != nil {
+			t.Fatal(err)
+		}
+		texts[path] = edited
+	}
+	return texts
 }
 
 // misspelt returns the file's text with one letter of the name dropped or doubled.

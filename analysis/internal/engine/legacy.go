@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 
 	"tfls/analysis/diag"
@@ -10,6 +11,7 @@ import (
 	"tfls/analysis/internal/dialect/legacy/upgrade"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
+	"tfls/analysis/internal/lazy"
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/parse"
 	"tfls/analysis/syntax"
@@ -32,6 +34,9 @@ func (s *Snapshot) decideLegacy(dir string) bool {
 	for _, folder := range s.Layout().Folders(dir) {
 		files = append(files, s.parseAsNamed(folder, source.Config)...)
 	}
+	if len(files) == 0 && s.holdsEarlyUnit(dir) {
+		return true
+	}
 	old, modern := s.folder(dir).allowed(files)
 	if !old || !modern {
 		return old
@@ -45,6 +50,18 @@ func (s *Snapshot) decideLegacy(dir string) bool {
 		old, modern := s.folder(caller).allowed(s.parseAsNamed(caller, source.Config))
 		return old && !modern
 	})
+}
+
+var earlyUnit = lazy.Regexp(`(?m)^terragrunt\s*=?\s*\{`)
+
+// holdsEarlyUnit reports whether a folder has Terragrunt's settings in its variables file, as they were until Terraform 0.12.
+func (s *Snapshot) holdsEarlyUnit(dir string) bool {
+	const name = "terraform.tfvars"
+	if !s.View.Has(dir, name) {
+		return false
+	}
+	text, _ := s.View.Read(filepath.Join(dir, name)) // checking the folder reports what cannot be read
+	return earlyUnit().MatchString(text)
 }
 
 // releases are those that a folder's requirements allow: before 0.12, and from it on.
@@ -113,6 +130,7 @@ func (s *Snapshot) inDialect(ctx context.Context, setting *Setting, result *chec
 
 // valuesInDialect does the same for a file of values.
 func valuesInDialect(file *syntax.File, diagnostics []diag.Diagnostic) []diag.Diagnostic {
+	diagnostics = demoteAtTokens(file, diagnostics)
 	switch {
 	case file.Dialect == syntax.Legacy:
 		return legacy.JudgeValues(diagnostics)
