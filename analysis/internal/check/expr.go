@@ -43,13 +43,13 @@ func (c *evaluator) infer(expr syntax.Expr) *types.Type {
 	}
 	switch expr := expr.(type) {
 	case *syntax.Literal:
-		return types.FromValue(expr.Value)
+		return c.withoutToken(types.FromValue(expr.Value))
 	case *syntax.Name, *syntax.GetAttr, *syntax.Index:
 		return c.access(expr)
 	case *syntax.Call:
 		return c.call(expr)
 	case *syntax.Template:
-		return c.template(expr)
+		return c.withoutToken(c.template(expr))
 	case *syntax.Conditional:
 		return c.conditional(expr)
 	case *syntax.Binary:

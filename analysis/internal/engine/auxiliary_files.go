@@ -70,6 +70,9 @@ func (s *Snapshot) open(ctx context.Context, dir string, c *companion) (*check.C
 
 func (s *Snapshot) checkValues(ctx context.Context, file *syntax.File, facts *check.Facts, c *companion) error {
 	own, name := filepath.Dir(file.Path), filepath.Base(file.Path)
+	if s.holdsEarlyUnit(own) {
+		return nil // its module is named in a form that tfls does not follow
+	}
 	// Terragrunt copies a unit's files beside its module.
 	checker, err := s.unitChecker(ctx, own, c)
 	if err != nil {

@@ -3,7 +3,6 @@ package engine
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/dialect/jinja/template"
@@ -12,7 +11,6 @@ import (
 	"tfls/analysis/internal/dialect/pulumi"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
-	"tfls/analysis/internal/lazy"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 )
@@ -86,19 +84,4 @@ func asTemplateOfValues(file *syntax.File, diagnostics []diag.Diagnostic) []diag
 		"this file holds template tags, so Terraform cannot read it until it is rendered")
 	note.Severity = diag.Warning
 	return []diag.Diagnostic{note}
-}
-
-// deploymentToken matches the strings that Octopus Deploy and the pipelines of Azure DevOps replace in a file.
-var deploymentToken = lazy.Regexp(`^"(#\{[^{}]+\}#?|__\w+__)"$`)
-
-// demoteAtTokens makes warnings of the errors at values that are replaced before Terraform reads the file.
-func demoteAtTokens(file *syntax.File, diagnostics []diag.Diagnostic) []diag.Diagnostic {
-	diagnostics = slices.Clone(diagnostics)
-	for i, d := range diagnostics {
-		if d.Severity == diag.Error && d.Path == file.Path && deploymentToken().MatchString(file.Text[d.Span.Start:d.Span.End]) {
-			diagnostics[i].Severity = diag.Warning
-			diagnostics[i].Detail = strings.TrimSpace(d.Detail + " This works only if a pipeline replaces the token first.")
-		}
-	}
-	return diagnostics
 }

@@ -34,12 +34,12 @@ func (s *Snapshot) decideLegacy(dir string) bool {
 	for _, folder := range s.Layout().Folders(dir) {
 		files = append(files, s.parseAsNamed(folder, source.Config)...)
 	}
-	if len(files) == 0 && s.holdsEarlyUnit(dir) {
-		return true
-	}
 	old, modern := s.folder(dir).allowed(files)
 	if !old || !modern {
 		return old
+	}
+	if s.holdsEarlyUnit(dir) && !legacy.HasModernValue(files) {
+		return true
 	}
 	// A module that takes either version runs under its callers' one, unless it has moved on.
 	if s.Index == nil || legacy.HasModernValue(files) {
@@ -130,7 +130,6 @@ func (s *Snapshot) inDialect(ctx context.Context, setting *Setting, result *chec
 
 // valuesInDialect does the same for a file of values.
 func valuesInDialect(file *syntax.File, diagnostics []diag.Diagnostic) []diag.Diagnostic {
-	diagnostics = demoteAtTokens(file, diagnostics)
 	switch {
 	case file.Dialect == syntax.Legacy:
 		return legacy.JudgeValues(diagnostics)
