@@ -18,3 +18,10 @@ var MisspeltComparison = declare(Code{
 		"output \"size\" {\n  value = var.stage == \"production\" ? 3 : 1\n}\n" +
 		"output \"backup\" {\n  value = var.stage == \"prodution\"\n}\n",
 })
+
+// FutileFallback is found from the syntax alone.
+var FutileFallback = declare(Code{
+	Name: "futile-fallback", Severity: Warning, Title: "A fallback fails when it is needed",
+	Explanation: "A coalesce ends in an empty string, which it skips, or a dynamic block falls back to null.",
+	Example:     "variable \"team\" {\n  type = string\n}\noutput \"team\" {\n  value = coalesce(var.team, \"\")\n}\n",
+})

@@ -266,6 +266,7 @@ func (c *bodyChecker) dynamic(block *syntax.Block, outer *lang.Body) {
 	collection := failed
 	if attribute := block.Body.Attribute("for_each"); attribute != nil {
 		collection = c.collection(attribute.Value)
+		c.checkFallbackOfForEach(attribute.Value)
 	}
 	contents, mark := lang.Dynamic(generated), len(c.unit.findings)
 	c.iterate(collection, maxBlockElements, func(entry types.Entry) {

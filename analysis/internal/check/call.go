@@ -32,6 +32,7 @@ func (c *evaluator) call(expr *syntax.Call) *types.Type {
 	if c.isRecording() {
 		c.facts.Calls[expr] = function
 	}
+	c.checkFallback(expr)
 	switch name := function.Name; {
 	case name == "try" && len(expr.Args) > 0 && !expr.Expand:
 		return c.try(expr)

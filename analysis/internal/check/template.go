@@ -10,6 +10,7 @@ func (c *evaluator) template(expr *syntax.Template) *types.Type {
 	if expr == nil {
 		return types.StringValue("")
 	}
+	c.checkWrittenPath(expr)
 	parts := make([]*types.Type, len(expr.Parts))
 	for i, part := range expr.Parts {
 		switch part := part.(type) {

@@ -68,7 +68,7 @@ func (h *host) checkEnvironments(general *check.Result, report *Report) ([]diag.
 			found = append(found, missing.Diagnostic)
 		}
 	}
-	return found, nil
+	return append(found, forgottenValues(general, scenarios)...), nil
 }
 
 // allGive reports whether there are scenarios, and each sets some variables. Other values of those are not in use.
