@@ -32,6 +32,8 @@ type frame struct {
 	fuel int
 	// lastRead lets a decoder see which file its argument read.
 	lastRead *data.File
+	// guardTests holds whether a guard tests for an attribute, which each pass of a loop asks again.
+	guardTests map[guardTest]bool
 	// outgrown means that a type has passed a limit.
 	outgrown bool
 }

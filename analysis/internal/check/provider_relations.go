@@ -24,20 +24,31 @@ func (c *bodyChecker) checkProviderRelations(body *syntax.Body, contents *lang.B
 	if c.providerRules == nil || contents.Source == nil || body.Partial || body.Block("_") != nil || c.decl != nil && c.decl.Shadowed {
 		return
 	}
+	var members []member // one may stand in many relations
+	memberAt := func(path string) member {
+		if i := slices.IndexFunc(members, func(m member) bool { return m.path == path }); i >= 0 {
+			return members[i]
+		}
+		members = append(members, c.memberAt(body, path))
+		return members[len(members)-1]
+	}
 	for _, relation := range c.providerRules.Relations() {
+		if relation.If != "" && !isWritten(body, relation.If) {
+			continue
+		}
 		written := slices.DeleteFunc(slices.Clone(relation.Names), func(path string) bool { return !isWritten(body, path) })
-		if relation.If != "" && !isWritten(body, relation.If) || relation.Exclusive && len(written) < 2 {
+		if relation.Exclusive && len(written) < 2 {
 			continue
 		}
 		condition := member{isSet: true, at: syntax.Location{Path: c.file.Path, Span: header}}
 		if relation.If != "" {
-			condition = c.memberAt(body, relation.If)
+			condition = memberAt(relation.If)
 		}
 		switch {
 		case !condition.isSet:
 		case relation.Exclusive:
-			c.checkExclusive(body, written, contents.Source)
-		case !slices.ContainsFunc(written, func(path string) bool { return !c.memberAt(body, path).isUnset }) && !hasStranger(body, contents):
+			c.checkExclusive(written, memberAt, contents.Source)
+		case !slices.ContainsFunc(written, func(path string) bool { return !memberAt(path).isUnset }) && !hasStranger(body, contents):
 			c.reportMissing(relation, condition, contents.Source)
 		}
 	}
@@ -107,10 +118,10 @@ func (c *bodyChecker) dynamicLength(block *syntax.Block) (length int, known bool
 	return 0, false
 }
 
-func (c *bodyChecker) checkExclusive(body *syntax.Body, written []string, source *lang.Source) {
+func (c *bodyChecker) checkExclusive(written []string, memberAt func(string) member, source *lang.Source) {
 	var set []member
 	for _, path := range written {
-		if m := c.memberAt(body, path); m.isSet {
+		if m := memberAt(path); m.isSet {
 			set = append(set, m)
 		}
 	}

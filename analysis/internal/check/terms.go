@@ -157,7 +157,7 @@ func (f *termFinder) withValues(decl *module.Decl, expr syntax.Expr, values ...*
 		return nil
 	}
 	for _, value := range values {
-		converted, fault := types.Convert(value, t.general.Widen().Constraint())
+		converted, fault := types.Convert(value, t.general.Constraint())
 		if fault == nil && (!value.IsNull() || !t.general.IsNotNull()) {
 			tests = append(tests, tested{t, converted})
 		}

@@ -94,8 +94,23 @@ func (c *evaluator) isGuarded(read syntax.Ident) bool {
 		return ok && slices.Contains(presenceTests, call.Name.Name) && astutil.Any(call, namesAttribute)
 	}
 	return slices.ContainsFunc(c.guardsAround(read.Span), func(guard syntax.Expr) bool {
-		return guard != nil && !guard.Range().Covers(read.Span) && c.anyThroughLocals(guard, testsForIt)
+		if guard == nil || guard.Range().Covers(read.Span) {
+			return false
+		}
+		key := guardTest{guard, read.Name}
+		if c.guardTests == nil {
+			c.guardTests = map[guardTest]bool{}
+		}
+		if _, known := c.guardTests[key]; !known {
+			c.guardTests[key] = c.anyThroughLocals(guard, testsForIt)
+		}
+		return c.guardTests[key]
 	})
+}
+
+type guardTest struct {
+	guard     syntax.Expr
+	attribute string
 }
 
 // guardsAround returns the expressions that decide whether a place in the current file is evaluated. Some may be nil.

@@ -18,7 +18,8 @@ import (
 
 type bench struct {
 	tfls, terraform, terraformLS string
-	terragrunt                   string
+	terragrunt, release          string
+	repositories                 []string
 	vpc, pluginDir               string
 	work                         string
 	runs                         int
@@ -37,26 +38,30 @@ func run() error {
 	flag.StringVar(&b.terraform, "terraform", "terraform", "the peer `program` for the batch check")
 	flag.StringVar(&b.terraformLS, "terraform-ls", "terraform-ls", "the peer `program` for the server")
 	flag.StringVar(&b.terragrunt, "terragrunt", "terragrunt", "the peer `program` for the terragrunt table")
+	flag.StringVar(&b.release, "release", "", "an earlier tfls `program`, for the release table; the arguments are more repositories for it")
 	flag.StringVar(&b.vpc, "vpc", "", "a clone of terraform-aws-vpc, which is copied and not changed")
 	flag.StringVar(&b.pluginDir, "plugin-dir", "", "a provider mirror for terraform init (default: its registry)")
 	flag.StringVar(&b.work, "keep", "", "a `folder` in which to keep the inputs, for profiling")
 	flag.IntVar(&b.runs, "runs", 5, "how often to start each program")
-	tables := flag.String("tables", "peers,terragrunt,check,server,root,generated", "the tables to measure")
+	tables := flag.String("tables", "release,peers,terragrunt,check,server,root,generated,extremes", "the tables to measure")
 	parse := flag.String("parse", "", "only parse the files under a `folder` with hclsyntax, which is the baseline at scale")
 	flag.Parse()
+	b.repositories = flag.Args()
 	if *parse != "" {
 		return parseAll(*parse)
 	}
 	measures := map[string]func(*table) error{
 		"peers": b.againstPeers, "check": b.checkAtScale, "server": b.serverAtScale, "root": b.largeRoots, "generated": b.generatedFile,
-		"terragrunt": b.againstTerragrunt,
+		"terragrunt": b.againstTerragrunt, "release": b.againstRelease, "extremes": b.extremes,
 	}
 	names := strings.Split(*tables, ",")
 	switch {
 	case slices.ContainsFunc(names, func(name string) bool { return measures[name] == nil }):
-		return errors.New("-tables takes peers, terragrunt, check, server, root and generated, with commas between them")
+		return errors.New("-tables takes release, peers, terragrunt, check, server, root, generated and extremes, with commas between them")
 	case slices.Contains(names, "peers") && b.vpc == "":
 		return errors.New("the peers table needs -vpc")
+	case slices.Contains(names, "release") && (b.vpc == "" || b.release == ""):
+		return errors.New("the release table needs -vpc and -release")
 	case b.runs < 1:
 		return errors.New("-runs must be at least 1")
 	}

@@ -19,15 +19,15 @@ type usage struct {
 	peak      megabytes
 }
 
-// measure runs a command, which must succeed.
-func measure(command *exec.Cmd) (usage, error) {
+// measure runs a command, which must succeed or end with one of the allowed statuses.
+func measure(command *exec.Cmd, allowed ...int) (usage, error) {
 	start := time.Now()
 	output, err := command.CombinedOutput()
 	wall := time.Since(start)
-	if err != nil {
+	state := command.ProcessState
+	if err != nil && !slices.Contains(allowed, state.ExitCode()) {
 		return usage{}, fmt.Errorf("%s: %w\n%.2000s", command, err, output)
 	}
-	state := command.ProcessState
 	return usage{wall, state.UserTime() + state.SystemTime(), megabytes(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024}, nil
 }
 
@@ -37,19 +37,22 @@ type job struct {
 	line []string
 }
 
-func (j job) run() (usage, error) {
+func (j job) run(allowed ...int) (usage, error) {
 	command := exec.Command(j.line[0], j.line[1:]...)
 	command.Dir = j.dir
-	return measure(command)
+	return measure(command, allowed...)
 }
 
 // compare runs the jobs in turns, so that a change in the machine's load meets them all. After a round
 // that warms the file cache, it returns each one's median times and highest peak.
-func compare(runs int, jobs ...job) ([]usage, error) {
+func compare(runs int, jobs ...job) ([]usage, error) { return compareAllowing(nil, runs, jobs...) }
+
+// compareAllowing is compare for jobs that may also end with some other statuses than 0.
+func compareAllowing(statuses []int, runs int, jobs ...job) ([]usage, error) {
 	walls, cpus, results := make([][]time.Duration, len(jobs)), make([][]time.Duration, len(jobs)), make([]usage, len(jobs))
 	for round := range runs + 1 {
 		for i, j := range jobs {
-			used, err := j.run()
+			used, err := j.run(statuses...)
 			if err != nil {
 				return nil, err
 			}
