@@ -244,7 +244,7 @@ func TestUntitledDocumentIsReadAsItsLanguage(t *testing.T) {
 	e := open(t, "")
 	for language, text := range map[string]string{
 		"terraform-vars": "a = 1\n", "terraform-test": "run \"a\" {}\n", "terraform-mock": "mock_resource \"random_pet\" {}\n",
-		"terraform-template": "hi ${a}\n", "terraform-stack": "component \"a\" {}\n", "terraform-jinja": "{% if true %}{% endif %}\n",
+		"terraform-template": "hi ${a}\n", "terraform-stack": "required_providers {}\n", "terraform-jinja": "{% if true %}{% endif %}\n",
 	} {
 		e.conn.Notify(protocol.MethodTextDocumentDidOpen, &protocol.DidOpenTextDocumentParams{
 			TextDocument: protocol.TextDocumentItem{URI: e.uri("untitled:" + language), LanguageID: protocol.LanguageKind(language), Text: text},

@@ -77,7 +77,11 @@ const appUnit = "live/app/terragrunt.hcl"
 // openUnits opens the units after replacing texts, given in pairs, each of which stands in them once.
 func openUnits(t *testing.T, pairs ...string) *editor {
 	t.Helper()
-	archive := units
+	return openReplaced(t, units, pairs...)
+}
+
+func openReplaced(t *testing.T, archive string, pairs ...string) *editor {
+	t.Helper()
 	for pair := range slices.Chunk(pairs, 2) {
 		if count := strings.Count(archive, pair[0]); count != 1 {
 			t.Fatalf("%q stands in the archive %d times", pair[0], count)
@@ -244,21 +248,29 @@ func TestTerragruntReferencesAndRenames(t *testing.T) {
 	} {
 		for i := range c.places {
 			t.Run(fmt.Sprint(name, " ", i), func(t *testing.T) {
-				places := slices.Clone(c.places)
-				places[i] = strings.Replace(places[i], "«", "«‸", 1)
-				e := openUnits(t, append(adding(c.files), marked(places...)...)...)
-				params := &protocol.ReferenceParams{TextDocumentPositionParams: e.at(), Context: protocol.ReferenceContext{IncludeDeclaration: true}}
-				e.expectMarked(call[[]protocol.Location](e, protocol.MethodTextDocumentReferences, params))
-				renameTo(e, "renamed")
-				count := 0
-				for _, text := range e.texts {
-					count += strings.Count(text, "renamed")
-				}
-				if count != len(places) {
-					t.Errorf("renamed %d places of %d: %q", count, len(places), e.texts)
-				}
+				expectReferencesAndRename(t, c.places, i, func(t *testing.T, pairs ...string) *editor {
+					return openUnits(t, append(adding(c.files), pairs...)...)
+				})
 			})
 		}
+	}
+}
+
+// expectReferencesAndRename puts the cursor on one of all the places of a name.
+func expectReferencesAndRename(t *testing.T, places []string, from int, open func(*testing.T, ...string) *editor) {
+	t.Helper()
+	places = slices.Clone(places)
+	places[from] = strings.Replace(places[from], "«", "«‸", 1)
+	e := open(t, marked(places...)...)
+	params := &protocol.ReferenceParams{TextDocumentPositionParams: e.at(), Context: protocol.ReferenceContext{IncludeDeclaration: true}}
+	e.expectMarked(call[[]protocol.Location](e, protocol.MethodTextDocumentReferences, params))
+	renameTo(e, "renamed")
+	count := 0
+	for _, text := range e.texts {
+		count += strings.Count(text, "renamed")
+	}
+	if count != len(places) {
+		t.Errorf("renamed %d places of %d: %q", count, len(places), e.texts)
 	}
 }
 

@@ -44,7 +44,7 @@ func TestConvertCommand(t *testing.T) {
 		{name: "several files to print", files: "-- a.tf --\n" + mainTF, args: "@", status: exitCannotRun, stderr: "2 files"},
 		{name: "both syntaxes", files: mainTF + mainJSON, args: "-w @", status: exitCannotRun, stderr: "--to"},
 		{name: "removing without writing", files: mainTF, args: "--remove @", status: exitCannotRun, stderr: "--remove needs"},
-		{name: "another kind of file", files: "-- a.txt --\n", args: "@/a.txt", status: exitFindings, stderr: "have a JSON form"},
+		{name: "another kind of file", files: "-- a.txt --\n", args: "@/a.txt", status: exitFindings, stderr: "files are converted"},
 		{name: "Terraform 0.11", files: "-- main.tf --\nterraform {\n  required_version = \"~> 0.11.0\"\n}\n", args: "@", status: exitFindings, stderr: "tfls upgrade"},
 		{name: "Jinja", files: "-- .jinjaformrc --\n-- main.tf --\nlocals { a = \"{{ 1 }}\" }\n", args: "@", status: exitFindings, stderr: "Jinja"},
 	} {

@@ -7,7 +7,6 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lang"
-	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
@@ -227,7 +226,7 @@ func isPlainReference(expr syntax.Expr) bool {
 // isCall reports whether an expression is the name of a module call.
 func (c *evaluator) isCall(expr syntax.Expr) bool {
 	r, rest := c.scope.ResolveExpr(expr)
-	return r.Address.Kind == module.Call && len(rest) == 0
+	return r.Address.Kind.IsCall() && len(rest) == 0
 }
 
 // isInstances reports whether a value is a resource or module with count or for_each.

@@ -21,7 +21,14 @@ func (c *bodyChecker) argument(attribute *syntax.Attribute, body *syntax.Body, a
 	}
 	switch use {
 	case lang.Value:
-		c.value(attribute, arg, source)
+		switch arg {
+		case lang.StackInputs:
+			c.stackInputs(attribute)
+		case lang.StackProviders:
+			c.stackProviders(attribute)
+		default:
+			c.checkValue(attribute, c.eval(attribute.Value), arg, source)
+		}
 		return
 	case lang.Condition:
 		c.condition(attribute.Value, body)
@@ -39,9 +46,8 @@ func (c *bodyChecker) argument(attribute *syntax.Attribute, body *syntax.Body, a
 	}
 }
 
-func (c *bodyChecker) value(attribute *syntax.Attribute, arg *lang.Arg, source *lang.Source) {
+func (c *bodyChecker) checkValue(attribute *syntax.Attribute, value *types.Type, arg *lang.Arg, source *lang.Source) {
 	expr, what := attribute.Value, subject{"the argument", attribute.Name.Name}
-	value := c.eval(expr)
 	switch {
 	case value.IsNull() && arg.Required && !arg.Nullable:
 		f := c.reportIfInstantiated(diag.NullValue, expr.Range(), "%s is required, so it cannot be null", what)

@@ -34,6 +34,8 @@ type Host interface {
 	// Child returns the general result of the module that a call names.
 	// Its error is one of those below, or says why the folder cannot be read.
 	Child(call, source, version string) (*Result, error)
+	// Stack is Child for the stack in a local folder. It returns ErrNoStack if the folder has none.
+	Stack(source string) (*Result, error)
 	// Instance types a child for one call's inputs.
 	Instance(child *Result, given Given, fanOut int) *Result
 	// Template returns a parsed template file, or nil if it cannot be read.
@@ -48,6 +50,7 @@ type Host interface {
 // The reasons why a call has no child.
 var (
 	ErrNotInstalled = errors.New("the module is not installed")
+	ErrNoStack      = errors.New("there is no stack to read")
 	ErrRecursive    = errors.New("the module calls itself")
 	ErrTooDeep      = errors.New("module calls nest too deeply")
 	// ErrLongChain, unlike ErrTooDeep, holds wherever the check began, so it can be reported.

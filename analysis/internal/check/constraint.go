@@ -19,7 +19,7 @@ var (
 
 // declaredType reads the type argument of a variable or output, where a bare list or map holds anything.
 func (c *evaluator) declaredType(expr syntax.Expr) *types.Type {
-	if name, ok := expr.(*syntax.Name); ok && (name.Name == "list" || name.Name == "map") {
+	if name, ok := expr.(*syntax.Name); ok && (name.Name == "list" || name.Name == "map") && !c.isStack() {
 		return c.record(expr, types.CollectionOf(collectionKinds[name.Name], types.Any))
 	}
 	return c.constraint(expr)
@@ -30,6 +30,9 @@ func (c *evaluator) constraint(expr syntax.Expr) *types.Type {
 }
 
 func (c *evaluator) readConstraint(expr syntax.Expr) *types.Type {
+	if special := c.stackConstraint(expr); special != nil {
+		return special
+	}
 	switch expr := expr.(type) {
 	case *syntax.Bad:
 		return failed

@@ -135,6 +135,9 @@ func (g *graph) edges(v vertex) (edges []edge) {
 	if decl.Kind == module.Call {
 		return g.callEdges(v)
 	}
+	if decl.Kind.IsCall() {
+		return g.stackCallEdges(v)
+	}
 	if decl.Kind == module.Local {
 		return g.references(v, decl.Final().File, decl.Final().Attribute.Value)
 	}

@@ -48,7 +48,7 @@ func identifiersIn(expr syntax.Expr, value *types.Type, path []string, found []i
 
 // checkKinds reports the ids, ARNs and names in an argument of a provider or of a module that are not what it takes.
 func (c *bodyChecker) checkKinds(attribute *syntax.Attribute, value *types.Type, arg *lang.Arg, source *lang.Source) {
-	if c.isInstance() || c.decl == nil || source == nil && c.decl.Kind != module.Call {
+	if c.isInstance() || c.decl == nil || source == nil && !c.decl.Kind.IsCall() {
 		return
 	}
 	name := attribute.Name.Name

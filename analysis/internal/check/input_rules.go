@@ -110,6 +110,11 @@ func (f *Facts) eachSinkAt(c *Checker, nodes []syntax.Node, steps []string, visi
 	case block.Type.Name == "variable" && path[0] == "default":
 		search.module(c.Module, c.childOf, append([]string{block.Label(0)}, steps...))
 		return
+	case arg == lang.StackInputs && len(steps) > 0:
+		if child := f.Children[c.Module.DeclOf(c.Module.Language.KindOf(block.Type.Name), block)]; child != nil {
+			search.module(child.Module, child.childOf, steps)
+		}
+		return
 	case block.Type.Name == "module":
 		if child := f.Children[c.Module.Lookup(module.Address{Kind: module.Call, Name: block.Label(0)})]; child != nil {
 			search.module(child.Module, child.childOf, path)
@@ -140,17 +145,17 @@ type flow struct {
 }
 
 func (s *inputSearch) module(m *module.Module, childOf func(*module.Decl) *Result, path []string) {
-	key := m.Dir + "\x00" + strings.Join(path, "\x00")
+	key := m.ID + "\x00" + strings.Join(path, "\x00")
 	if s.asked[key] {
 		return
 	}
 	s.asked[key] = true
 	for _, decl := range m.Decls {
-		if decl.Body == nil || decl.Kind != module.Call && !decl.Kind.HasType() {
+		if decl.Body == nil || !decl.Kind.IsCall() && !decl.Kind.HasType() {
 			continue
 		}
 		f := flow{module: m}.looping("each", decl.Body)
-		if decl.Kind == module.Call {
+		if decl.Kind.IsCall() {
 			s.call(f, decl, childOf, path)
 		} else if provided := m.Provided(decl); provided != nil {
 			s.body(f, decl.Body, provided.Body, lang.Rules(nil).In(provided.Body), path)
@@ -163,6 +168,9 @@ func (s *inputSearch) call(f flow, decl *module.Decl, childOf func(*module.Decl)
 		for _, rest := range f.remainders(attribute.Value, path) {
 			if child := childOf(decl); child != nil {
 				inner := append([]string{attribute.Name.Name}, rest...)
+				if decl.Kind != module.Call && inner[0] == "inputs" && len(rest) > 0 {
+					inner = rest
+				}
 				s.module(child.Module, child.childOf, inner)
 			}
 		}

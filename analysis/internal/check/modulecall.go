@@ -34,7 +34,7 @@ func (c *declChecker) callHead() {
 	// Two modules may read each other's outputs, so this stands while the inputs are typed.
 	c.unit.value = repeat.instances(child.Outputs.WithLabel(label))
 	some, known := repeat.presence()
-	if !c.mayInstantiate() || c.decl.Body.Partial || known && !some || c.isEarly() {
+	if !c.mayInstantiate() || c.decl.Body.Partial || known && !some || c.isEarly() || c.isPastDeploymentLimit() {
 		return
 	}
 	repeat.bindAny(c)
@@ -69,6 +69,9 @@ func (c *Checker) fanOutPerCall() int {
 
 // child finds the module that the current call names. Without one, it says what its outputs are.
 func (c *declChecker) child() (*Result, *types.Type) {
+	if c.decl.CallsStack() {
+		return c.calledStack(), types.UnknownBecause(types.NotInstalled)
+	}
 	version := c.textArgument("version")
 	attribute := c.enter("source")
 	if attribute == nil {
@@ -151,6 +154,9 @@ func redact(source string) string {
 
 // inputs types the values that the current call passes. The body checks them.
 func (c *declChecker) inputs(child *Result) map[string]*types.Type {
+	if c.decl.Kind != lang.CallKind {
+		return c.stackInputValues(child)
+	}
 	values := make(map[string]*types.Type, len(c.decl.Body.Attributes))
 	for _, attribute := range c.decl.Body.Attributes {
 		if variable := child.Variable(attribute.Name.Name); variable != nil {
@@ -175,7 +181,7 @@ func (c *declChecker) reportInstanceFailure(failure Failure) {
 	c.file = c.decl.File
 	span := c.decl.NameAt().Span
 	if len(failure.Inputs) == 1 {
-		if attribute := c.enter(failure.Inputs[0]); attribute != nil {
+		if attribute := c.enterInput(failure.Inputs[0]); attribute != nil {
 			span = attribute.Value.Range()
 		}
 	}

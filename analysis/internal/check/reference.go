@@ -235,7 +235,7 @@ func (c *evaluator) undeclared(address module.Address, root *syntax.Name, last *
 	switch {
 	case !prefixed && len(siblings) == 0 && (address.Name == "key" || address.Name == "value"):
 		f = c.report(diag.UndeclaredName, last.Span, "%s is not declared: no dynamic block around it has the iterator %q", address, root.Name)
-	case address.Kind.HasType():
+	case address.Kind.HasTwoLabels():
 		f = c.report(diag.UndeclaredName, last.Span, "the %s %s is not declared", address.Kind.Noun(), address)
 	default:
 		f = c.report(diag.UndeclaredName, last.Span, "the %s %q is not declared", address.Kind.Noun(), address.Name)

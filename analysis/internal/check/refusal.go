@@ -174,7 +174,7 @@ func (f *finding) offerChange(at syntax.Location, text string) {
 func (c *declChecker) blameInput(f *finding, failure Failure) {
 	f.correction = failure.correction
 	for _, name := range failure.Inputs {
-		if attribute := c.enter(name); attribute != nil && !f.withdrawn {
+		if attribute := c.enterInput(name); attribute != nil && !f.withdrawn {
 			if _, found := c.literalBehind(attribute.Value, f.correction.written); !found || f.correction.written == "" {
 				continue
 			}

@@ -124,6 +124,7 @@ func (c *declChecker) suitsForEach(value *types.Type) bool {
 // checkPlannable checks that Terraform can settle a block's instances when it plans.
 func (c *declChecker) checkPlannable(expr syntax.Expr, value *types.Type, argument string) {
 	switch marks := value.Marks(); {
+	case c.isStack():
 	case marks&types.Ephemeral != 0 && c.decl.Kind != module.Ephemeral:
 		c.reportIfReached(diag.ExposedSecret, expr.Range(), "%s cannot take an ephemeral value", argument)
 	case marks&types.AfterApply != 0 && !value.IsConstant() && c.decl.Kind != module.Ephemeral:

@@ -141,7 +141,7 @@ func (c *bodyChecker) checkSubject(condition syntax.Expr) {
 	if _, text := syntax.StringOf(condition); text && c.file.Dialect == syntax.JSON {
 		c.report(diag.InvalidArgument, condition.Range(), "this condition is plain text, and refers to nothing").
 			explain("In JSON an expression is written inside ${...}.")
-	} else if c.decl != nil && c.decl.Kind == module.Variable {
+	} else if c.decl != nil && c.decl.Kind == module.Variable && !c.isStack() {
 		// A name that is not declared is most likely a slip for this one.
 		slip := slices.ContainsFunc(
 			c.unit.findings,

@@ -96,16 +96,7 @@ func (t *Terragrunt) inputsConstraint(writer *Checker) *types.Type {
 		return nil
 	}
 	others := mergedInputs(slices.DeleteFunc(slices.Clone(t.layers), func(file layer) bool { return file.Checker == writer }))
-	var fields []types.Field
-	for _, decl := range general.Module.Decls {
-		if decl.Kind == module.Variable && !decl.Shadowed {
-			variable := general.Variable(decl.Name)
-			isOptional := variable.Default != nil || others.Field(decl.Name) != nil
-			about := &types.About{Description: variable.Description, Deprecated: variable.Deprecated != "", Optional: isOptional, Required: !isOptional}
-			fields = append(fields, types.Field{Name: decl.Name, Type: variable.Constraint, Optional: isOptional, About: about, Site: siteOfName(decl)})
-		}
-	}
-	return types.ObjectOf(fields...)
+	return variablesObject(general, others)
 }
 
 // Passed is the value that a variable gets from an input, and where that is written.

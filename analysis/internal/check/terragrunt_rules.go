@@ -33,6 +33,10 @@ func (c *declChecker) sharedHead() {
 func (c *declChecker) argumentHead() {
 	attribute := c.decl.Body.Attributes[0]
 	arg, _ := c.decl.Def.Body.Arg(c.decl.Name)
+	if arg != nil && arg.Use == lang.Keyword {
+		c.keyword(attribute.Value, arg)
+		return
+	}
 	c.unit.value = c.eval(attribute.Value)
 	if arg == nil {
 		return

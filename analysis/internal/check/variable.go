@@ -119,7 +119,7 @@ func (c *declChecker) variableHead() {
 		c.unit.value = v.valueFor(nil)
 	}
 	c.file = c.decl.File
-	if slices.Contains(ReservedNames, c.decl.Name) {
+	if slices.Contains(ReservedNames, c.decl.Name) && !c.isStack() {
 		c.report(
 			diag.InvalidLabel,
 			c.decl.NameAt().Span,

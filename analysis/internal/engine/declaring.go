@@ -37,17 +37,37 @@ func (s *Snapshot) settingOf(id string) (dir string, setting *Setting, err error
 		return dir, settings[0], nil
 	}
 	if kind.Language.Grouping == lang.ByFolder {
-		names, _ := s.View.List(dir) // it holds the file, so it can be read
-		name = namesIn(kind.Language, names)[0]
+		id = s.ModuleID(dir, kind.Language)
 	}
-	setting = new(*settings[0])
-	setting.declaring = &declaring{language: kind.Language, id: filepath.Join(dir, name), base: settings[0]}
-	setting.digest ^= maphash.String(seed, name)
-	return dir, setting, nil
+	return dir, settings[0].declare(kind.Language, id), nil
 }
 
+// declare returns the setting of a module of another language, in a folder that has this one.
+func (setting *Setting) declare(language *lang.Language, id string) *Setting {
+	own := *setting
+	own.declaring = &declaring{language: language, id: id, base: setting}
+	own.digest ^= maphash.String(seed, filepath.Base(id))
+	return &own
+}
+
+// ModuleID returns the ID of the module that a folder's files of a language form, or "" if it has none.
+func (s *Snapshot) ModuleID(dir string, language *lang.Language) string {
+	names, _ := s.View.List(dir) // a folder that cannot be read has none
+	names = namesIn(language, names)
+	if len(names) == 0 {
+		return ""
+	}
+	return filepath.Join(dir, names[0])
+}
+
+// namesIn returns the names of a language's files. Those with a former suffix count only where there are no others.
 func namesIn(language *lang.Language, names []string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return source.KindOf(name).Language != language })
+	all := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return source.KindOf(name).Language != language })
+	current := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return source.KindOf(name).Former })
+	if len(current) == 0 {
+		return all
+	}
+	return current
 }
 
 // moduleFiles picks the names of a module's files from those in its folder.
@@ -83,7 +103,13 @@ func (s *Snapshot) checkDeclaring(ctx context.Context, dir string, names []strin
 		if err != nil {
 			return err
 		}
-		report.Reads = append(report.Reads, r.reads...)
+		// The constraints of the modules that it calls may choose other releases of its providers.
+		narrowed := s.narrowed(setting.declaring.base, r.result, report)[0]
+		r, err = s.host(ctx, dir, narrowed.declare(setting.declaring.language, path)).general()
+		if err != nil {
+			return err
+		}
+		report.Reads = slices.Concat(report.Reads, r.reads, r.copies)
 		report.addDeclaring(r.result)
 	}
 	return nil
@@ -100,6 +126,9 @@ func (report *Report) addDeclaring(result *check.Result) {
 		})
 	}
 	for _, d := range withoutEchoes(m.Diagnostics, result.Diagnostics, m.Files...) {
+		if d.Code == diag.UnknownBlock && m.Language == lang.Deployment {
+			d.Severity = diag.Warning // only the documentation lists its blocks
+		}
 		if m.LanguageOf(d.Path) == m.Language {
 			report.Diagnostics = append(report.Diagnostics, d)
 		}

@@ -18,6 +18,8 @@ type SourceRequest struct {
 // ModuleFolder is where a module's source leads. Dir is empty for a remote module that is not installed.
 type ModuleFolder struct {
 	Dir string
+	// Stack is the ID of the stack in the folder, if that is what is called.
+	Stack string
 	// Local means that the source is a path from the caller. The folder may not exist.
 	Local bool
 	// ReadOnly means that the folder holds a download, which nothing may edit.
@@ -50,6 +52,9 @@ func (s *Snapshot) ResolveCall(ctx context.Context, m *module.Module, call *modu
 }
 
 func (s *Snapshot) resolveCall(ctx context.Context, m *module.Module, call *module.Decl, setting *Setting) ModuleFolder {
+	if call.CallsStack() {
+		return s.resolveStack(m.Dir, call.Source())
+	}
 	return s.ResolveSource(s.sourceRequest(ctx, m, call, setting), setting)
 }
 
@@ -70,7 +75,7 @@ func hasLiteralVersion(call *module.Decl) bool {
 
 // literalSource returns a call's source, or "" if that is no plain string.
 func literalSource(call *module.Decl) string {
-	if call.Kind != module.Call {
+	if !call.Kind.IsCall() {
 		return ""
 	}
 	return module.StringArgument(call.Body, "source")

@@ -117,12 +117,11 @@ func (s *Snapshot) callerRequirements(dir string, setting *Setting) [][]check.Re
 	return chains
 }
 
-func (s *Snapshot) ownRequirements(dir string, setting *Setting) []check.Requirement {
-	_, m, err := s.load(dir, setting)
-	if err != nil {
-		return nil
+func (s *Snapshot) ownRequirements(dir string, setting *Setting) (all []check.Requirement) {
+	for _, m := range s.loadWithStack(dir, setting) {
+		all = append(all, check.OwnRequirements(m)...)
 	}
-	return check.OwnRequirements(m)
+	return all
 }
 
 // decisiveConstraints keeps the constraints on each provider for which they lead to another schema.

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/schema"
@@ -72,15 +73,17 @@ func (r *rootNeeds) visit(ctx context.Context, dir string) {
 		return
 	}
 	r.visited[dir] = true
-	_, m, err := r.snapshot.load(dir, r.setting)
-	if err != nil {
-		return // the check reports it
+	for _, m := range r.snapshot.loadWithStack(dir, r.setting) {
+		r.addModule(ctx, m)
 	}
+}
+
+func (r *rootNeeds) addModule(ctx context.Context, m *module.Module) {
 	for _, provider := range m.Providers {
 		r.addProvider(m, provider)
 	}
 	for _, decl := range m.Decls {
-		if decl.Kind != module.Call {
+		if !decl.Kind.IsCall() || decl.CallsStack() && !source.IsLocal(decl.Source()) {
 			continue
 		}
 		request := r.snapshot.sourceRequest(ctx, m, decl, r.setting)

@@ -63,7 +63,7 @@ func (s *Snapshot) checkOtherFiles(ctx context.Context, dir string, names []stri
 		return err
 	}
 	report.Diagnostics = append(report.Diagnostics, s.checkLockFile(dir)...)
-	for _, role := range [...]source.Role{source.Variables, source.Test, source.Mock, source.Template, source.SyntaxOnly} {
+	for _, role := range [...]source.Role{source.Variables, source.Test, source.Mock, source.Template} {
 		for _, name := range Active(names, role, settings[0].Flavor) {
 			if loadRank(name) != autoRank && !s.View.Exists(filepath.Join(dir, name)) {
 				// A link to a file that each user writes for themselves. Terraform passes over it.

@@ -56,9 +56,9 @@ func (h *host) below(dir string) *host {
 	return &host{ctx: h.ctx, snapshot: h.snapshot, setting: h.setting, own: h.setting, dir: dir, caller: h, top: h.top, depth: h.depth + 1}
 }
 
-// isWithin reports whether a folder's module is the host's, or one of those that called it.
-func (h *host) isWithin(dir string) bool {
-	return h != nil && (h.dir == dir || h.caller.isWithin(dir))
+// isWithin reports whether the module with an ID is the host's, or one of those that called it.
+func (h *host) isWithin(id string) bool {
+	return h != nil && (h.id() == id || h.caller.isWithin(id))
 }
 
 // cached returns the last results for the host's module, without looking at its files.
@@ -196,7 +196,7 @@ func (h *host) child(call, from, constraint string) (dirs []string, r *run, err 
 	switch {
 	case len(dirs) == 0:
 		return nil, nil, check.ErrNotInstalled
-	case isLocal && h.snapshot.leadsTo(dirs[0], h.dir, h.setting):
+	case isLocal && h.snapshot.leadsTo(dirs[0], h.id(), h.setting):
 		return dirs, nil, check.ErrRecursive
 	case h.snapshot.callDepth(dirs[0], h.setting) >= limit.ModuleDepth:
 		return dirs, nil, check.ErrLongChain
@@ -212,10 +212,11 @@ func (h *host) child(call, from, constraint string) (dirs []string, r *run, err 
 
 // Instance implements check.Host.
 func (h *host) Instance(child *check.Result, given check.Given, fanOut int) *check.Result {
-	dir := child.Module.Dir
-	r, err := h.below(dir).instance(child, given, fanOut)
+	r, err := h.belowModule(child.Module).instance(child, given, fanOut)
 	// This is asked after the question about the child, so the child is known to be the same.
-	h.questions = append(h.questions, func(later *host) bool { return r != nil && later.below(dir).holds(r, child.Module, child) })
+	h.questions = append(h.questions, func(later *host) bool {
+		return r != nil && later.belowModule(child.Module).holds(r, child.Module, child)
+	})
 	if err != nil {
 		return child
 	}

@@ -25,6 +25,8 @@ const (
 type kindFacts struct {
 	prefix, noun string
 	typed        bool // a provider defines it, and its first label is a type
+	qualified    bool // its first label is a type, which no provider defines
+	call         bool // it runs a module or a stack with inputs
 	unnamed      bool
 }
 
@@ -32,7 +34,7 @@ var kinds = []kindFacts{
 	VariableKind:  {prefix: "var", noun: "variable"},
 	LocalKind:     {prefix: "local", noun: "local value"},
 	OutputKind:    {prefix: "output", noun: "output"},
-	CallKind:      {prefix: "module", noun: "module"},
+	CallKind:      {prefix: "module", noun: "module", call: true},
 	ResourceKind:  {noun: "resource", typed: true},
 	DataKind:      {prefix: "data", noun: "data source", typed: true},
 	EphemeralKind: {prefix: "ephemeral", noun: "ephemeral resource", typed: true},
@@ -63,6 +65,12 @@ func (k Kind) Noun() string { return kinds[k].noun }
 
 // HasType reports whether a provider defines declarations of this kind.
 func (k Kind) HasType() bool { return kinds[k].typed }
+
+// HasTwoLabels reports whether the address of such a declaration holds a type before its name.
+func (k Kind) HasTwoLabels() bool { return kinds[k].typed || kinds[k].qualified }
+
+// IsCall reports whether declarations of this kind run a module or a stack, and have its outputs.
+func (k Kind) IsCall() bool { return kinds[k].call }
 
 // IsNamed reports whether declarations of this kind have an address, which must be unique in their module.
 func (k Kind) IsNamed() bool { return k != 0 && !kinds[k].unnamed }

@@ -15,7 +15,7 @@ type Language struct {
 	// Name is how messages refer to one of its modules or files, as in "at the top of a module".
 	Name  string
 	Files []File
-	// Body describes the top level of a file. It is nil if only the syntax is known.
+	// Body describes the top level of a file. It is nil for a template.
 	Body *Body
 	// Grouping says which files share their declarations.
 	Grouping Grouping
@@ -43,6 +43,8 @@ type File struct {
 	Jinja  bool // rendered before it is read
 	// Hides is set for a file that only OpenTofu reads: it replaces the one with this suffix.
 	Hides string
+	// Former marks a suffix that has been replaced. Such files are passed over in a folder that has the new ones.
+	Former bool
 	// Editor is the last word of what editors call the language, as in terraform-vars. It selects the pattern for an untitled document.
 	Editor string
 }
@@ -106,17 +108,3 @@ func (l *Language) Allows(blockType, name string) bool {
 
 // Template is the language of the files that templatefile renders. Its only names are those that a call gives it.
 var Template = &Language{Name: "a template", Files: []File{{Suffix: ".tftpl", Editor: "template"}}, Functions: funcs.Builtin}
-
-// Of the files of Terraform Stacks, only the syntax is known.
-var (
-	Stack      = syntaxOnly("a stack", "stack", ".tfcomponent.hcl", ".tfstack.hcl")
-	Deployment = syntaxOnly("a deployment", "deploy", ".tfdeploy.hcl")
-)
-
-func syntaxOnly(name, editor string, suffixes ...string) *Language {
-	language := &Language{Name: name, Roots: configRoots, Bare: ResourceKind, Functions: funcs.Builtin}
-	for _, suffix := range suffixes {
-		language.Files = append(language.Files, File{Suffix: suffix, Editor: editor})
-	}
-	return language
-}

@@ -169,7 +169,7 @@ func IsIdentifier(name string) bool {
 // AddressOf returns the address of a block that declares something of a kind.
 func AddressOf(kind Kind, block *syntax.Block) Address {
 	switch {
-	case kind.HasType():
+	case kind.HasTwoLabels():
 		return Address{kind, block.Label(0), block.Label(1)}
 	case kind == ProviderConfig:
 		return Address{kind, block.Label(0), StringArgument(block.Body, "alias")}
@@ -237,10 +237,10 @@ func (m *Module) add(address Address, written Decl, digest uint64, overriding bo
 	decl := new(written)
 	decl.Address, decl.Index = address, len(m.Decls)
 	m.Decls = append(m.Decls, decl)
-	switch address.Kind {
-	case Call:
+	switch {
+	case address.Kind.IsCall():
 		m.Calls++
-	case Output:
+	case address.Kind == Output:
 		m.Outputs++
 	}
 	if part.Attribute == nil {

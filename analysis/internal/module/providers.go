@@ -25,6 +25,9 @@ func (m *Module) readSettings(files []*parse.Result, env Environment) {
 				m.readTerraformBlock(file.File, block.Body)
 				m.checkUnique(file.File, block.Body, seen)
 			}
+			if m.Language.KindOf(block.Type.Name) == lang.RequirementsKind {
+				m.requireAll(file.File, block.Body)
+			}
 		}
 	}
 	for _, file := range files {
@@ -34,6 +37,8 @@ func (m *Module) readSettings(files []*parse.Result, env Environment) {
 			m.Root = m.Root || !env.Called && block.Type.Name == "provider" && hasSettings(block.Body)
 		}
 	}
+	// Nothing in a stack's own files says whether it is deployed or embedded.
+	m.Root = m.Root && m.Language != lang.Stack
 	m.readReleases(files)
 	constraints := map[schema.Address][]string{}
 	for _, name := range slices.Sorted(maps.Keys(m.Providers)) {
@@ -66,10 +71,14 @@ func (m *Module) readTerraformBlock(file *syntax.File, body *syntax.Body) {
 		case "backend", "cloud":
 			m.Root = true
 		case "required_providers":
-			for _, entry := range block.Body.Attributes {
-				m.require(file, entry)
-			}
+			m.requireAll(file, block.Body)
 		}
+	}
+}
+
+func (m *Module) requireAll(file *syntax.File, requirements *syntax.Body) {
+	for _, entry := range requirements.Attributes {
+		m.require(file, entry)
 	}
 }
 
@@ -125,7 +134,7 @@ func (m *Module) require(file *syntax.File, entry *syntax.Attribute) {
 	delete(m.Providers, entry.Name.Name)
 	provider := m.provider(entry.Name.Name)
 	provider.Required = syntax.Location{Path: file.Path, Span: entry.Name.Span}
-	if name := entry.Name.Name; !IsProviderName(name) && file.Dialect != syntax.Legacy {
+	if name := entry.Name.Name; !IsProviderName(name) && file.Dialect != syntax.Legacy && m.Language != lang.Stack {
 		m.report(diag.InvalidLabel, file, entry.Name.Span, "%q is not a valid name for a provider", name).Detail = ProviderNameRule
 	}
 	object, ok := entry.Value.(*syntax.Object)
@@ -247,6 +256,8 @@ func (m *Module) implyProviders(file *syntax.File, block *syntax.Block, language
 		for _, nested := range block.Body.Blocks {
 			m.implyProviders(file, nested, language)
 		}
+	case kind == lang.StackProviderKind:
+		m.provider(block.Label(0))
 	case kind == ProviderConfig:
 		provider := m.provider(block.Label(0))
 		if constraint := StringArgument(block.Body, "version"); IsConstraint(constraint) {
@@ -269,7 +280,7 @@ func (m *Module) assignProviders() {
 		switch {
 		case decl.Kind.HasType():
 			decl.Provider = m.Providers[ProviderName(decl.Type, decl.Body)]
-		case decl.Kind == ProviderConfig:
+		case decl.Kind == ProviderConfig, decl.Kind == lang.StackProviderKind:
 			decl.Provider = m.Providers[decl.Type]
 		}
 		if decl.Provider != nil && decl.Provider.FirstUse == nil {

@@ -88,7 +88,7 @@ func AddressOf(language *lang.Language, root *syntax.Name, steps []syntax.Expr) 
 	var names [2]string
 	if kind == 0 {
 		kind, names[0] = language.Bare, root.Name
-	} else if kind.HasType() {
+	} else if kind.HasTwoLabels() {
 		wanted = 2
 	}
 	if kind == 0 {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/internal/parse/split"
 	"tfls/analysis/syntax"
@@ -40,7 +41,7 @@ func (s callScanner) scan(dir string) (found callees) {
 	for _, name := range names {
 		kind := source.KindOf(name)
 		found.computed = found.computed || kind.Language.IsTerragrunt()
-		if role := kind.Role; role != source.Config && role != source.Test {
+		if role := kind.Role; role != source.Config && role != source.Test && kind.Language != lang.Stack {
 			continue
 		}
 		text, _ := s.view.Read(filepath.Join(dir, name))

@@ -19,9 +19,8 @@ const (
 	Variables      // values for a module's variables
 	Test
 	Mock
-	Template   // read by templatefile
-	Declaring  // part of a module of another language than Config
-	SyntaxOnly // HCL for which only syntax and formatting are known
+	Template  // read by templatefile
+	Declaring // part of a module of another language than Config
 )
 
 // Kind is what a file's name says about it.
@@ -34,13 +33,10 @@ type Kind struct {
 var roles = map[*lang.Language]Role{lang.Config: Config, lang.Tfvars: Variables, lang.Test: Test, lang.Mock: Mock, lang.Template: Template}
 
 func roleOf(language *lang.Language) Role {
-	switch role, special := roles[language]; {
-	case special:
+	if role, special := roles[language]; special {
 		return role
-	case language.Grouping != lang.Ungrouped:
-		return Declaring
 	}
-	return SyntaxOnly
+	return Declaring
 }
 
 // KindOf classifies a base name. Like Terraform, it passes over hidden files,

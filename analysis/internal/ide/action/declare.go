@@ -12,6 +12,7 @@ import (
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/ide/edit"
 	"tfls/analysis/internal/lang"
+	"tfls/analysis/internal/lazy"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/parse/lexical"
@@ -102,6 +103,9 @@ func declareVariable(m *module.Module, current *syntax.File, name string, t *typ
 		return nil
 	}
 	title, constraint := "Declare variable "+strconv.Quote(name), constraintCode(t)
+	if m.Language == lang.Stack {
+		constraint = anyType().ReplaceAllString(constraint, "string${1}") // a stack has no type any
+	}
 	if constraint != "any" && len(constraint) <= longestTitledType {
 		title += " as " + constraint
 	}
@@ -115,6 +119,8 @@ func declareVariable(m *module.Module, current *syntax.File, name string, t *typ
 }
 
 const longestTitledType = 40
+
+var anyType = lazy.Regexp(`\bany(\)|,| }|$)`)
 
 // homeOfVariables returns variables.tf, or else the file with the most variables, or nil. The current file wins a tie.
 func homeOfVariables(m *module.Module, current *syntax.File) (home *syntax.File) {

@@ -11,6 +11,7 @@ import (
 
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/ide/edit"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/parse/lexical"
@@ -101,6 +102,9 @@ func (s site) canExtract() bool {
 func (s site) forbidsLocals(node syntax.Node) bool {
 	switch node := node.(type) {
 	case *syntax.Block:
+		if node.Type.Name == "check" && s.Module.Language == lang.Deployment {
+			return true // only its conditions have a plan to read
+		}
 		// A variable's validation must name the variable itself.
 		if s.Module.Language.IsTerragrunt() {
 			// Includes are evaluated before locals, and the blocks of experiments bind names of their own.

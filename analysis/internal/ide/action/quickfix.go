@@ -17,12 +17,12 @@ type fixer func(site, diag.Diagnostic) []diag.Fix
 
 // fixers give fixes that are right by construction.
 var fixers = map[*diag.Code][]fixer{
-	diag.MissingArgument:     {addMissingArguments, addMissingInputs},
+	diag.MissingArgument:     {addMissingArguments, addMissingInputs, addStackInputs},
 	diag.BlockCount:          {addMissingBlocks},
 	diag.UndeclaredName:      {declareReferenced},
 	diag.UnknownArgument:     {declareGiven},
 	diag.UnknownBlock:        {blocksToArgument},
-	diag.UndeclaredInput:     {declareGiven, declareInput},
+	diag.UndeclaredInput:     {declareGiven, declareInput, declareStackInput},
 	diag.ArgumentCombination: {removeExcluded},
 	diag.Unused:              {removeUnused},
 }

@@ -45,7 +45,7 @@ func (s site) over(span syntax.Span) site {
 
 // hasLocals reports whether the file is one in which locals are declared and read.
 func (s site) hasLocals() bool {
-	return s.Role == source.Config || s.Module.Language.IsTerragrunt() && s.Module.Language.Roots["local"] != nil
+	return s.Role == source.Config || s.Module.Language.IsStacks() || s.Module.Language.IsTerragrunt() && s.Module.Language.Roots["local"] != nil
 }
 
 func (s site) span() syntax.Span { return s.Node().Range() }

@@ -29,9 +29,17 @@ func declareInput(s site, _ diag.Diagnostic) []diag.Fix {
 	}
 	// The other files of the module are generated, or belong to one unit.
 	own, err := s.Snapshot.WithIndex(nil).Module(general.Module.Dir)
+	if err != nil {
+		return nil
+	}
+	return s.declareKey(object, own)
+}
+
+// declareKey declares a variable of a module for the key of an object that is at the site.
+func (s site) declareKey(object *syntax.Object, m *module.Module) []diag.Fix {
 	for _, item := range object.Items {
-		if name, ok := syntax.StringOf(item.Key); ok && err == nil && item.Key.Range().Covers(s.span()) {
-			return declareVariable(own, s.File, name, s.typeOf(item.Value))
+		if name, ok := syntax.StringOf(item.Key); ok && item.Key.Range().Covers(s.span()) {
+			return declareVariable(m, s.File, name, s.typeOf(item.Value))
 		}
 	}
 	return nil
@@ -53,14 +61,22 @@ func addMissingInputs(s site, d diag.Diagnostic) []diag.Fix {
 	if len(inputs) == 0 {
 		return nil
 	}
-	title := "Add the " + strconv.Itoa(len(inputs)) + " missing inputs"
-	if len(inputs) == 1 {
-		title = "Add the input " + strconv.Quote(inputs[0].Name)
-	}
 	attribute := s.File.Body.Attribute("inputs")
 	if attribute == nil {
-		return offer(title, edit.AppendBlock(s.File, edit.BlockLines("inputs =", edit.ArgumentLines(inputs))))
+		return offer(titleOfInputs(inputs), edit.AppendBlock(s.File, edit.BlockLines("inputs =", edit.ArgumentLines(inputs))))
 	}
+	return s.addEntries(attribute, inputs)
+}
+
+func titleOfInputs(inputs []edit.Member) string {
+	if len(inputs) == 1 {
+		return "Add the input " + strconv.Quote(inputs[0].Name)
+	}
+	return "Add the " + strconv.Itoa(len(inputs)) + " missing inputs"
+}
+
+// addEntries adds inputs to the object that an argument writes out.
+func (s site) addEntries(attribute *syntax.Attribute, inputs []edit.Member) []diag.Fix {
 	object := lastObject(attribute.Value)
 	if object == nil {
 		return nil
@@ -76,7 +92,7 @@ func addMissingInputs(s site, d diag.Diagnostic) []diag.Fix {
 	if after != nil && edit.LineEnd(s.File.Text, after.Range().End) >= object.End {
 		after = nil // the closing brace shares its line
 	}
-	return offer(title, edit.AddLines(s.File, block, after, edit.ArgumentLines(inputs)))
+	return offer(titleOfInputs(inputs), edit.AddLines(s.File, block, after, edit.ArgumentLines(inputs)))
 }
 
 // lastObject returns the object that a value is, or the last one that it merges, or nil.

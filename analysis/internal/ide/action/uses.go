@@ -46,7 +46,7 @@ func (s site) uses(address module.Address) (uses []site, all bool) {
 	return uses, all
 }
 
-// isInTests reports whether one of the module's test or query files has a word. They can read locals and variables.
+// isInTests reports whether one of the module's test, query or deployment files has a word. They can name locals and variables.
 func (s site) isInTests(word string) bool {
 	return slices.ContainsFunc(
 		slices.Concat(
@@ -55,6 +55,9 @@ func (s site) isInTests(word string) bool {
 			s.filesIn(s.Module.Dir, source.Declaring),
 		),
 		func(file *syntax.File) bool {
+			if s.Module.LanguageOf(file.Path) == s.Module.Language && s.Module.Language.IsStacks() {
+				return false
+			}
 			for at := 0; at < len(file.Text); at++ {
 				if end := lexical.NameEnd(file.Text, at); file.Text[at:end] == word {
 					return true

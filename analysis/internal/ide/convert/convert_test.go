@@ -145,7 +145,7 @@ func TestRefusals(t *testing.T) {
 		{"main.tf.json", `{"locals": {"a b": 1}}`, "a b", "not a name"},
 		{"main.tf.json", `{"$schema": "x"}`, "$schema", "not expected at the top"},
 		{"main.tf.json", `{"locals": {"a": 1, "a": 2}}`, "a", "already set"},
-		{"main.tf.j2", `locals {}`, "", "have a JSON form"},
+		{"main.tf.j2", `locals {}`, "", "files are converted"},
 	} {
 		snapshot, path := alone(t, c.file, c.text)
 		_, err := snapshot.Convert(path)

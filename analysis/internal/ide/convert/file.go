@@ -44,7 +44,7 @@ func File(snapshot *engine.Snapshot, path string, header ...string) (*Result, er
 	refusal := func(message string) (*Result, error) { return nil, &Remark{syntax.Location{Path: path}, message} }
 	kind, result := source.KindOf(filepath.Base(path)), &Result{Path: Twin(path)}
 	if result.Path == "" {
-		return refusal("only .tf, .tofu, .tfvars, test and mock files have a JSON form")
+		return refusal("only .tf, .tofu, .tfvars, test and mock files are converted")
 	}
 	text, err := snapshot.View.Read(path)
 	if err != nil {

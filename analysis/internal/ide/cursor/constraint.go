@@ -39,6 +39,10 @@ var optionalModifier = Offer{
 	Doc:        "An attribute that may be left out, with a default if wanted.",
 }
 
+var providerConfigType = Offer{
+	Name: "providerconfig", Kind: TypeName, Parameters: "()", Detail: "providerconfig(PROVIDER)", Doc: "A configuration of a provider.",
+}
+
 // isType reports whether the cursor is in a type constraint.
 func (p *probe) isType(arg *lang.Arg) bool {
 	return arg.Use == lang.TypeExpr || p.inSecondArgumentOf("convert")
@@ -55,6 +59,9 @@ func (p *probe) inType(expr syntax.Expr) Cursor {
 	object, inObject := p.Above(1).(*syntax.Object)
 	isKey, isDefault := inObject && isKeyOf(object, expr), p.inSecondArgumentOf("optional")
 	c := Cursor{Place: Bare, Offers: typeNames}
+	if p.place.Language == lang.Stack {
+		c.Offers = append(slices.DeleteFunc(slices.Clone(typeNames), func(offer Offer) bool { return offer.Name == "any" }), providerConfigType)
+	}
 	switch expr := expr.(type) {
 	case *syntax.Name:
 		c.Word = expr.Span
@@ -68,7 +75,7 @@ func (p *probe) inType(expr syntax.Expr) Cursor {
 	if isDefault {
 		c.Offers, c.Expected = constants, p.expected()
 	} else if inObject {
-		c.Offers = append(slices.Clip(typeNames), optionalModifier)
+		c.Offers = append(slices.Clip(c.Offers), optionalModifier)
 	}
 	return c
 }

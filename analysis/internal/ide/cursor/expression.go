@@ -25,7 +25,9 @@ func (p *probe) inExpression(expr syntax.Expr) Cursor {
 		return p.inType(expr)
 	}
 	if object, ok := p.Above(1).(*syntax.Object); ok && arg.Use != lang.ProviderMap && isKeyOf(object, expr) {
-		if literal, ok := expr.(*syntax.Literal); ok {
+		if arg == lang.StackProviders {
+			arg = &lang.Arg{Use: lang.ProviderMap} // its keys are those of a module call's providers
+		} else if literal, ok := expr.(*syntax.Literal); ok {
 			return p.objectKey(object, literal, arg)
 		}
 	}
@@ -71,7 +73,7 @@ func (p *probe) inString(literal *syntax.Literal) Cursor {
 	var keyed syntax.Expr
 	switch parent := p.Above(1).(type) {
 	case *syntax.Attribute:
-		if block := innermost[*syntax.Block](p); parent.Name.Name == "source" && block != nil && block.Type.Name == "module" {
+		if block := innermost[*syntax.Block](p); parent.Name.Name == "source" && block != nil && p.hasModuleSource(block) {
 			return p.modulePath(p.content(literal))
 		}
 	case *syntax.Index:

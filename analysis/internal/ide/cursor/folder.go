@@ -12,6 +12,11 @@ import (
 	"tfls/analysis/types"
 )
 
+// hasModuleSource reports whether the source argument of a block names a module or a stack.
+func (p *probe) hasModuleSource(block *syntax.Block) bool {
+	return block.Type.Name == "module" || p.place.Language.KindOf(block.Type.Name).IsCall()
+}
+
 // modulePath lists the folders that can continue the source of a module call.
 func (p *probe) modulePath(content syntax.Span) Cursor {
 	typed := p.File.Text[content.Start:p.mark.Start]

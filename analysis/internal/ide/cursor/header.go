@@ -191,6 +191,9 @@ func (p *probe) requirements(written map[string]int) (offers []Offer) {
 	for _, offer := range p.providerNames() {
 		if written[offer.Name] == 0 {
 			entry := []Offer{{Name: "source", Kind: Argument, Type: types.AnyString, Example: offer.Detail}}
+			if p.place.Language == lang.Stack {
+				entry = append(entry, Offer{Name: "version", Kind: Argument, Type: types.AnyString})
+			}
 			offer.Kind, offer.Needs = Argument, func() []Offer { return entry }
 			offers = append(offers, offer)
 		}

@@ -23,7 +23,7 @@ func (p *probe) withKinds(c Cursor, atStart bool) Cursor {
 	if atStart {
 		takesList := c.Expected != nil && c.Expected.Kind().IsSequence()
 		for _, decl := range p.place.Declarations() {
-			if decl != p.place.Decl && (decl.Kind.HasType() || decl.Kind == module.Call) {
+			if decl != p.place.Decl && (decl.Kind.HasType() || decl.Kind.IsCall()) {
 				c.Offers = append(c.Offers, p.referencesTo(decl, wanted, takesList, c)...)
 			}
 		}
@@ -59,7 +59,7 @@ func (p *probe) referencesTo(decl *module.Decl, wanted identity.Wanted, takesLis
 		return nil
 	}
 	fields := check.FittingAttributes(instance, wanted)
-	if decl.Kind == module.Call {
+	if decl.Kind.IsCall() {
 		kind = Module
 	} else {
 		// What a resource only passes on, such as an instance's subnet_id, would bury the subnets themselves.

@@ -81,7 +81,7 @@ func (p *probe) referent(expr syntax.Expr) (*module.Decl, []syntax.Expr) {
 
 // child returns the result of the module that a call names, or nil.
 func (p *probe) child(call *module.Decl) *check.Result {
-	if call == nil || call.Kind != module.Call {
+	if call == nil || !call.Kind.IsCall() {
 		return nil
 	}
 	if p.Facts.Children[call] == nil {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"tfls/analysis/internal/engine"
-	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/ide/query"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/resolve"
@@ -65,7 +64,7 @@ func At(ctx context.Context, snapshot *engine.Snapshot, path string, offset int)
 			before, after = before+opener, closer+after
 			continue
 		}
-		if before == "" && p.File.Dialect != syntax.Legacy && p.Role != source.SyntaxOnly {
+		if before == "" && p.File.Dialect != syntax.Legacy {
 			p.addKeywords(&c)
 		}
 		c.Word, c.Dialect, c.Open, c.Close = p.real(c.Word), p.File.Dialect, before, after
@@ -100,7 +99,7 @@ func (p *probe) real(span syntax.Span) syntax.Span {
 }
 
 func (p *probe) classify() Cursor {
-	if len(p.Nodes) == 0 || p.Role == source.SyntaxOnly {
+	if len(p.Nodes) == 0 {
 		return Cursor{Word: p.mark}
 	}
 	var c Cursor

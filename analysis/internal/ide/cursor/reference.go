@@ -109,7 +109,10 @@ func (p *probe) isPrefix(expr syntax.Expr) bool {
 	return r.Root != nil && r.Meaning == resolve.Incomplete && len(rest) == 0
 }
 
-var offerKinds = map[module.Kind]Kind{module.Variable: Variable, module.Local: Variable, module.Call: Module}
+var offerKinds = map[module.Kind]Kind{
+	module.Variable: Variable, module.Local: Variable, module.Call: Module,
+	lang.ComponentKind: Module, lang.EmbeddedStackKind: Module, lang.DeploymentKind: Module, lang.StackProviderKind: Provider,
+}
 
 // declarations lists whole addresses or, after the first words of one, the next word. Kinds may be nil for all.
 func (p *probe) declarations(words []string, kinds []module.Kind) (offers []Offer) {

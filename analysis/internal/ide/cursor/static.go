@@ -42,7 +42,7 @@ func (p *probe) inStatic(expr syntax.Expr, arg *lang.Arg) (c Cursor, isStatic bo
 			c.Offers = append(c.Offers, Offer{Name: keyword, Kind: Keyword})
 		}
 	case lang.DependsOn:
-		c.Offers = p.unlisted(before, p.addresses(before, module.Call, module.Resource, module.Data, module.Ephemeral))
+		c.Offers = p.unlisted(before, p.addresses(before, dependedOn...))
 	case lang.References:
 		if before != nil && !p.isPrefix(before) {
 			return c, false
@@ -65,6 +65,8 @@ func (p *probe) inStatic(expr syntax.Expr, arg *lang.Arg) (c Cursor, isStatic bo
 	}
 	return c, true
 }
+
+var dependedOn = []module.Kind{module.Call, module.Resource, module.Data, module.Ephemeral, lang.ComponentKind, lang.EmbeddedStackKind}
 
 // runOption lists what the arguments of a test's run can name, which the checker does not look at.
 func (p *probe) runOption(before syntax.Expr) (offers []Offer) {

@@ -75,7 +75,7 @@ func (q *describer) declaration(m *xref.Occurrence, value *types.Type) *Hover {
 	case decl.Kind == module.Output:
 		hover.Doc, hover.Plain = module.StringArgument(decl.Body, "description"), true
 		hover.deprecate(module.StringArgument(decl.Body, "deprecated"))
-	case decl.Kind == module.Call:
+	case decl.Kind == module.Call, decl.Kind == lang.ComponentKind:
 		hover.URL = docurl.Call(decl, checker.Module.Flavor)
 	case decl.Kind.HasType():
 		q.describeProvided(hover, checker.Module, decl)

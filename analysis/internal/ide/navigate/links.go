@@ -11,6 +11,7 @@ import (
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/ide/docurl"
 	"tfls/analysis/internal/ide/xref"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 )
@@ -72,6 +73,10 @@ func (l *linker) block(block *syntax.Block) {
 		}
 	case address.Kind == module.Call:
 		l.moduleSource(block.Body, l.Child(xref.Target{Class: xref.Declaration, Dir: m.Dir, Address: address}))
+	case m.Language == lang.Stack && m.Language.KindOf(block.Type.Name).IsCall():
+		l.stackSource(m.DeclOf(m.Language.KindOf(block.Type.Name), block))
+	case m.Language.KindOf(block.Type.Name) == lang.RequirementsKind:
+		l.requirements(l.file.Body)
 	case decl != nil && decl.Provider != nil:
 		l.add(block.Labels[0].Span, docurl.Provided(decl.Provider, m.Flavor, decl.Kind, decl.Type), "")
 	case block.Type.Name == "terraform":
@@ -105,6 +110,17 @@ func (l *linker) moduleSource(call *syntax.Body, dir string) {
 		dir = l.Snapshot.View.LocalDir(l.file.Module.Dir, from)
 	}
 	l.add(attribute.Value.Range(), docurl.Module(from, module.StringArgument(call, "version"), l.file.Module.Flavor), l.mainFile(dir))
+}
+
+// stackSource links the source of a component or an embedded stack, which may be nil.
+func (l *linker) stackSource(call *module.Decl) {
+	switch {
+	case call == nil || call.Body.Attribute("source") == nil:
+	case call.CallsStack():
+		l.add(call.Body.Attribute("source").Value.Range(), "", l.Callee(l.file.Module, call))
+	default:
+		l.moduleSource(call.Body, l.Callee(l.file.Module, call))
+	}
 }
 
 // mainFile returns the file that stands for a module, as editors cannot open a folder.

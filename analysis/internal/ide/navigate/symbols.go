@@ -10,6 +10,7 @@ import (
 	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/ide/xref"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
@@ -34,7 +35,9 @@ const (
 var symbolKinds = map[module.Kind]SymbolKind{
 	module.Variable: VariableSymbol, module.Local: LocalSymbol, module.Output: OutputSymbol, module.Call: ModuleSymbol,
 	module.Resource: ResourceSymbol, module.Ephemeral: ResourceSymbol, module.Action: ResourceSymbol,
-	module.Data: DataSymbol, module.ProviderConfig: ProviderSymbol,
+	module.Data: DataSymbol, module.ProviderConfig: ProviderSymbol, lang.ListKind: DataSymbol,
+	lang.ComponentKind: ModuleSymbol, lang.EmbeddedStackKind: ModuleSymbol, lang.DeploymentKind: ModuleSymbol,
+	lang.StackProviderKind: ProviderSymbol, lang.StoreKind: DataSymbol, lang.UpstreamInputKind: DataSymbol, lang.PublishOutputKind: OutputSymbol,
 }
 
 func kindOf(kind module.Kind) SymbolKind { return symbolKinds[kind] }

@@ -78,14 +78,14 @@ func (f flow) declaresModule(target xref.Target) bool {
 	if decl == nil || target.Dir == f.target.Dir {
 		return false
 	}
-	switch decl.Kind {
-	case module.Local:
+	switch {
+	case decl.Kind == module.Local:
 		part := decl.Final()
 		return f.mayHoldModule(f.Open(part.File.Path), part.Attribute.Value)
-	case module.Output:
+	case decl.Kind == module.Output:
 		value := decl.Body.Attribute("value")
 		return value != nil && f.mayHoldModule(f.Open(decl.FileOf(value, decl.File).Path), value.Value)
-	case module.Call:
+	case decl.Kind.IsCall():
 		child := f.Child(target)
 		if !slices.Contains(f.found.Carriers, child) {
 			return child == f.target.Dir

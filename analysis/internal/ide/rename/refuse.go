@@ -133,7 +133,11 @@ func (r *renaming) checkCarriers() error {
 		}
 	}
 	for _, dir := range r.found.Carriers {
-		for _, decl := range r.CheckerOf(dir).Module.Decls {
+		var decls []*module.Decl
+		for _, m := range r.ModulesIn(dir) {
+			decls = append(decls, m.Decls...)
+		}
+		for _, decl := range decls {
 			if at, hands := r.handsOn(decl); hands {
 				return fmt.Errorf("the whole module is handed on at %s, where the output's name may matter", r.place(at))
 			}
@@ -142,10 +146,12 @@ func (r *renaming) checkCarriers() error {
 	return nil
 }
 
-// handsOn finds a module's input or a template's variables that hold the target output.
+// handsOn finds an input, a stack's output or a template's variables that hold the target output.
 func (r *renaming) handsOn(decl *module.Decl) (at syntax.Location, found bool) {
 	file, span := r.Open(decl.File.Path), decl.Span()
-	if decl.Kind != module.Call && !strings.Contains(file.Text[span.Start:span.End], "template") {
+	// A stack's output has a declared type, which names the attributes that it keeps.
+	converts := decl.Kind.IsCall() || decl.Kind == module.Output && decl.Language.IsStacks()
+	if !converts && !strings.Contains(file.Text[span.Start:span.End], "template") {
 		return at, false
 	}
 	facts := file.FactsAt(span.Start + 1)
@@ -159,7 +165,7 @@ func (r *renaming) handsOn(decl *module.Decl) (at syntax.Location, found bool) {
 			test(call.Args[1])
 		}
 	}
-	if decl.Kind == module.Call {
+	if converts {
 		for _, attribute := range decl.Body.Attributes {
 			if name := attribute.Name.Name; name != "for_each" && name != "depends_on" {
 				test(attribute.Value)

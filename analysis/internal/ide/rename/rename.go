@@ -15,6 +15,7 @@ import (
 	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/ide/xref"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/format"
 	"tfls/analysis/internal/parse/lexical"
@@ -86,10 +87,12 @@ func start(ctx context.Context, snapshot *engine.Snapshot, path string, offset i
 	}
 	r.target = r.at.Target
 	switch {
-	case r.at.Base.Kind == module.Call && r.Child(r.at.Base) == "":
+	case r.at.Base.Kind.IsCall() && r.Child(r.at.Base) == "":
 		return nil, fmt.Errorf("%s is not a local module, so tfls cannot edit it", r.at.Base.Address)
 	case r.target.Name == "" || r.target.Class != xref.Declaration && r.target.Class != xref.Loop && r.target.Class != xref.TestLocal:
 		return nil, errNoName
+	case r.target.Kind == lang.DeploymentKind:
+		return nil, fmt.Errorf("renaming %s would destroy all that it manages, and deploy it again", r.title())
 	case snapshot.IsReadOnly(cmp.Or(r.target.Dir, path)):
 		return nil, fmt.Errorf("%s belongs to an installed module, which tfls never edits", r.title())
 	case r.target.Class == xref.Declaration && !r.IsDeclared(r.target):
@@ -105,7 +108,7 @@ func (r *renaming) plan() ([]change, error) {
 		return nil, err
 	}
 	r.found = r.Find(r.file, r.target)
-	if err := cmp.Or(r.checkFiles(), r.checkShared(), r.checkSharedInputs(), r.checkCarriers()); err != nil {
+	if err := cmp.Or(r.checkFiles(), r.checkShared(), r.checkSharedInputs(), r.checkStackInputs(), r.checkCarriers()); err != nil {
 		return nil, err
 	}
 	var changes []change

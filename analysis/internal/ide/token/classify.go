@@ -147,7 +147,7 @@ func (c *classifier) root(name *syntax.Name) {
 
 func (c *classifier) step(step *syntax.GetAttr) {
 	if r, _ := c.resolve(step); r.Last == step && r.Address.Kind != 0 {
-		if r.Address.Kind.HasType() {
+		if r.Address.Kind.HasTwoLabels() {
 			c.name(outline.Names(step.Source)[0], typeName, 0)
 		}
 		c.name(step.Name, variable, when(isDeprecatedVariable(r.Decl), deprecated))

@@ -165,7 +165,7 @@ func (s *scanner) start(root *syntax.Name, steps []syntax.Expr) (Target, []synta
 	}
 	target := Target{Class: Declaration, Dir: s.dir, Address: r.Address}
 	s.reference(root.Start, r.Last, target, Reads)
-	if r.Address.Kind == module.Call {
+	if r.Address.Kind.IsCall() {
 		return s.output(target, steps[r.Taken:])
 	}
 	return target, steps[r.Taken:]

@@ -27,13 +27,13 @@ func (p *Project) Lookup(target Target) *module.Decl {
 	return nil
 }
 
-// Child returns the folder of the module that a call names, or "".
+// Child returns the ID of the module or stack that a call names, or "".
 func (p *Project) Child(call Target) string {
 	decl := p.Lookup(call)
 	if decl == nil {
 		return ""
 	}
-	return p.FolderOf(p.CheckerOf(call.Dir).Module, decl).Dir
+	return p.Callee(p.CheckerOf(call.Dir).Module, decl)
 }
 
 // Unquoted returns a span without the quotes around it.
@@ -55,6 +55,7 @@ func (p *Project) Place(field *types.Field) (Target, bool) {
 	}
 	at, found := file.Module.Locate(field.Site)
 	output := declared(file.Module.Dir, module.Output, field.Name)
+	output.Dir = file.Module.HomeOf(output.Address)
 	if decl := p.Lookup(output); decl != nil && decl.NameAt() == at {
 		return output, true
 	}

@@ -36,7 +36,7 @@ type scanner struct {
 	owner Owner
 	test  *testFile // nil outside tests and mocks
 
-	// inputKeys are the keys of a Terragrunt file's inputs, and inputModules are the folders of the modules that get them.
+	// inputKeys are the keys of an inputs argument, and inputModules are the IDs of the modules that get them.
 	inputKeys    map[syntax.Expr]bool
 	inputModules []string
 }
@@ -109,9 +109,9 @@ func (s *scanner) scan() {
 	}
 }
 
-// ownDir returns what stands for the file's module in a target. A Terragrunt file stands for itself, as its folder may hold a module too.
+// ownDir returns what stands for the file's module in a target. A Terragrunt file or a stack stands for itself, as its folder may hold a module too.
 func (s *scanner) ownDir() string {
-	if m := s.file.Module; m.Language.IsTerragrunt() {
+	if m := s.file.Module; m.Language.Extends == nil {
 		return m.ID
 	}
 	return s.file.Module.Dir
@@ -151,7 +151,7 @@ func (s *scanner) introduce(name syntax.Ident) {
 	s.add(name, Occurrence{Target: introduced(Loop, name.Name, s.at(name.Span)), Role: Declares})
 }
 
-// values scans a variables file, or a file of which only the syntax is known.
+// values scans a variables file.
 func (s *scanner) values() {
 	dir := s.dir
 	s.dir = ""
@@ -252,6 +252,9 @@ func (s *scanner) topLevel(block *syntax.Block) {
 		}
 		s.add(name, Occurrence{Target: target, Role: Declares, Reach: reach})
 	}
+	if address.Kind == lang.StackProviderKind {
+		s.add(block.Labels[0], Occurrence{Target: configuration(s.dir, address.Type, "")})
+	}
 	if address.Kind == module.Call {
 		s.inputs(target, block.Body)
 	}
@@ -316,6 +319,9 @@ func (s *scanner) argument(attribute *syntax.Attribute) {
 	outer := s.place
 	s.place = outer.Argument(attribute)
 	defer func() { s.place = outer }()
+	if s.stackArgument(attribute) {
+		return
+	}
 	switch s.place.Arg.Use {
 	case lang.Keyword, lang.Keywords, lang.OwnPaths, lang.ProviderMap, lang.Iterator:
 	case lang.DependsOn:

@@ -9,6 +9,7 @@ import (
 
 	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/files/source"
+	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 )
@@ -55,7 +56,7 @@ func (s *search) run(from *engine.Inspection, targets []Target) *Found {
 	case targets[0].Class == Declaration && s.Snapshot.IsTerragrunt(targets[0].Dir):
 		s.unitsAround(targets[0].Dir)
 	case targets[0].Class == Declaration && source.KindOf(filepath.Base(targets[0].Dir)).Role == source.Declaring:
-		s.filesIn(filepath.Dir(targets[0].Dir), false)
+		s.aroundDeclaring(targets[0].Dir, from)
 	case targets[0].Class == Declaration:
 		s.declarations(targets[0].Dir, from)
 	case targets[0].Class == Member:
@@ -136,6 +137,9 @@ func (s *search) members(target Target, from *engine.Inspection) {
 	if home.Module.Language.IsTerragrunt() {
 		s.unitsAround(home.Path)
 	}
+	if home.Module.Language.IsStacks() {
+		s.aroundDeclaring(home.Module.ID, from)
+	}
 	if home.Role != source.Config || !home.HasModule() {
 		return
 	}
@@ -167,7 +171,12 @@ func (p *Project) callers(dir string, from *engine.Inspection) []string {
 // carriers returns the callers that use a module's value whole, and those that call them.
 func (p *Project) carriers(dir string, from *engine.Inspection) []string {
 	carriers := map[string]bool{}
-	for _, caller := range p.callers(dir, from) {
+	own := p.folderOf(dir)
+	callers := p.callers(own, from)
+	if p.Snapshot.ModuleID(own, lang.Stack) != "" {
+		callers = append(callers, own)
+	}
+	for _, caller := range callers {
 		if !carriers[caller] && p.usesWhole(caller, dir) {
 			carriers[caller] = true
 			for _, above := range p.callers(caller, from) {
@@ -205,11 +214,11 @@ func (p *Project) calls(caller, dir string, seen map[string]bool) bool {
 }
 
 func (p *Project) usesWhole(caller, dir string) bool {
-	checker := p.CheckerOf(caller)
-	if checker == nil {
-		return false
+	var files []*syntax.File
+	for _, m := range p.ModulesIn(caller) {
+		files = append(files, m.Files...)
 	}
-	for _, file := range checker.Module.Files {
+	for _, file := range files {
 		s := &scanner{project: p, file: p.Open(file.Path), wants: func(string, syntax.Span) bool { return false }}
 		s.scan()
 		if slices.ContainsFunc(s.wholeCalls, func(call Target) bool { return p.Child(call) == dir }) {
@@ -226,6 +235,9 @@ func (s *search) folder(dir string, members bool) {
 	}
 	s.seen[dir] = true
 	if !s.Snapshot.View.HasModule(dir) {
+		if s.Snapshot.ModuleID(dir, lang.Stack) != "" {
+			s.filesIn(dir, members)
+		}
 		return
 	}
 	for _, inherited := range s.Snapshot.Layout().Folders(dir) {
@@ -252,7 +264,7 @@ func (s *search) filesIn(dir string, members bool) {
 	names, _ := s.Snapshot.View.List(dir)
 	for _, name := range names {
 		path, role := filepath.Join(dir, name), source.KindOf(name).Role
-		if role != source.Other && role != source.SyntaxOnly && (role != source.Template || members) {
+		if role != source.Other && (role != source.Template || members) {
 			s.fileThatMayHold(path, members)
 		}
 	}
@@ -276,8 +288,8 @@ func (s *search) file(file *engine.Inspection, members bool) {
 	}
 	s.seen[file.Path] = true
 	s.Files = append(s.Files, file)
-	// Terragrunt's files reach the names of others only as the members of values.
-	members = members || file.Module.Language.IsTerragrunt()
+	// Terragrunt's files reach the names of others only as the members of values, and a stack gives inputs as those.
+	members = members || file.Module.Language.IsTerragrunt() || file.Module.Language.IsStacks()
 	scan := &scanner{project: s.Project, file: file, members: members, wants: func(name string, _ syntax.Span) bool { return s.names[name] }}
 	scan.scan()
 	for _, m := range scan.found {

@@ -88,7 +88,7 @@ func (m *Occurrence) Field() *types.Field {
 
 // TargetOf returns the target that a declaration of a module is.
 func TargetOf(m *module.Module, decl *module.Decl) Target {
-	return Target{Class: Declaration, Dir: m.Dir, Address: decl.Address}
+	return Target{Class: Declaration, Dir: m.HomeOf(decl.Address), Address: decl.Address}
 }
 
 func declared(dir string, kind module.Kind, name string) Target {
