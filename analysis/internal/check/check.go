@@ -97,6 +97,7 @@ type Checker struct {
 	pathChecker *Checker
 	written     *writtenFiles
 	decoded     map[decoding]*types.Type
+	shaped      shapedInputs
 
 	compared int // names, against limit.Suggestions
 }
@@ -119,6 +120,7 @@ type unit struct {
 	varying  items // those that read count or each
 	skipped  items // those that an instance took from the general run
 	findings []finding
+	claims   []nameClaim // those of a call's module, with the call's inputs
 	compared []comparison
 	stats    Stats
 	// volatile means that it depends on more than its text and its readings.
@@ -208,6 +210,7 @@ func (c *Checker) Run() (*Result, error) {
 	result.Outputs = c.outputs()
 	if c.isInstance() {
 		result.Failures, result.general = c.failures(result), c.General
+		result.claims = c.certainClaims()
 		if !c.Recurs {
 			result.heads, result.bodies, result.general = nil, nil, nil
 		}
@@ -218,7 +221,7 @@ func (c *Checker) Run() (*Result, error) {
 	result.Diagnostics = append(result.Diagnostics, conflicts(c.Module)...)
 	result.Diagnostics = append(result.Diagnostics, unused(result)...)
 	result.Diagnostics = append(result.Diagnostics, misspeltComparisons(result)...)
-	result.Diagnostics = append(result.Diagnostics, c.cloudFaults()...)
+	c.addCloudFaults(result)
 	result.Diagnostics = append(result.Diagnostics, schemaNotices(c.Module)...)
 	result.Diagnostics = append(result.Diagnostics, lowerBoundHints(result, c.Previous)...)
 	result.Requirements = requirementsOf(result)

@@ -69,6 +69,7 @@ func (c *declChecker) localHead() {
 // checkBody checks all of the current declaration that its head does not.
 func (c *declChecker) checkBody(head *unit) {
 	decl := c.decl
+	c.checkNamesInDecl(head)
 	if decl.Kind == module.Local || decl.Kind == lang.ArgumentKind {
 		return
 	}

@@ -2,37 +2,83 @@ package check
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/lang/cloud"
+	"tfls/analysis/internal/lang/identity"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
 
-// documentPart is a value within an argument that has a shape.
+// documentPart is a value that has a shape: an argument, or something within one.
 type documentPart struct {
-	expr  syntax.Expr // the narrowest one that holds it
+	// expr writes the value. Where no expression writes just that, it is a Bad one around it.
+	expr  syntax.Expr
 	value *types.Type
 	shape *cloud.Shape
 	key   string // the nearest one around it, or the argument's name
+	hops  int    // local values followed so far
+	// converted means that a primitive may take another type, or stand for "none", before it gets there.
+	converted bool
+	// uncertain means that the cloud may never see it as it is written.
+	uncertain bool
+}
+
+// at returns an element or member of a part.
+func (p documentPart) at(step types.Step, value *types.Type, shape *cloud.Shape) documentPart {
+	inner := narrow(p.expr, []types.Step{step})
+	if inner == p.expr {
+		inner = &syntax.Bad{Span: inner.Range()}
+	}
+	if value != nil {
+		value = value.Beside(p.value)
+	}
+	p.expr, p.value, p.shape = inner, value, shape
+	return p
 }
 
 // checkDocument checks an argument that holds a policy, container definitions or names from a cloud's lists.
 func (c *bodyChecker) checkDocument(attribute *syntax.Attribute, value *types.Type, source *lang.Source) {
-	if source == nil || c.isInstance() || c.dead || c.noInstances {
+	if c.isInstance() || c.dead || c.noInstances {
 		return
 	}
-	if shape := cloud.ShapeOf(source.Type, attribute.Name.Name); shape != nil {
-		fuel, risks := c.fuel, c.risks
-		c.checkPart(documentPart{attribute.Value, value, shape, attribute.Name.Name})
-		c.fuel, c.risks = fuel, risks
+	part := documentPart{expr: attribute.Value, value: value, key: attribute.Name.Name}
+	switch {
+	case c.decl == nil:
+	case source != nil && cloud.MayHaveShape(part.key):
+		part.shape = cloud.ShapeOf(source.Type, bodyWith(c.decl.Body, attribute), part.key)
+		c.checkWhole(part)
+	case c.decl.Kind != module.Call:
+	case c.head(c.decl).child != nil:
+		c.checkShapedInput(part, c.head(c.decl).child.shaped)
+	case strings.Contains(part.key, "polic"):
+		part.shape = cloud.PossiblePolicy()
+		c.checkWhole(part)
 	}
+}
+
+// bodyWith returns a body or the one within it that has an argument, or nil.
+func bodyWith(body *syntax.Body, attribute *syntax.Attribute) *syntax.Body {
+	if slices.Contains(body.Attributes, attribute) {
+		return body
+	}
+	for _, block := range body.Blocks {
+		if found := bodyWith(block.Body, attribute); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// checkWhole is checkPart, but leaves no trace of the expressions that it types a second time.
+func (c *bodyChecker) checkWhole(part documentPart) {
+	fuel, risks, reads := c.fuel, c.risks, len(c.unit.reads)
+	c.checkPart(part)
+	c.fuel, c.risks, c.unit.reads = fuel, risks, c.unit.reads[:reads]
 }
 
 // checkWritten checks an expression in the place of a part.
@@ -42,30 +88,120 @@ func (c *bodyChecker) checkWritten(expr syntax.Expr, part documentPart) {
 }
 
 func (c *bodyChecker) checkPart(part documentPart) {
-	value, shape := part.value, part.shape
-	if shape == nil || value == nil || value.IsNull() || value.Marks()&(types.Sensitive|types.Ephemeral) != 0 && !makesDocument(part.expr) {
+	if part.shape == nil || part.value == nil || part.value.IsNull() {
 		return
 	}
-	have := jsonTypeOf(value)
+	shape, have := part.shape, jsonTypeOf(part.value)
 	switch {
-	case shape.Encoded != nil && have&^cloud.String == 0:
-		part.shape = shape.Encoded
-		c.checkEncoded(part, 0)
 	case have != 0 && shape.Types != 0 && have&shape.Types == 0:
 		c.reportWrongType(part, have)
+	case c.checkInLocal(part):
+	case shape.Encoded != nil && have&^cloud.String == 0:
+		c.checkEncoded(part)
+	case c.checkPieces(part):
 	case have == cloud.String:
 		c.checkString(part)
 	case have == cloud.Array:
 		c.checkElements(part)
-	case have == cloud.Object:
+	case have == cloud.Object && !part.value.IsSecret():
 		c.checkMembers(part)
 	}
 }
 
-// makesDocument reports whether a call writes a document, which is secret as a whole if any part of it is.
-func makesDocument(expr syntax.Expr) bool {
-	call, ok := unwrap(expr).(*syntax.Call)
-	return ok && (call.Name.Name == "jsonencode" || call.Name.Name == "templatefile")
+// checkInLocal checks a part where a local value writes it, and reports whether one does.
+// A string that only identifies something is right in itself, so it is judged where it is used.
+func (c *bodyChecker) checkInLocal(part documentPart) bool {
+	r, rest := c.scope.ResolveExpr(unwrap(part.expr))
+	if r.Decl == nil || r.Decl.Kind != module.Local || len(rest) > 0 || lang.IdentityOf(part.value) != "" || !c.mayFollow(part.hops) {
+		return false
+	}
+	// The local's text can change while its type does not.
+	c.unit.volatile = c.unit.volatile || !part.value.IsConstant()
+	outer, file, local := c.place, c.file, r.Decl.Final()
+	c.scope.Bindings, c.file = nil, local.File
+	part.expr = local.Attribute.Value
+	part.hops++
+	c.checkPart(part)
+	c.place, c.file = outer, file
+	return true
+}
+
+// mayFollow reports whether one more local value may be followed. Each takes fuel, since many may name the next many times.
+func (c *frame) mayFollow(hops int) bool {
+	c.fuel = max(0, c.fuel-1)
+	return hops < maxLocalHops && c.fuel > 0
+}
+
+// checkPieces checks a value by the pieces that it is chosen from or put together from, and reports whether it has such.
+// They still have the constants that the whole has lost.
+func (c *bodyChecker) checkPieces(part documentPart) bool {
+	var pieces []syntax.Expr
+	switch expr := unwrap(part.expr).(type) {
+	case *syntax.Conditional:
+		if !part.value.IsConstant() {
+			pieces = c.possibleBranches(expr)
+		}
+	case *syntax.Call:
+		_, listed := part.value.Items()
+		if !listed && !expr.Expand && slices.Contains([]string{"concat", "distinct", "toset", "tolist", "compact"}, expr.Name.Name) {
+			pieces = expr.Args
+		}
+		if !listed && expr.Name.Name == "flatten" && len(expr.Args) == 1 {
+			part.converted, part.uncertain = true, true
+			c.checkFlattened(expr.Args[0], part)
+			return true
+		}
+	}
+	if pieces == nil {
+		return false
+	}
+	part.converted, part.uncertain = true, true
+	for _, piece := range pieces {
+		c.checkWritten(piece, part)
+	}
+	return true
+}
+
+// checkFlattened checks the elements that an argument of flatten has at any depth, as far as they are written out.
+func (c *bodyChecker) checkFlattened(expr syntax.Expr, list documentPart) {
+	switch expr := unwrap(expr).(type) {
+	case *syntax.Tuple:
+		for _, element := range expr.Elements {
+			c.checkFlattened(element, list)
+		}
+	case *syntax.Conditional:
+		for _, branch := range c.possibleBranches(expr) {
+			c.checkFlattened(branch, list)
+		}
+	case *syntax.For:
+		c.inAnyPass(expr, func() { c.checkFlattened(expr.Value, list) })
+	case *syntax.Object, *syntax.Literal, *syntax.Template:
+		list.shape = list.shape.Element
+		c.checkWritten(expr, list)
+	}
+}
+
+// inAnyPass runs work with a loop's variables in scope, unless it has no passes.
+func (c *evaluator) inAnyPass(loop *syntax.For, work func()) {
+	outer := c.place
+	entry, _ := types.AnyEntry(c.peek(loop.Collection))
+	if entry.Value != nil {
+		c.bind(loop.KeyVar, entry.Key)
+		c.bind(loop.ValueVar, entry.Value)
+		work()
+	}
+	c.place = outer
+}
+
+func (c *evaluator) possibleBranches(expr *syntax.Conditional) []syntax.Expr {
+	holds, known := c.peek(expr.Condition).AsBool()
+	switch {
+	case !known:
+		return []syntax.Expr{expr.Then, expr.Else}
+	case holds:
+		return []syntax.Expr{expr.Then}
+	}
+	return []syntax.Expr{expr.Else}
 }
 
 // jsonTypeOf returns what jsonencode makes of a value, or zero if that is unknown.
@@ -87,151 +223,96 @@ func jsonTypeOf(value *types.Type) cloud.JSONType {
 
 func (c *bodyChecker) reportWrongType(part documentPart, have cloud.JSONType) {
 	marks := part.value.Marks()
-	if marks&types.Outdated != 0 || marks&types.Loose != 0 && part.value.Kind().IsPrimitive() {
+	mayBeString := part.value.Kind().IsPrimitive() && have != cloud.String && part.shape.Types&cloud.String != 0
+	if marks&types.Outdated != 0 || mayBeString && part.converted || marks&types.Loose != 0 && part.value.Kind().IsPrimitive() {
 		return
 	}
+	isGiven := c.isGiven(part.expr, part.value)
 	f := c.reportIfReached(diag.InvalidDocument, part.expr.Range(), "%q takes %s here, not %s", part.key, part.shape.Types, have)
-	// A value that may be null may also be accepted.
-	if part.shape.Decoded && part.value.IsNotNull() && c.level == 0 {
+	if part.shape.Decoded && isGiven && !part.uncertain {
 		f.Severity = diag.Error
 		f.explain("The provider cannot decode it.")
 	}
+	c.pointToOrigin(f, part.expr)
 }
 
-// checkEncoded checks the JSON in a string, wherever its text comes from.
-func (c *bodyChecker) checkEncoded(part documentPart, hops int) {
-	switch expr := unwrap(part.expr).(type) {
-	case *syntax.Call:
-		if c.checkEncodingCall(expr, part) {
-			return
-		}
-	case *syntax.Conditional:
-		if _, known := c.peek(expr.Condition).AsBool(); !known {
-			c.level++
-			for _, branch := range [...]syntax.Expr{expr.Then, expr.Else} {
-				c.checkEncoded(documentPart{branch, c.peek(branch), part.shape, part.key}, hops)
-			}
-			c.level--
-			return
-		}
-	case *syntax.Template, *syntax.Literal:
-		if document, valid := cloud.ParseTemplate(c.file, expr); valid {
-			c.checkWritten(document, part)
-			return
-		}
+// isGiven reports whether a value is not null, or is a variable that only a caller's explicit null would make so.
+func (c *evaluator) isGiven(expr syntax.Expr, value *types.Type) bool {
+	if value.IsNotNull() || value.IsNull() {
+		return value.IsNotNull()
 	}
-	r, rest := c.scope.ResolveExpr(unwrap(part.expr))
-	if r.Decl != nil && r.Decl.Kind == module.Local && len(rest) == 0 && hops < maxLocalHops {
-		// The local's text can change while its type does not.
-		c.unit.volatile = true
-		outer, file, local := c.place, c.file, r.Decl.Final()
-		c.scope.Bindings, c.file, part.expr = nil, local.File, local.Attribute.Value
-		c.checkEncoded(part, hops+1)
-		c.place, c.file = outer, file
-		return
-	}
-	if text, known := part.value.AsString(); known && !part.value.IsSecret() {
-		if document, valid := cloud.ParseJSON(text, 0); valid {
-			part.value = c.peek(document)
-			part.expr = &syntax.Bad{Span: part.expr.Range()}
-			c.checkPart(part)
-		}
-	}
-}
-
-// checkEncodingCall checks the document that a call encodes or reads, and reports whether it is such a call.
-func (c *bodyChecker) checkEncodingCall(call *syntax.Call, part documentPart) bool {
-	name := call.Name.Name
-	if len(call.Args) == 0 || call.Expand || name != "jsonencode" && name != "file" && name != "templatefile" {
+	r, rest := c.scope.ResolveExpr(unwrap(expr))
+	if r.Decl == nil || r.Decl.Kind != module.Variable || len(rest) > 0 {
 		return false
 	}
-	if name == "jsonencode" {
-		c.checkWritten(call.Args[0], part)
-		return true
-	}
-	path, _ := c.filePath(call.Args[0], c.peek(call.Args[0]))
-	if path == "" || c.mayChange(path) {
-		return true
-	}
-	var document syntax.Expr
-	valid := false
-	if name == "file" {
-		if file := c.Host.File(path); file != nil {
-			document, valid = cloud.ParseJSON(file.Text, 0)
-		}
-	} else if template := c.Host.Template(path); template != nil && template.File.Template != nil {
-		document, valid = cloud.ParseTemplate(template.File, template.File.Template)
-	}
-	if !valid {
-		return true
-	}
-	mark := len(c.unit.findings)
-	c.checkWritten(document, part)
-	// The findings move to the call. An empty span keeps any report from quoting the file.
-	for i := mark; i < len(c.unit.findings); i++ {
-		f := &c.unit.findings[i]
-		f.relate(syntax.Location{Path: path, Span: syntax.Span{Start: f.Span.Start, End: f.Span.Start}}, "written here")
-		f.Span, f.Fixes, f.Summary = call.Span, nil, fmt.Sprintf("in %s, %s", filepath.Base(path), f.Summary)
-	}
-	return true
+	byDefault := c.head(r.Decl).variable.Default
+	return byDefault == nil || byDefault.IsNotNull()
 }
 
 func (c *bodyChecker) checkElements(part documentPart) {
-	element := documentPart{part.expr, part.value.Elem(), part.shape.Element, part.key}
 	items, listed := part.value.Items()
 	for i, item := range items {
-		element.expr, element.value = narrow(part.expr, []types.Step{{Index: i}}), item.Beside(part.value)
-		// The call makes the list, so it must not be read as making an element.
-		if call, ok := unwrap(element.expr).(*syntax.Call); ok && element.expr == part.expr {
-			element.expr = &syntax.Bad{Span: call.Span}
-		}
-		c.checkPart(element)
+		c.checkPart(part.at(types.Step{Index: i}, item, part.shape.Element))
 	}
 	if listed {
 		return
 	}
-	// Where the length is unknown, the pieces that are written out still have their constants.
-	c.level++
-	defer func() { c.level-- }()
-	var pieces []syntax.Expr
-	switch expr := unwrap(part.expr).(type) {
-	case *syntax.Conditional:
-		pieces = []syntax.Expr{expr.Then, expr.Else}
-	case *syntax.Call:
-		if expr.Name.Name == "concat" && !expr.Expand {
-			pieces = expr.Args
-		}
+	element := part.at(types.Step{Index: -1}, part.value.Elem(), part.shape.Element)
+	element.uncertain = true
+	if loop, ok := unwrap(part.expr).(*syntax.For); ok {
+		element.expr = loop.Value
+		c.inAnyPass(loop, func() { c.checkPart(element) })
+		return
 	}
-	for _, piece := range pieces {
-		c.checkWritten(piece, part)
-	}
-	if pieces == nil {
-		c.checkPart(element)
-	}
+	c.checkPart(element)
 }
 
 func (c *bodyChecker) checkMembers(part documentPart) {
 	fields, all := part.value.Fields()
-	hasWrongKey := false
 	for _, field := range fields {
-		if part.shape.Keys != nil && !part.value.IsSecret() && c.checkName(keyOf(part.expr, field.Name), field.Name, part.shape.Keys) {
-			hasWrongKey = true
+		isThere := !field.Type.IsNull()
+		if part.shape.Keys != nil && isThere && c.checkName(keyOf(part.expr, field.Name), field.Name, part.shape.Keys) {
+			// The key that it stands for is not also missing.
+			all = false
 			continue
 		}
-		expr := narrow(part.expr, []types.Step{{Name: field.Name}})
-		if expr == part.expr {
-			expr = &syntax.Bad{Span: expr.Range()}
-		}
-		if !part.value.IsSecret() {
-			c.checkPart(documentPart{expr, field.Type, part.shape.Member(field.Name), field.Name})
+		member := part.at(types.Step{Name: field.Name}, field.Type, part.shape.Member(field.Name))
+		member.key, member.uncertain = field.Name, part.uncertain || field.Optional
+		c.checkPart(member)
+	}
+	if object, ok := unwrap(part.expr).(*syntax.Object); ok && part.shape.Guessed {
+		// Policies are often listed under names that are made up, and such a map's type has lost its members.
+		member := part
+		member.shape = part.shape.Rest
+		for _, item := range object.Items {
+			c.checkWritten(item.Value, member)
 		}
 	}
-	for _, group := range part.shape.Required {
-		if all && !hasWrongKey && !slices.ContainsFunc(group, func(key string) bool { return part.value.Field(key) != nil }) {
-			start := part.expr.Range().Start
-			c.reportIfReached(diag.InvalidDocument, syntax.Span{Start: start, End: start + 1},
-				"this %s has no %s", part.key, strings.Join(group, " or "))
+	if all {
+		for _, group := range part.shape.Required {
+			c.checkRequiredKeys(part, group)
 		}
+	}
+}
+
+// checkRequiredKeys checks that an object has exactly one of some keys.
+func (c *bodyChecker) checkRequiredKeys(part documentPart, keys []string) {
+	fields, _ := part.value.Fields()
+	possible, certain := 0, 0
+	for _, field := range fields {
+		if slices.ContainsFunc(keys, func(key string) bool { return part.shape.IsKey(field.Name, key) }) {
+			possible++
+			if !field.Optional && field.Type.IsNotNull() {
+				certain++
+			}
+		}
+	}
+	start := part.expr.Range().Start
+	opening := syntax.Span{Start: start, End: start + 1}
+	if possible == 0 {
+		c.reportIfReached(diag.InvalidDocument, opening, "this object in %q has no %s", part.key, strings.Join(keys, " or "))
+	} else if certain > 1 && !part.uncertain {
+		c.reportIfReached(diag.InvalidDocument, opening, "this object in %q cannot have both %s", part.key, strings.Join(keys, " and "))
 	}
 }
 
@@ -251,37 +332,69 @@ func (c *bodyChecker) checkString(part documentPart) {
 	text, known := part.value.AsString()
 	switch shape := part.shape; {
 	case !known:
-	case text == "" || part.value.IsSecret():
-		// An empty string often stands where its statement is left out.
+		c.checkIdentifier(part)
+	case text == "" || part.value.IsSecret() || strings.ContainsAny(text, `"<{%`):
+		// An empty string often stands where its statement is left out, and the others are filled in later or hold several.
 	case shape.Form != nil && !shape.Form.Matches(text):
-		c.reportIfReached(diag.InvalidDocument, part.expr.Range(), "a value of %q must be %s", part.key, shape.Form.Noun)
+		if !part.converted && strings.ToUpper(text) != text {
+			c.reportForm(part)
+		}
 	case shape.Names != nil:
 		c.checkName(part.expr, text, shape.Names)
 	}
 }
 
-// checkName reports a name that its list rules out, and whether it did. Only a name that is near a public one is quoted.
+func (c *bodyChecker) reportForm(part documentPart) {
+	c.reportIfReached(diag.InvalidDocument, part.expr.Range(), "a value of %q must be %s", part.key, part.shape.Form.Noun)
+}
+
+// checkIdentifier checks the kind of a string, or of the interpolation that starts it.
+func (c *bodyChecker) checkIdentifier(part documentPart) {
+	expr, value := part.expr, part.value
+	wanted, what := part.shape.Takes, subject{"a value of", part.key}
+	if template, ok := unwrap(expr).(*syntax.Template); ok && len(template.Parts) > 0 {
+		switch first := template.Parts[0].(type) {
+		case *syntax.Text, *syntax.TemplateIf, *syntax.TemplateFor:
+			return
+		default:
+			expr, value = first, c.peek(first)
+		}
+		if len(template.Parts) > 1 {
+			wanted, what.noun = part.shape.StartsWith, "the start of"
+		}
+	}
+	kind := identity.Kind(value.Identity())
+	if kind != "" && part.shape.Members != nil && part.shape.Form != nil {
+		// The only string that may stand for the object is a constant.
+		c.reportForm(part)
+		return
+	}
+	c.checkKind(identifier{expr: expr, kind: kind}, wanted, what)
+}
+
+// checkName reports a name that its list rules out, and whether it did.
 func (c *bodyChecker) checkName(expr syntax.Expr, written string, names *cloud.Names) bool {
-	if names.Has(written) || !c.mayCompare(len(names.Beside(written))) {
+	if names.Has(written) {
 		return false
 	}
-	span := expr.Range()
-	meant := meantName(written, names)
+	span, meant := expr.Range(), c.meantName(written, names)
 	switch {
 	case meant != "":
 		code := diag.MisspeltName
 		if names.Closed {
 			code = diag.InvalidDocument
 		}
-		if span.End <= len(c.file.Text) && c.file.Text[span.Start:span.End] == strconv.Quote(written) {
-			span = syntax.Span{Start: span.Start + 1, End: span.End - 1}
+		source := c.file.Text[span.Start:span.End]
+		if source == `"`+written+`"` {
+			span, source = syntax.Span{Start: span.Start + 1, End: span.End - 1}, written
 		}
 		f := c.reportIfReached(code, span, "%q is no known %s; did you mean %q?", written, names.Noun, meant)
-		if span.End <= len(c.file.Text) && c.file.Text[span.Start:span.End] == written {
+		if source == written {
 			edit := syntax.Edit{Location: f.Location, Text: meant}
 			f.Fixes = append(f.Fixes, diag.Fix{Title: fmt.Sprintf("Change to %q", meant), Edits: []syntax.Edit{edit}})
 		}
 	case names.Closed:
+		// Only a name that is near a public one is quoted, since this may be the content of a file.
 		const mostListed = 10
 		f := c.reportIfReached(diag.InvalidDocument, span, "this is no %s", names.Noun)
 		if all := names.All(); len(all) <= mostListed {

@@ -41,6 +41,7 @@ func (c *declChecker) callHead() {
 	given := Given{Values: c.passedValues(child), Workspace: c.Workspace, Deferred: c.Deferred || c.dependsOnResource()}
 	instance := c.Host.Instance(child, given, c.fanOutPerCall())
 	c.unit.value = repeat.instances(instance.Outputs.WithLabel(label))
+	c.unit.claims = instance.claims
 	if !known {
 		c.level++
 	}

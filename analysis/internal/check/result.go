@@ -8,6 +8,7 @@ import (
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
 
@@ -29,7 +30,10 @@ type Result struct {
 	strict        bool
 	heads, bodies []*unit
 	lowerBounds   lowerBounds
-	takes         sync.Map // path → identity.Wanted
+	shaped        shapedInputs
+	claims        []nameClaim       // of an instance
+	clashes       []syntax.Location // the claims that a general result reports
+	takes         sync.Map          // path → identity.Wanted
 	inputsOnce    sync.Once
 	inputs        *lang.Body
 	useOnce       sync.Once

@@ -117,6 +117,9 @@ func (t *Terragrunt) CheckInputs(general *Result, supplied Supplied) (passed []P
 		}
 		c, expr := t.writerOf(field.Name)
 		value := c.passInput(expr, field.Type, decl, general.Variable(field.Name))
+		if !general.TypeOf(decl).IsSecret() {
+			c.checkShapedInput(documentPart{expr: expr, value: field.Type, key: field.Name}, general.shaped)
+		}
 		passed = append(passed, Passed{field.Name, value, syntax.Location{Path: c.file.Path, Span: expr.Range()}})
 		for i := range c.unit.findings {
 			c.unit.findings[i].relate(decl.NameAt(), "declared here")
@@ -281,7 +284,9 @@ func inputKeys(inputs *module.Decl) (keys []syntax.Ident) {
 }
 
 func undeclaredIn(m *module.Module, keys []syntax.Ident) []syntax.Ident {
-	return slices.DeleteFunc(keys, func(key syntax.Ident) bool { return m.Lookup(module.Address{Kind: module.Variable, Name: key.Name}) != nil })
+	return slices.DeleteFunc(keys, func(key syntax.Ident) bool {
+		return m.Lookup(module.Address{Kind: module.Variable, Name: key.Name}) != nil
+	})
 }
 
 // isFixedSourceIn reports whether a file names the unit's module with a plain string.

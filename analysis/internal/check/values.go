@@ -54,7 +54,10 @@ func (c *bodyChecker) values(replaced func(name string) bool) {
 			c.constantValue(attribute.Value, types.Any, subject{})
 			continue
 		}
-		c.fileValue(attribute, decl)
+		value := c.fileValue(attribute, decl)
+		if !c.head(decl).value.IsSecret() {
+			c.checkNamesInValue(attribute, value)
+		}
 	}
 }
 

@@ -16,7 +16,7 @@
 local shared = {
   hcl = '{*.{tftest,tofutest,tfmock,tfcomponent,tfstack,tfdeploy,tfquery},terragrunt,terragrunt.stack,terragrunt.values}.hcl',
   jinja = '*.tf.j2',
-  json = '{*.{tf,tofu,tfvars,tftest,tofutest,tfmock,tfcomponent,tfstack,tfdeploy,tfquery}.json,terragrunt.hcl.json,Main.json}',
+  json = '{*.{tf,tofu,tfvars,tftest,tofutest,tfmock,tfcomponent,tfstack,tfdeploy,tfquery}.json,terragrunt.hcl.json,Main.json,*policy*.json}',
   nickel = '*.ncl',
   yaml = '{Pulumi.yaml,Pulumi.yml,Pulumi.*.yaml,Pulumi.*.yml,Main.yaml}',
 }

@@ -94,7 +94,7 @@ function steps.replace(old, new)
 end
 
 -- Neovim shows no popup menu without a screen, so this applies the item's edit itself.
-function steps.complete(after, typed, label)
+local function complete(after, typed, label, must_lead)
   steps.replace(after, after .. typed)
   go_to(after .. typed, #after + #typed)
   local encoding = client().offset_encoding
@@ -104,8 +104,19 @@ function steps.complete(after, typed, label)
     return item.label == label
   end)
   assert(item, 'not offered; got ' .. vim.inspect(response.result))
+  for _, other in ipairs(must_lead and response.result.items or {}) do
+    assert(other == item or other.sortText > item.sortText, other.label .. ' comes first')
+  end
   local edit = item.textEdit or { newText = item.textEditText or label, range = response.result.itemDefaults.editRange }
   vim.lsp.util.apply_text_edits({ { newText = edit.newText, range = edit.range or edit.replace } }, vim.fn.bufnr(), encoding)
+end
+
+function steps.complete(after, typed, label)
+  complete(after, typed, label, false)
+end
+
+function steps.first(after, typed, label)
+  complete(after, typed, label, true)
 end
 
 function steps.rename(at, name)

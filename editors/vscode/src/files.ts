@@ -20,6 +20,7 @@ export const ownFiles = [
 const guestFiles = named(
   "**/*.{tf,tofu,tfvars,tftest,tofutest,tfmock,tfcomponent,tfstack,tfdeploy,tfquery}.json",
   "**/terragrunt.hcl.json",
+  "**/*policy*.json",
   "**/{Pulumi,Pulumi.*}.{yaml,yml}",
   "**/Main.{yaml,json}",
   "**/*.ncl",

@@ -12,11 +12,13 @@ import (
 
 // withKinds marks the offers that are of a kind which the place takes. At the start of an expression it adds whole references.
 func (p *probe) withKinds(c Cursor, atStart bool) Cursor {
-	nodes, steps, ok := p.pathInArgument()
-	if !ok || c.Place != Value && c.Place != Member {
+	if c.Place != Value && c.Place != Member {
 		return c
 	}
-	wanted := p.Facts.TakesAt(p.Checker, nodes, steps)
+	wanted := p.kindsInDocument()
+	if nodes, steps, ok := p.pathInArgument(); ok && wanted == nil {
+		wanted = p.Facts.TakesAt(p.Checker, nodes, steps)
+	}
 	if len(wanted) == 0 {
 		return c
 	}

@@ -10,94 +10,184 @@ import (
 	"tfls/analysis/syntax"
 )
 
-// hole fills the place of an interpolation inside a JSON string.
-const hole = "\x7f"
-
-// ParseJSON reads the text from an offset on as the expression that jsonencode would take to write it.
-// The expression is there even if the text is not valid.
-func ParseJSON(text string, start int) (expr syntax.Expr, valid bool) {
-	value, faults := jsontree.Parse("", text, start)
-	return lower(&value), len(faults) == 0
+// Document is JSON text, read as the expression that jsonencode would take to write it.
+type Document struct {
+	// Expr is there even if the text is not valid.
+	Expr syntax.Expr
+	// Fault is where the text stops being JSON, or nil.
+	Fault *syntax.Span
+	// Spliced means that an interpolation or a directive stands outside the strings, so it may write any JSON syntax.
+	Spliced bool
+	// Directed means that the template has directives. Expr then holds each of their bodies once.
+	Directed bool
 }
 
-// ParseTemplate is ParseJSON for a heredoc or for the content of a template file. What is interpolated becomes
-// unknown. It returns nil for any other expression, and for a template with directives.
-func ParseTemplate(file *syntax.File, template syntax.Expr) (expr syntax.Expr, valid bool) {
-	span := template.Range()
-	if source := file.Text[span.Start:span.End]; file.Template == nil {
-		first, last := strings.IndexByte(source, '\n'), strings.LastIndexByte(strings.TrimSpace(source), '\n')
-		if !strings.HasPrefix(source, "<<") || first >= last {
-			return nil, false
-		}
-		span = syntax.Span{Start: span.Start + first, End: span.Start + last}
-	}
-	text := []byte(file.Text[span.Start:span.End])
-	if template, ok := template.(*syntax.Template); ok && !maskInterpolations(text, template.Parts, span.Start) {
-		return nil, false
-	}
-	expr, valid = ParseJSON(string(text), 0)
-	return syntax.Remap(expr, func(s syntax.Span) syntax.Span { return s.Shift(span.Start) }), valid
+// ParseJSON reads plain text.
+func ParseJSON(text string) Document { return (&reader{text: []byte(text)}).read() }
+
+// ParseTemplate reads a heredoc, or the content of a template file. A string keeps its interpolations.
+func ParseTemplate(file *syntax.File, template *syntax.Template) Document {
+	r := &reader{source: file.Text, offset: template.Start}
+	r.addParts(template, false)
+	return r.read()
 }
 
-// maskInterpolations overwrites each interpolation with JSON of the same length, and reports whether it could.
-func maskInterpolations(text []byte, parts []syntax.Expr, offset int) bool {
-	inString, scanned := false, 0
-	for _, part := range parts {
-		switch part.(type) {
+// hole fills the place of whatever is not literal text inside a JSON string.
+const hole = '\x7f'
+
+// reader copies the literal text of a template, each byte to its own offset, and masks the rest as JSON.
+type reader struct {
+	Document
+	source   string
+	offset   int // of text in source
+	text     []byte
+	inString bool
+	// pending are the interpolations that are not yet in the tree, in order.
+	pending []syntax.Expr
+}
+
+func (r *reader) addParts(template *syntax.Template, inDirective bool) {
+	if template == nil {
+		return
+	}
+	for _, part := range template.Parts {
+		switch part := part.(type) {
 		case *syntax.Text:
-			continue
-		case *syntax.TemplateIf, *syntax.TemplateFor:
-			return false
-		}
-		span := part.Range().Shift(-offset)
-		if span.Start < scanned || span.End > len(text) {
-			return false
-		}
-		start, after := bytes.LastIndex(text[:span.Start], []byte("${")), bytes.IndexByte(text[span.End:], '}')
-		if start < scanned || after < 0 {
-			return false
-		}
-		for ; scanned < start; scanned++ {
-			switch text[scanned] {
-			case '\\':
-				scanned++
-			case '"':
-				inString = !inString
-			}
-		}
-		scanned = span.End + after + 1
-		copy(text[start:scanned], strings.Repeat(hole, scanned-start))
-		if !inString {
-			text[start], text[scanned-1] = '"', '"'
+			r.addText(part.Span)
+		case *syntax.TemplateIf:
+			r.Directed, r.Spliced = true, true
+			r.addParts(part.Then, true)
+			r.addParts(part.Else, true)
+		case *syntax.TemplateFor:
+			r.Directed, r.Spliced = true, true
+			r.addParts(part.Body, true)
+		default:
+			r.addInterpolation(part, inDirective)
 		}
 	}
-	return true
 }
 
-func lower(value *jsontree.Value) syntax.Expr {
-	literal := func(constant cty.Value) syntax.Expr { return &syntax.Literal{Span: value.Span, Value: constant} }
+func (r *reader) fillTo(end int, filler byte) {
+	r.text = append(r.text, bytes.Repeat([]byte{filler}, max(0, end-r.offset-len(r.text)))...)
+}
+
+func (r *reader) addText(span syntax.Span) {
+	if r.inString {
+		r.fillTo(span.Start, hole)
+	} else {
+		r.fillTo(span.Start, ' ')
+	}
+	start := len(r.text)
+	r.text = append(r.text, r.source[min(r.offset+start, span.End):span.End]...)
+	for i := start; i < len(r.text); i++ {
+		switch r.text[i] {
+		case '\\':
+			i++
+		case '"':
+			r.inString = !r.inString
+		}
+	}
+}
+
+func (r *reader) addInterpolation(expr syntax.Expr, inDirective bool) {
+	span := expr.Range()
+	if r.inString {
+		r.fillTo(span.End, hole)
+	} else {
+		// It becomes a string, whose quotes take the places of the braces.
+		r.Spliced = true
+		r.fillTo(span.Start-1, ' ')
+		r.fillTo(span.Start, '"')
+		r.fillTo(span.End, hole)
+		r.fillTo(min(span.End+1, len(r.source)), '"')
+	}
+	if !inDirective {
+		r.pending = append(r.pending, expr)
+	}
+}
+
+func (r *reader) read() Document {
+	value, faults := jsontree.Parse("", string(r.text), 0)
+	r.Expr = r.lower(&value)
+	if len(faults) > 0 {
+		r.Fault = new(faults[0].Span.Shift(r.offset))
+	}
+	return r.Document
+}
+
+func (r *reader) lower(value *jsontree.Value) syntax.Expr {
+	span := value.Span.Shift(r.offset)
 	switch value.Kind {
+	case jsontree.Null:
+		return &syntax.Literal{Span: span, Value: cty.NullVal(cty.DynamicPseudoType)}
 	case jsontree.Bool:
-		return literal(cty.BoolVal(value.Raw == "true"))
+		return &syntax.Literal{Span: span, Value: cty.BoolVal(value.Raw == "true")}
 	case jsontree.Number:
 		// No shape limits a number's value.
-		return literal(cty.Zero)
+		return &syntax.Literal{Span: span, Value: cty.Zero}
 	case jsontree.String:
-		if text, _ := value.Decode(); !strings.Contains(text, hole) {
-			return literal(cty.StringVal(text))
-		}
+		return r.lowerString(value, span)
 	case jsontree.Array:
-		tuple := &syntax.Tuple{Span: value.Span}
+		tuple := &syntax.Tuple{Span: span}
 		for i := range value.Items {
-			tuple.Elements = append(tuple.Elements, lower(&value.Items[i]))
+			tuple.Elements = append(tuple.Elements, r.lower(&value.Items[i]))
 		}
 		return tuple
 	case jsontree.Object:
-		object := &syntax.Object{Span: value.Span}
+		object := &syntax.Object{Span: span}
 		for i := 0; i+1 < len(value.Items); i += 2 {
-			object.Items = append(object.Items, syntax.Item{Key: lower(&value.Items[i]), Value: lower(&value.Items[i+1])})
+			object.Items = append(object.Items, syntax.Item{Key: r.lower(&value.Items[i]), Value: r.lower(&value.Items[i+1])})
 		}
 		return object
 	}
-	return &syntax.Bad{Span: value.Span}
+	return &syntax.Bad{Span: span}
+}
+
+func (r *reader) lowerString(value *jsontree.Value, span syntax.Span) syntax.Expr {
+	if r.source == "" || strings.IndexByte(value.Raw, hole) < 0 {
+		text, _ := value.Decode()
+		return &syntax.Literal{Span: span, Value: cty.StringVal(text)}
+	}
+	if r.source[span.Start] != '"' {
+		return r.lowerBare(span)
+	}
+	template := &syntax.Template{Span: span}
+	for rest, at := value.Raw, span.Start+1; rest != ""; {
+		isHole := rest[0] == hole
+		length := strings.IndexFunc(rest, func(c rune) bool { return (c == hole) != isHole })
+		if length < 0 {
+			length = len(rest)
+		}
+		run := syntax.Span{Start: at, End: at + length}
+		if isHole {
+			template.Parts = append(template.Parts, r.interpolationsIn(run)...)
+		} else {
+			template.Parts = append(template.Parts, &syntax.Text{Span: run, Value: rest[:length]})
+		}
+		rest, at = rest[length:], run.End
+	}
+	return template
+}
+
+// lowerBare returns what an interpolation outside a string writes. Only for jsonencode is that known.
+func (r *reader) lowerBare(span syntax.Span) syntax.Expr {
+	call, ok := r.interpolationsIn(span)[0].(*syntax.Call)
+	if ok && call.Name.Name == "jsonencode" && len(call.Args) == 1 && !call.Expand {
+		return call.Args[0]
+	}
+	return &syntax.Bad{Span: span}
+}
+
+// interpolationsIn takes those in a span. Where it holds only directives and their bodies, one unknown stands for them.
+func (r *reader) interpolationsIn(span syntax.Span) (found []syntax.Expr) {
+	for len(r.pending) > 0 && r.pending[0].Range().Start < span.End {
+		if span.Covers(r.pending[0].Range()) {
+			found = append(found, r.pending[0])
+		}
+		r.pending = r.pending[1:]
+	}
+	if found == nil {
+		return []syntax.Expr{&syntax.Bad{Span: span}}
+	}
+	return found
 }

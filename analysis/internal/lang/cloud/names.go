@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"tfls/analysis/internal/lazy"
 )
 
 // The files are written by internal/gennames.
@@ -48,6 +50,13 @@ func builtIn(noun, file string) *Names {
 	return &Names{Noun: noun, All: sync.OnceValue(func() []string { return readLines(file) })}
 }
 
+// sizes is builtIn for the sizes of machines, which a cloud takes only in their own letter case.
+func sizes(noun, file string) *Names {
+	names := builtIn(noun, file)
+	names.MatchCase = true
+	return names
+}
+
 func listed(names ...string) func() []string {
 	slices.Sort(names)
 	return func() []string { return names }
@@ -55,6 +64,47 @@ func listed(names ...string) func() []string {
 
 // Actions are those of IAM, each as service:Action.
 var Actions = builtIn("IAM action", "actions")
+
+var (
+	instanceTypes   = sizes("instance type", "instance-types")
+	cacheNodeTypes  = sizes("cache node type", "cache-node-types")
+	databaseClasses = sizes("database class", "database-classes")
+)
+
+var (
+	actionKey = lazy.Regexp(`(?i)actions?$|permissions$`)
+	sizeKey   = lazy.Regexp(`(?i)(instance|node|server)_?(type|class|size)(e?s)?(_|$)`)
+)
+
+// NamesByKey returns the list that a string of unknown use is meant to be from, to judge by its key and its form, or nil.
+func NamesByKey(key, text string) *Names {
+	const longestAction, longestSize = 200, 40
+	dots := strings.Count(text, ".")
+	switch {
+	case len(text) > longestAction || strings.ContainsAny(text, " /"):
+	case dots == 0 && strings.Count(text, ":") == 1 && actionKey().MatchString(key):
+		return Actions
+	case dots == 0 || len(text) > longestSize || !strings.ContainsAny(text, "123456789") || !sizeKey().MatchString(key):
+	case dots == 1:
+		return instanceTypes
+	case strings.HasPrefix(text, "db."):
+		return databaseClasses
+	case strings.HasPrefix(text, "cache."):
+		return cacheNodeTypes
+	}
+	return nil
+}
+
+// Services returns the prefixes of the actions, sorted.
+var Services = sync.OnceValue(func() (services []string) {
+	for _, action := range Actions.All() {
+		service, _, _ := strings.Cut(action, ":")
+		services = append(services, service)
+	}
+	services = slices.Clone(slices.Compact(services))
+	slices.Sort(services)
+	return services
+})
 
 // Has reports whether a name is in the list.
 func (n *Names) Has(name string) bool {

@@ -4,7 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
+
+	"tfls/analysis/internal/lang/identity"
 )
 
 // JSONType is a set of the types of JSON values.
@@ -19,9 +20,7 @@ const (
 	Object
 )
 
-var jsonTypes = map[string]JSONType{"string": String, "number": Number, "boolean": Boolean, "array": Array, "object": Object}
-
-// String describes the types for a message, as in "a string or an array".
+// String describes the types for a message, as in "a string or a list".
 func (t JSONType) String() string {
 	var words []string
 	for i, word := range [...]string{"a string", "a number", "a bool", "a list", "an object"} {
@@ -38,6 +37,8 @@ type Shape struct {
 	Types JSONType
 	// Encoded is the shape of the JSON that a string holds.
 	Encoded *Shape
+	// Guessed means that a string may hold something other than JSON.
+	Guessed bool
 	// Decoded means that the provider decodes the document, and so refuses a wrong type itself.
 	Decoded bool
 
@@ -45,15 +46,15 @@ type Shape struct {
 	Names, Keys *Names
 	// Form limits a string that no list can.
 	Form *Form
-	// RefusedForms are the forms of identifier, such as "name", that cannot stand where an ARN must.
-	RefusedForms []string
+	// Takes are the kinds that a string may be, and StartsWith those that may start a longer one.
+	Takes, StartsWith identity.Wanted
 
 	// Element describes the elements of an array.
 	Element *Shape
 	// Members describes an object's members by their keys, and Rest any others.
 	Members map[string]*Shape
 	Rest    *Shape
-	// Required holds groups of keys. An object needs one of each group.
+	// Required holds groups of keys. An object needs exactly one of each group.
 	Required [][]string
 }
 
@@ -63,13 +64,18 @@ type Form struct {
 	Matches func(string) bool
 }
 
+// IsKey reports whether a written key stands for one of the shape's own.
+func (s *Shape) IsKey(written, key string) bool {
+	return written == key || s.Keys != nil && !s.Keys.MatchCase && strings.EqualFold(written, key)
+}
+
 // Member returns the shape of an object's member, or nil.
-func (s *Shape) Member(key string) *Shape {
-	if member := s.Members[key]; member != nil {
+func (s *Shape) Member(written string) *Shape {
+	if member := s.Members[written]; member != nil {
 		return member
 	}
-	for name, member := range s.Members {
-		if !s.Keys.MatchCase && strings.EqualFold(name, key) {
+	for key, member := range s.Members {
+		if s.IsKey(written, key) {
 			return member
 		}
 	}
@@ -92,37 +98,3 @@ func withKeys(s Shape, keys Names) Shape {
 	s.Keys = &keys
 	return s
 }
-
-// containers is the shape of ECS container definitions. The provider matches keys in any case, and drops unknown ones.
-var containers = sync.OnceValue(func() *Shape {
-	byPath := map[string]*Shape{}
-	// The lines are sorted, so each comes after that of its parent.
-	for _, line := range readLines("containers") {
-		words := strings.Fields(line)
-		path, s := words[0], &Shape{Types: jsonTypes[words[1]], Decoded: true}
-		if len(words) > 2 {
-			s.Names = &Names{Noun: "value", All: listed(words[2:]...)}
-		}
-		byPath[path] = s
-		dot := strings.LastIndexByte(path, '.')
-		if dot < 0 {
-			continue
-		}
-		switch parent, key := byPath[path[:dot]], path[dot+1:]; {
-		case parent.Types == Array:
-			parent.Element = s
-		case key == "*":
-			parent.Rest = s
-		case parent.Members == nil:
-			parent.Members = map[string]*Shape{key: s}
-		default:
-			parent.Members[key] = s
-		}
-	}
-	for _, s := range byPath {
-		if s.Members != nil {
-			*s = withKeys(*s, Names{Noun: "key of a container definition"})
-		}
-	}
-	return &Shape{Encoded: byPath["$"]}
-})

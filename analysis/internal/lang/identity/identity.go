@@ -110,6 +110,9 @@ func shareWord(a, b string) bool {
 // String describes the first few kinds for a message.
 func (w Wanted) String() string {
 	const most = 3
+	if slices.Contains(w, AnyARN[0]) && !slices.ContainsFunc(w, func(kind Kind) bool { return !strings.HasSuffix(kind.Form(), "arn") }) {
+		return AnyARN[0].String()
+	}
 	var words []string
 	for _, kind := range w[:min(len(w), most)] {
 		words = append(words, kind.String())

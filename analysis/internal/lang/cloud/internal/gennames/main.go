@@ -79,15 +79,16 @@ func enums(schema any, property string) (values []string) {
 type shape struct {
 	Type          string
 	Enum          []string
+	Required      []string
 	Members       map[string]struct{ Shape string }
 	Member, Value struct{ Shape string }
 }
 
-// describe returns a line for a shape and for each part of it: the path, the JSON type, and any listed values.
+// describe returns a line for a shape and for each part of it: the path, the JSON type, and any listed values or required keys.
 func describe(shapes map[string]shape, name, path string) []string {
 	switch s := shapes[name]; s.Type {
 	case "structure":
-		lines := []string{path + " object"}
+		lines := []string{strings.Join(append([]string{path, "object"}, s.Required...), " ")}
 		for _, member := range slices.Sorted(maps.Keys(s.Members)) {
 			lines = append(lines, describe(shapes, s.Members[member].Shape, path+"."+member)...)
 		}
