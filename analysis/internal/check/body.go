@@ -141,10 +141,12 @@ func (c *bodyChecker) unknownArgument(name syntax.Ident, contents *lang.Body, is
 	near := name.Name
 	if isBlock {
 		f.explain("It is a block, which is written without the equals sign.")
-	} else if !c.mayCompare(len(contents.Args)) {
+	} else if !c.mayCompare(0) {
 		near = ""
 	} else {
+		// Unlike Args, these include the inputs of a called module.
 		candidates := contents.ArgNames()
+		c.compared += len(candidates)
 		if c.file.Dialect == syntax.JSON {
 			candidates = append(candidates, contents.BlockNames()...)
 		}

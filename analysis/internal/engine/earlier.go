@@ -42,14 +42,14 @@ func (r *scenarioResults) put(scenario *Scenario, general, result *check.Result)
 func (h *host) inScenario(general *check.Result, scenario *Scenario) (*run, error) {
 	input := instanceOf(general, scenario.Given, rootFanOut(general))
 	if !h.snapshot.Workspace.isKept(h.dir) {
-		return h.instanceFor(input)
+		return h.instance(input)
 	}
 	f := h.snapshot.folder(h.dir)
 	f.mu.Lock()
 	results := f.under(h.own).scenarios
 	f.mu.Unlock()
 	input.Recurs, input.Earlier = true, results.get(scenario)
-	r, err := h.instanceFor(input)
+	r, err := h.instance(input)
 	if err == nil {
 		results.put(scenario, general, r.result)
 	}
@@ -67,23 +67,4 @@ func (l *loaded) comparableResult(digest uint64) *check.Result {
 		}
 	}
 	return nil
-}
-
-// instanceFor returns the cached run for an instance's input, or makes it.
-func (h *host) instanceFor(input check.Input) (*run, error) {
-	key, general := input.Digest(), input.General
-	if general.Module.Calls > 0 {
-		key += uint64(input.FanOut)
-	}
-	_, instances := h.cached()
-	r := instances.get(key)
-	if h.holds(r, general.Module, general) {
-		return r, nil
-	}
-	r, err := h.check(input)
-	if err != nil {
-		return nil, err
-	}
-	instances.put(key, r)
-	return r, nil
 }

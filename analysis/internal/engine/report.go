@@ -23,6 +23,25 @@ type Report struct {
 
 // Check checks the files directly in a folder. It is the one function behind the editor and the command.
 func (s *Snapshot) Check(ctx context.Context, dir string) (*Report, error) {
+	if !s.Workspace.isKept(dir) {
+		return s.check(ctx, dir)
+	}
+	// An editor asks again for code actions at each move of the cursor.
+	known, isKnown := s.reports.Load(dir)
+	if !isKnown {
+		report, err := s.check(ctx, dir)
+		if err != nil {
+			return nil, err
+		}
+		known, _ = s.reports.LoadOrStore(dir, report)
+	}
+	report := *known.(*Report)
+	report.Diagnostics, report.Reads = slices.Clone(report.Diagnostics), slices.Clone(report.Reads)
+	s.Workspace.hold(dir, report.Reads...)
+	return &report, ctx.Err()
+}
+
+func (s *Snapshot) check(ctx context.Context, dir string) (*Report, error) {
 	names, err := s.View.List(dir)
 	if err != nil {
 		return nil, err
@@ -52,7 +71,6 @@ func (s *Snapshot) Check(ctx context.Context, dir string) (*Report, error) {
 	s.suppress(dir, names, report)
 	slices.Sort(report.Reads)
 	report.Reads, report.Diagnostics = slices.Compact(report.Reads), diag.Normalize(report.Diagnostics)
-	s.Workspace.hold(dir, report.Reads...)
 	return report, ctx.Err()
 }
 

@@ -124,6 +124,8 @@ func (h *host) general() (*run, error) {
 	input := check.Input{Module: m}
 	if previous != nil {
 		input.Previous = previous.result
+	} else {
+		input.Previous = l.comparableResult(m.Digest)
 	}
 	r, err := h.check(input)
 	if err != nil {
@@ -146,17 +148,17 @@ func (l *loaded) lastGeneral() *run {
 }
 
 // instance checks the host's module for what one call or other scenario gives it.
-func (h *host) instance(general *check.Result, given check.Given, fanOut int) (*run, error) {
-	key := given.Digest()
+func (h *host) instance(input check.Input) (*run, error) {
+	key, general := input.Digest(), input.General
 	if general.Module.Calls > 0 {
-		key += uint64(fanOut)
+		key += uint64(input.FanOut)
 	}
 	_, instances := h.cached()
 	r := instances.get(key)
 	if h.holds(r, general.Module, general) {
 		return r, nil
 	}
-	r, err := h.check(instanceOf(general, given, fanOut))
+	r, err := h.check(input)
 	if err != nil {
 		return nil, err
 	}
@@ -212,7 +214,7 @@ func (h *host) child(call, from, constraint string) (dirs []string, r *run, err 
 
 // Instance implements check.Host.
 func (h *host) Instance(child *check.Result, given check.Given, fanOut int) *check.Result {
-	r, err := h.belowModule(child.Module).instance(child, given, fanOut)
+	r, err := h.belowModule(child.Module).instance(instanceOf(child, given, fanOut))
 	// This is asked after the question about the child, so the child is known to be the same.
 	h.questions = append(h.questions, func(later *host) bool {
 		return r != nil && later.belowModule(child.Module).holds(r, child.Module, child)

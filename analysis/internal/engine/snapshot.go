@@ -25,6 +25,7 @@ type Snapshot struct {
 	progress   progress
 	terragrunt terragruntMemo
 	settings   sync.Map // folder → *Setting
+	reports    sync.Map // kept folder → *Report
 	choices    sync.Map // folder → func() *choices
 	untracked  sync.Map // folder → the test of project.Untracked
 	legacy     sync.Map // folder → whether it is for Terraform 0.11

@@ -31,7 +31,13 @@ func (s site) uses(address module.Address) (uses []site, all bool) {
 		if !ok {
 			continue
 		}
-		resolve.InFile(in.Module, in.File).EachReference(file.Path, in.File.Body, func(r resolve.Reference, _ []syntax.Expr) {
+		body := *in.File.Body
+		if in.File.Dialect == syntax.Native && !in.Module.Language.IsTerragrunt() {
+			body.Blocks = slices.DeleteFunc(slices.Clone(body.Blocks), func(block *syntax.Block) bool {
+				return block.End < span.Start || span.End < block.Start
+			})
+		}
+		resolve.InFile(in.Module, in.File).EachReference(file.Path, &body, func(r resolve.Reference, _ []syntax.Expr) {
 			switch {
 			case r.Meaning == resolve.Incomplete && in.Module.Language.Prefix(r.Root.Name) == address.Kind:
 				all = false // Terragrunt lets a file use all its locals as one object

@@ -87,6 +87,10 @@ func (l *linker) block(block *syntax.Block) {
 // files links the paths that functions read. Where one call gives another its path, the inner one has the link.
 func (l *linker) files(top syntax.Node) {
 	isTerragrunt := l.file.Module.Language.IsTerragrunt()
+	span := top.Range()
+	if !isTerragrunt && l.file.Dialect == syntax.Native && !strings.Contains(l.file.Text[span.Start:span.End], "file") {
+		return
+	}
 	syntax.Walk(top, func(node syntax.Node) bool {
 		call, ok := node.(*syntax.Call)
 		if !ok || !isTerragrunt && !strings.Contains(call.Name.Name, "file") {
@@ -127,6 +131,10 @@ func (l *linker) stackSource(call *module.Decl) {
 func (l *linker) mainFile(dir string) string {
 	if dir == "" {
 		return ""
+	}
+	// After a keystroke, this spares listing each of a hundred installed modules.
+	if path := filepath.Join(dir, "main.tf"); l.file.Module.Flavor != lang.OpenTofu && l.Snapshot.View.Exists(path) {
+		return path
 	}
 	names, _ := l.Snapshot.View.List(dir)
 	names = engine.Active(names, source.Config, l.file.Module.Flavor)
