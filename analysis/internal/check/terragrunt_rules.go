@@ -98,7 +98,11 @@ func (c *declChecker) checkDependency() {
 	case !found && len(c.unit.findings) == 0:
 		c.report(diag.MissingArgument, headerOf(c.decl.Block), `the argument "config_path" is required`)
 	case block.decl == c.decl:
+		mark := len(c.unit.findings)
 		c.checkUnitPath(block.body.Attribute("config_path").Value, block.value("config_path"))
+		if c.hasFindingsSince(mark) && slices.ContainsFunc(blocks, maySkipOutputs) {
+			c.unit.findings[mark].explain("With skip_outputs, the unit still runs by itself.").demote()
+		}
 	}
 }
 
@@ -157,6 +161,13 @@ func (c *declChecker) checkUnitSource() {
 }
 
 func (c *declChecker) checkStackMember() {
+	for i := range c.unit.findings {
+		f := &c.unit.findings[i]
+		meant, _ := c.decl.Def.Body.Arg(f.meant)
+		if (f.Code == diag.UnknownArgument || f.Code == diag.UnknownBlock) && (meant == nil || !meant.Required) {
+			f.explain("Terragrunt ignores it.").demote()
+		}
+	}
 	member := c.Terragrunt.member(c.decl)
 	if member.Source.Dir != "" && !c.Host.Exists(member.Source.Dir) {
 		c.reportAbsent(diag.MissingModule, member.Source.At.Span, "folder", member.Source.Dir)

@@ -112,7 +112,7 @@ func (s *Snapshot) parseIn(f *folder, names []string, isLegacy bool) []*parse.Re
 // inDialect fits a module's diagnostics to its dialect: it keeps those that hold for 0.11, or names what is left of 0.11.
 func (s *Snapshot) inDialect(ctx context.Context, setting *Setting, result *check.Result, diagnostics []diag.Diagnostic) []diag.Diagnostic {
 	m := result.Module
-	diagnostics = s.demoteInIncomplete(m, s.demoteAwaitedLinks(diagnostics))
+	diagnostics = s.demoteInIncomplete(m, s.demoteGeneratedElsewhere(m, s.demoteAwaitedLinks(diagnostics)))
 	if len(diagnostics) > 0 && s.isPulumiHCL(m.Dir) {
 		return onlySyntax(diagnostics)
 	}

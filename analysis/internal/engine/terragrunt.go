@@ -25,13 +25,14 @@ import (
 
 // terragruntMemo is what one snapshot has found out about Terragrunt's files.
 type terragruntMemo struct {
-	outlines     sync.Map // a unit's file → *outline
-	configs      sync.Map // configKey → *readConfig
-	repositories sync.Map // folder → the top of its repository
-	nearUnits    sync.Map // folder → the units at or below it
-	settings     sync.Map // moduleKey → *Setting, narrowed
-	copies       sync.Map // a stack's file → []stackCopy
-	acyclic      sync.Map // a unit's file → true, once no cycle can be reached from it
+	outlines       sync.Map // a unit's file → *outline
+	configs        sync.Map // configKey → *readConfig
+	repositories   sync.Map // folder → the top of its repository
+	nearUnits      sync.Map // folder → the units at or below it
+	generatedNames sync.Map // folder → the names that those units generate
+	settings       sync.Map // moduleKey → *Setting, narrowed
+	copies         sync.Map // a stack's file → []stackCopy
+	acyclic        sync.Map // a unit's file → true, once no cycle can be reached from it
 }
 
 // outline is a unit's outline, and the folders that it is based on.

@@ -9,6 +9,7 @@ import (
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/limit"
+	"tfls/analysis/syntax"
 )
 
 // This file finds which .hcl files are Terragrunt's, and a unit in which to evaluate each.
@@ -115,6 +116,41 @@ func (s *Snapshot) unitsNear(dir string) (units []string) {
 	}
 	s.terragrunt.nearUnits.Store(dir, units)
 	return units
+}
+
+// namesGeneratedNear returns the names that the first units below a folder declare in generated files. Most come from a shared file.
+func (s *Snapshot) namesGeneratedNear(dir string) map[string]bool {
+	if known, ok := s.terragrunt.generatedNames.Load(dir); ok {
+		return known.(map[string]bool)
+	}
+	names := map[string]bool{}
+	for _, unit := range s.unitsNear(dir) {
+		for _, file := range s.outlineOf(s.terragruntFilesIn(unit)[0]).Generated {
+			if source.KindOf(file.Name).Role != source.Config {
+				continue
+			}
+			for _, block := range parseByKind(file.Name, file.Text, nil).File.Body.Blocks {
+				addDeclaredNames(names, block)
+			}
+		}
+	}
+	s.terragrunt.generatedNames.Store(dir, names)
+	return names
+}
+
+func addDeclaredNames(names map[string]bool, block *syntax.Block) {
+	if len(block.Labels) > 0 {
+		names[block.Labels[len(block.Labels)-1].Name] = true
+	}
+	if block.Type.Name == "locals" {
+		for _, attribute := range block.Body.Attributes {
+			names[attribute.Name.Name] = true
+		}
+	}
+	if alias := block.Body.Attribute("alias"); alias != nil {
+		name, _ := syntax.StringOf(alias.Value)
+		names[name] = true
+	}
 }
 
 // scaffoldMarkers are the files that mark a folder of text templates, from which a tool writes units.

@@ -28,6 +28,7 @@ type Index struct {
 	bounded  map[string]bool     // the folders that may set an upper bound on a provider's version
 	roots    map[string]bool
 	states   states
+	paths    []string // those that it was built from
 	cores    int      // that building it may use
 	rootsOf  sync.Map // folder → []string, since each edit asks again
 }
@@ -52,7 +53,7 @@ func build(ctx context.Context, view *source.View, evaluate Evaluator, paths []s
 			folders = append(folders, source.Resolve(path))
 		}
 	}
-	index := &Index{cores: cores}
+	index := &Index{paths: paths, cores: cores}
 	index.search(ctx, view, folders, found)
 	index.Dirs = slices.Sorted(maps.Keys(found))
 	index.link(ctx, view, evaluate, len(folders) > 0)

@@ -16,6 +16,13 @@ func (i *Index) IsShared(path string) bool {
 	return len(i.callers[path]) > 0 && source.IsHCL(path) && source.KindOf(filepath.Base(path)).Role == source.Other
 }
 
+// IsPartOf reports whether the index was built from paths that take in less than the whole of a folder.
+func (i *Index) IsPartOf(dir string) bool {
+	const separator = string(filepath.Separator)
+	holds := func(path string) bool { return strings.HasPrefix(dir+separator, source.Resolve(path)+separator) }
+	return len(i.paths) > 0 && !slices.ContainsFunc(i.paths, holds)
+}
+
 // SharedFiles lists such files in order.
 func (i *Index) SharedFiles() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(i.callers)), func(path string) bool { return !i.IsShared(path) })
