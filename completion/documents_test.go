@@ -53,7 +53,7 @@ func TestAcceptingInDocuments(t *testing.T) {
 	for text, want := range map[string]string{
 		inPolicy(`Action = ["s3:GetObj‸"]`):                                           `["s3:GetObject"]`,
 		inPolicy(`Eff‸`):                                                              `{ Effect = `,
-		inHeredoc(`"Action": "s3:GetObj‸ect", "Resource": "*"`):                       `"s3:GetObject", "Resource"`,
+		inHeredoc(`"Action": "s3:GetObj‸Acl", "Resource": "*"`):                       `"s3:GetObject", "Resource"`,
 		role + inStatementBlock("principals {\ntype = \"AWS\"\nidentifiers = [‸]\n}"): `[aws_iam_role.worker.arn]`,
 		role + inPolicy(`Resource = aws_iam_role.worker.‸`):                           `Resource = aws_iam_role.worker.arn }`,
 	} {

@@ -71,7 +71,7 @@ func (c *declChecker) ownClaims(row *cloud.UniqueName, condition string) []nameC
 	}
 	claim := nameClaim{
 		row: row, config: configOf(c.decl), condition: condition,
-		address: c.decl.Address.String(), at: syntax.Location{Path: c.file.Path, Span: name.Range()},
+		address: c.decl.String(), at: syntax.Location{Path: c.file.Path, Span: name.Range()},
 	}
 	varies, opaque := false, false
 	fingerprint := func(argument string) string {
@@ -185,7 +185,7 @@ func (c *declChecker) claimsThroughCall(condition string) (claims []nameClaim) {
 			continue
 		}
 		claim.reportedBelow = slices.Contains(head.child.clashes, claim.at)
-		claim.condition, claim.address, claim.at = condition, c.decl.Address.String()+"."+claim.address, c.decl.NameAt()
+		claim.condition, claim.address, claim.at = condition, c.decl.String()+"."+claim.address, c.decl.NameAt()
 		claims = append(claims, claim)
 	}
 	return claims

@@ -56,7 +56,7 @@ func (p *probe) documentPlace() documentPlace {
 	// Anywhere else, as in a local value or a template file, a document is known by its keys.
 	for i, node := range p.Nodes {
 		nodes := p.Nodes[i:]
-		if template, ok := node.(*syntax.Template); ok && (template.Heredoc || template == p.File.Template) {
+		if template, ok := node.(*syntax.Template); ok && (template.Heredoc || template == p.Template) {
 			nodes = p.nodesInText(template)
 		}
 		if shape := recognize(nodes); shape != nil {
@@ -102,7 +102,7 @@ func recognize(nodes []syntax.Node) *cloud.Shape {
 
 // nodesInText reads a template as JSON, and returns its nodes around the cursor.
 func (p *probe) nodesInText(template *syntax.Template) []syntax.Node {
-	if p.File.Dialect == syntax.Jinja {
+	if p.Dialect == syntax.Jinja {
 		return nil
 	}
 	return syntax.PathTo(cloud.ParseTemplate(p.File, template).Expr, p.mark.Start+1)
@@ -170,7 +170,7 @@ func (p *probe) namesAt(literal *syntax.Literal, names *cloud.Names, written []s
 	if isBare {
 		c.Place, kind = ObjectKey, Argument
 	}
-	for _, name := range names.Beside(p.File.Text[c.Word.Start:p.mark.Start]) {
+	for _, name := range names.Beside(p.Text[c.Word.Start:p.mark.Start]) {
 		if !slices.Contains(written, name) && (!isBare || !strings.Contains(name, ":")) {
 			c.Offers = append(c.Offers, Offer{Name: name, Kind: kind, Type: types.Any, Detail: names.Noun, Near: true})
 		}

@@ -116,7 +116,7 @@ func (r *reader) read() Document {
 }
 
 func (r *reader) lower(value *jsontree.Value) syntax.Expr {
-	span := value.Span.Shift(r.offset)
+	span := value.Shift(r.offset)
 	switch value.Kind {
 	case jsontree.Null:
 		return &syntax.Literal{Span: span, Value: cty.NullVal(cty.DynamicPseudoType)}

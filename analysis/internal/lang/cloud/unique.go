@@ -25,8 +25,8 @@ const Credentials = "credentials"
 // BesideCredentials are the arguments and blocks of the aws provider that do not choose its account.
 var BesideCredentials = []string{"alias", "region", "version", "default_tags", "ignore_tags"}
 
-func inAccount(types, argument, source string, within ...string) UniqueName {
-	return UniqueName{types, argument, []string{Credentials}, within, true, source}
+func inAccount(types, source string, within ...string) UniqueName {
+	return UniqueName{types, "name", []string{Credentials}, within, true, source}
 }
 
 func inRegion(types, argument, source string, within ...string) UniqueName {
@@ -61,13 +61,13 @@ func inProject(types, argument, settings, within string) UniqueName {
 
 func uniqueNames() []UniqueName {
 	return []UniqueName{
-		inAccount("aws_iam_role", "name", "IAM's CreateRole"),
-		inAccount("aws_iam_user", "name", "IAM's CreateUser"),
-		inAccount("aws_iam_group", "name", "IAM's CreateGroup"),
-		inAccount("aws_iam_policy", "name", "IAM's CreatePolicy"),
-		inAccount("aws_iam_instance_profile", "name", "IAM's CreateInstanceProfile"),
-		inAccount("aws_iam_role_policy", "name", "IAM's PutRolePolicy", "role"),
-		inAccount("aws_iam_user_policy", "name", "IAM's PutUserPolicy", "user"),
+		inAccount("aws_iam_role", "IAM's CreateRole"),
+		inAccount("aws_iam_user", "IAM's CreateUser"),
+		inAccount("aws_iam_group", "IAM's CreateGroup"),
+		inAccount("aws_iam_policy", "IAM's CreatePolicy"),
+		inAccount("aws_iam_instance_profile", "IAM's CreateInstanceProfile"),
+		inAccount("aws_iam_role_policy", "IAM's PutRolePolicy", "role"),
+		inAccount("aws_iam_user_policy", "IAM's PutUserPolicy", "user"),
 		{types: "aws_s3_bucket", Argument: "bucket", Source: "S3's CreateBucket"},
 		inRegion("aws_lambda_function", "function_name", "Lambda's CreateFunction"),
 		inRegion("aws_lambda_permission", "statement_id", "Lambda's AddPermission", "function_name", "qualifier"),
