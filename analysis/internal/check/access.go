@@ -13,11 +13,6 @@ import (
 	"tfls/analysis/types"
 )
 
-// Chain is resolve.Chain.
-func Chain(expr syntax.Expr, buffer []syntax.Expr) (syntax.Expr, []syntax.Expr) {
-	return resolve.Chain(expr, buffer)
-}
-
 func (c *evaluator) access(expr syntax.Expr) *types.Type {
 	var buffer [6]syntax.Expr
 	root, steps := resolve.Chain(expr, buffer[:0])

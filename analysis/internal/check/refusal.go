@@ -72,6 +72,8 @@ func (r refusal) complaint() string {
 	case test.Kind == rule.Without || test.Kind == rule.NotStart || test.Kind == rule.NotEnd:
 		test.Values = []string{test.Offender(strings.Join(r.pieces, "\x00"))}
 		return lang.Demand([]rule.Test{test}, false, 0)
+	case test.Kind == rule.Pattern && len(r.pieces) > 1:
+		return requirement + ", which its constant start rules out"
 	case test.Kind == rule.Length && len(r.pieces) > 1:
 		return fmt.Sprintf("%s, and its constant parts alone have %d", requirement, utf8.RuneCountInString(text))
 	case test.Kind == rule.Length && text != "":
