@@ -73,6 +73,8 @@ type Input struct {
 	General *Result
 	// Given is what an instance runs with.
 	Given
+	// IsScenario means that no call gives it, so the result lacks what only a caller needs.
+	IsScenario bool
 	// Recurs makes the result of an instance keep its work, so that it can be the Earlier of the next.
 	Recurs bool
 	// Earlier is such a result for the same scenario, or nil.
@@ -210,7 +212,9 @@ func (c *Checker) Run() (*Result, error) {
 	result.Outputs = c.outputs()
 	if c.isInstance() {
 		result.Failures, result.general = c.failures(result), c.General
-		result.claims = c.certainClaims()
+		if !c.IsScenario {
+			result.claims = c.certainClaims()
+		}
 		if !c.Recurs {
 			result.heads, result.bodies, result.general = nil, nil, nil
 		}

@@ -34,8 +34,19 @@ type nameClaim struct {
 }
 
 // nameClaims returns the claims of the module's resources and calls, in the order of their declarations.
-func (c *Checker) nameClaims() (claims []nameClaim) {
+func (c *Checker) nameClaims() []nameClaim {
+	below := 0
+	for _, head := range c.heads {
+		below += len(head.claims)
+	}
+	claims := make([]nameClaim, 0, below)
 	for _, decl := range c.Module.Decls {
+		if decl.Kind != module.Resource && decl.Kind != module.Call {
+			continue
+		}
+		if _, known := c.head(decl).repeat.presence(); !known && c.isInstance() {
+			continue
+		}
 		row := cloud.UniqueNames()[decl.Type]
 		isNamed := decl.Kind == module.Resource && row != nil && decl.Body.Attribute(row.Argument) != nil
 		if !isNamed && (decl.Kind != module.Call || c.head(decl).claims == nil) || !c.mayReachCloud(decl) || hasKeyedProvider(decl) {
@@ -43,12 +54,10 @@ func (c *Checker) nameClaims() (claims []nameClaim) {
 		}
 		d := c.newDeclChecker(decl, &unit{}, nil)
 		d.eachInstance(func(condition string) {
-			switch {
-			case condition != "" && c.isInstance():
-			case isNamed:
+			if isNamed {
 				claims = append(claims, d.ownClaims(row, condition)...)
-			default:
-				claims = append(claims, d.claimsThroughCall(condition)...)
+			} else {
+				claims = d.appendClaimsThroughCall(claims, condition)
 			}
 		})
 		c.recycle(d)
@@ -151,14 +160,14 @@ func (c *declChecker) isMeantForSeveral() bool {
 
 // certainClaims returns the claims that a caller can compare with its own.
 func (c *Checker) certainClaims() []nameClaim {
-	var certain []nameClaim
-	for _, claim := range c.nameClaims() {
+	certain := slices.DeleteFunc(c.nameClaims(), func(claim nameClaim) bool {
 		isOwnAccount := claim.settings != nil && c.configures(claim.config) != nil
-		if claim.condition == "" && !claim.unknown && !isOwnAccount && len(certain) < limit.NameClaims {
-			certain = append(certain, claim)
-		}
+		return claim.unknown || isOwnAccount
+	})
+	if len(certain) == 0 {
+		return nil
 	}
-	return certain
+	return slices.Clone(certain[:min(len(certain), limit.NameClaims)])
 }
 
 // configures returns the provider block at an address, unless it is missing or only stands for a caller's.
@@ -174,18 +183,19 @@ func (c *Checker) configures(address module.Address) *module.Decl {
 	return config
 }
 
-// claimsThroughCall returns the claims of the current call's module, as the call's own.
-func (c *declChecker) claimsThroughCall(condition string) (claims []nameClaim) {
+// appendClaimsThroughCall adds the claims of the current call's module, as the call's own.
+func (c *declChecker) appendClaimsThroughCall(claims []nameClaim, condition string) []nameClaim {
 	head, passed := c.head(c.decl), passedProviders(c.decl.Body)
+	prefix, at, namesProviders := c.decl.String()+".", c.decl.NameAt(), c.decl.Body.Attribute("providers") != nil
 	for _, claim := range head.claims {
 		i := slices.IndexFunc(passed, func(item syntax.Item) bool { return providerAddress(item.Key) == claim.config })
 		if i >= 0 {
 			claim.config = providerAddress(passed[i].Value)
-		} else if claim.settings != nil && (claim.config.Name != "" || c.decl.Body.Attribute("providers") != nil) {
+		} else if claim.settings != nil && (claim.config.Name != "" || namesProviders) {
 			continue
 		}
 		claim.reportedBelow = slices.Contains(head.child.clashes, claim.at)
-		claim.condition, claim.address, claim.at = condition, c.decl.String()+"."+claim.address, c.decl.NameAt()
+		claim.condition, claim.address, claim.at = condition, prefix+claim.address, at
 		claims = append(claims, claim)
 	}
 	return claims
@@ -202,7 +212,14 @@ func (c *Checker) clashes(claims []nameClaim) (found []diag.Diagnostic, places [
 		setting string
 	}
 	earlier, ofProvider, reported := map[key][]nameClaim{}, map[configSetting]string{}, map[syntax.Location]bool{}
+	claimants := make(map[string]int, len(claims))
+	for i := range claims {
+		claimants[claims[i].name]++
+	}
 	for _, claim := range claims {
+		if claimants[claim.name] == 1 {
+			continue
+		}
 		k := key{row: claim.row, name: claim.name}
 		for i, own := range claim.settings {
 			if asked := (configSetting{claim.config, claim.row.Settings[i]}); own == "" {

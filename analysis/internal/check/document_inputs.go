@@ -20,6 +20,9 @@ type shapedInput struct {
 }
 
 func (c *Checker) shapedInputs() shapedInputs {
+	if c.PreviousIsCurrent && c.Previous != nil && c.Previous.shaped != nil {
+		return c.Previous.shaped
+	}
 	if c.shaped != nil {
 		return c.shaped
 	}

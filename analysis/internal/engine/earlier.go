@@ -41,6 +41,7 @@ func (r *scenarioResults) put(scenario *Scenario, general, result *check.Result)
 // inScenario is host.instance for a scenario of a root.
 func (h *host) inScenario(general *check.Result, scenario *Scenario) (*run, error) {
 	input := instanceOf(general, scenario.Given, rootFanOut(general))
+	input.IsScenario = true
 	if !h.snapshot.Workspace.isKept(h.dir) {
 		return h.instance(input)
 	}

@@ -153,6 +153,9 @@ func (h *host) instance(input check.Input) (*run, error) {
 	if general.Module.Calls > 0 {
 		key += uint64(input.FanOut)
 	}
+	if input.IsScenario {
+		key = ^key
+	}
 	_, instances := h.cached()
 	r := instances.get(key)
 	if h.holds(r, general.Module, general) {
