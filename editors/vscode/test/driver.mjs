@@ -204,7 +204,7 @@ const steps = {
   setting: (name, value) =>
     retry(() => assert.equal(JSON.stringify(JSON.parse(fs.readFileSync(userSettings, "utf8"))[name]), value)),
   async screenshot() {
-    await page.locator(".suggest-widget .details-label", { hasText: "number" }).nth(1).waitFor();
+    await page.locator(".suggest-widget .details-label", { hasText: /\S/ }).nth(1).waitFor();
     await page.screenshot({ path: process.env.TFLS_TEST_SCREENSHOT });
   },
 };

@@ -32,7 +32,7 @@ func declareStackInput(s site, _ diag.Diagnostic) []diag.Fix {
 // addStackInputs gives a first value to each required variable that a component or deployment leaves out.
 func addStackInputs(s site, d diag.Diagnostic) []diag.Fix {
 	call, callee := s.stackCall()
-	if callee == nil || callee.Variable(d.Wanted) == nil || s.File.Dialect != syntax.Native {
+	if callee == nil || callee.Variable(d.Wanted) == nil || s.Dialect != syntax.Native {
 		return nil
 	}
 	written, set := call.Body.Attribute("inputs"), types.ObjectOf()

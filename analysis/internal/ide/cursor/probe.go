@@ -64,7 +64,7 @@ func At(ctx context.Context, snapshot *engine.Snapshot, path string, offset int)
 			before, after = before+opener, closer+after
 			continue
 		}
-		if before == "" && p.File.Dialect != syntax.Legacy {
+		if before == "" && p.Dialect != syntax.Legacy {
 			p.addKeywords(&c)
 		}
 		c.Word, c.Dialect, c.Open, c.Close = p.real(c.Word), p.File.Dialect, before, after
