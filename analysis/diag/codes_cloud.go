@@ -11,8 +11,8 @@ var (
 	})
 	MisspeltName = declare(Code{
 		Name: "misspelt-name", Severity: Warning, Title: "A name is a slip for one that the cloud knows",
-		Explanation: "An IAM action, instance type, database engine or class, or a key of a document, is not known and is very near " +
-			"one that is. These lists grow, so a name that is merely unknown is not reported.",
+		Explanation: "An IAM action, managed policy, built-in role, instance type, database engine or class, or a key of a document, " +
+			"is not known and is very near one that is. These lists grow, so a name that is merely unknown is not reported.",
 		Example: "resource \"aws_instance\" \"web\" {\n  ami           = \"ami-12345678\"\n  instance_type = \"t3.mirco\"\n}\n",
 	})
 	NameClash = declare(Code{
@@ -30,7 +30,7 @@ var (
 	})
 	APIRule = declare(Code{
 		Name: "api-rule", Severity: Warning, Title: "The cloud's API needs more than the provider asks for",
-		Explanation: "With this value the API needs other arguments, though validate accepts the resource without them.",
+		Explanation: "With this value the API needs other arguments, or it refuses the value itself, though validate accepts the resource.",
 		Example:     "resource \"aws_ebs_volume\" \"data\" {\n  availability_zone = \"eu-west-1a\"\n  size              = 10\n  type              = \"io2\"\n}\n",
 	})
 )

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,6 +15,9 @@ func (c *Checker) meantName(written string, names *cloud.Names) string {
 	if names == cloud.Actions {
 		return c.meantAction(written)
 	}
+	if names == cloud.ManagedPolicies {
+		return c.meantPolicy(written)
+	}
 	candidates := names.All()
 	if !c.mayCompare(len(candidates)) {
 		return ""
@@ -23,6 +27,27 @@ func (c *Checker) meantName(written string, names *cloud.Names) string {
 	}
 	return meantInGrowingList(written, candidates)
 }
+
+// meantPolicy returns the ARN of the policy of AWS that has the same name under another path, or else a name one slip away.
+func (c *Checker) meantPolicy(written string) (meant string) {
+	if !strings.HasPrefix(written, "arn:aws:iam::aws:policy/") || !c.mayCompare(len(cloud.ManagedPolicies.All())) {
+		return ""
+	}
+	name := path.Base(written)
+	for _, arn := range cloud.ManagedPolicies.All() {
+		known := path.Base(arn)
+		if strings.EqualFold(known, name) {
+			return arn
+		}
+		// Services such as ECS and EKS differ by a capital, and so do the names of their policies.
+		if isMistyped(name, known) && (len(name) != len(known) || capitals(name) == capitals(known)) {
+			meant = arn
+		}
+	}
+	return meant
+}
+
+func capitals(name string) string { return strings.Join(strings.FieldsFunc(name, unicode.IsLower), "") }
 
 func meantInGrowingList(written string, candidates []string) string {
 	writtenWords := nameWords(written)
@@ -72,6 +97,9 @@ func (c *Checker) meantAction(written string) string {
 		return ""
 	}
 	if _, known := slices.BinarySearch(cloud.Services(), service); !known {
+		if cloud.Actions.Has("aws-" + written) {
+			return "aws-" + written
+		}
 		// Short prefixes are near each other by design.
 		const shortestService = 5
 		near := diag.Nearest(service, cloud.Services())

@@ -17,6 +17,7 @@ func (c *Checker) addCloudFaults(result *Result) {
 	result.shaped = c.shapedInputs()
 	found, clashes := c.clashes(c.nameClaims())
 	result.clashes = clashes
+	found = slices.Concat(found, c.statementFaults(), c.scopeFaults())
 	hasBoundaries := c.mayHaveBoundaries()
 	for _, decl := range c.Module.Decls {
 		isVariable := decl.Kind == module.Variable && c.shapedInputs()[decl.Name] != nil

@@ -335,6 +335,10 @@ func (c *bodyChecker) checkString(part documentPart) {
 		c.checkIdentifier(part)
 	case text == "" || part.value.IsSecret() || strings.ContainsAny(text, `"<{%`):
 		// An empty string often stands where its statement is left out, and the others are filled in later or hold several.
+	case shape.Fault != nil:
+		if fault := shape.Fault(text); fault != "" {
+			c.reportIfReached(diag.APIRule, part.expr.Range(), "%s", fault)
+		}
 	case shape.Form != nil && !shape.Form.Matches(text):
 		if !part.converted && strings.ToUpper(text) != text {
 			c.reportForm(part)
@@ -353,6 +357,7 @@ func (c *bodyChecker) checkIdentifier(part documentPart) {
 	expr, value := part.expr, part.value
 	wanted, what := part.shape.Takes, subject{"a value of", part.key}
 	if template, ok := unwrap(expr).(*syntax.Template); ok && len(template.Parts) > 0 {
+		c.checkDoubledARN(template)
 		switch first := template.Parts[0].(type) {
 		case *syntax.Text, *syntax.TemplateIf, *syntax.TemplateFor:
 			return

@@ -85,9 +85,9 @@ var argumentRows = []argumentRow{
 
 var rowsByName = sync.OnceValue(func() map[string][]*argumentRow {
 	rows := map[string][]*argumentRow{}
-	for i := range argumentRows {
-		for name := range strings.FieldsSeq(argumentRows[i].names) {
-			rows[name] = append(rows[name], &argumentRows[i])
+	for _, row := range slices.Concat(argumentRows, valueRows) {
+		for name := range strings.FieldsSeq(row.names) {
+			rows[name] = append(rows[name], &row)
 		}
 	}
 	return rows

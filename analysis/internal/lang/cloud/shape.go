@@ -46,6 +46,8 @@ type Shape struct {
 	Names, Keys *Names
 	// Form limits a string that no list can.
 	Form *Form
+	// Fault says what is wrong with a string, or returns "".
+	Fault func(text string) string
 	// Takes are the kinds that a string may be, and StartsWith those that may start a longer one.
 	Takes, StartsWith identity.Wanted
 

@@ -29,7 +29,7 @@ func newest(typeName string) *schema.Provider {
 
 func TestTablesNameOnlyRealTypes(t *testing.T) {
 	var patterns []string
-	for _, row := range argumentRows {
+	for _, row := range slices.Concat(argumentRows, valueRows) {
 		patterns = append(patterns, strings.Fields(string(row.types))...)
 	}
 	for _, row := range boundaries {

@@ -77,6 +77,8 @@ func uniqueNames() []UniqueName {
 		inRegion("aws_kinesis_stream", "name", "Kinesis's CreateStream"),
 		inRegion("aws_sfn_state_machine", "name", "Step Functions' CreateStateMachine"),
 		inRegion("aws_codebuild_project", "name", "CodeBuild's CreateProject"),
+		inRegion("aws_glue_job", "name", "Glue's CreateJob"),
+		inRegion("aws_glue_trigger", "name", "Glue's CreateTrigger"),
 		inRegion("aws_ecr_repository", "name", "ECR's CreateRepository"),
 		inRegion("aws_ecs_cluster", "name", "ECS's CreateCluster"),
 		inRegion("aws_ecs_service", "name", "ECS's CreateService", "cluster"),

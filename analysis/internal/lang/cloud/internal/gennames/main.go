@@ -1,6 +1,6 @@
 // Gennames writes the lists in the folder names. docs/documents.md says how to get its inputs.
 //
-//	go run ./internal/gennames IAM_DATA_PACKAGE SITE_PACKAGES
+//	go run ./internal/gennames IAM_DATA_PACKAGE SITE_PACKAGES MANAGED_POLICIES_JSON AZURE_ROLES_JSON
 package main
 
 import (
@@ -18,8 +18,8 @@ import (
 )
 
 func main() {
-	if len(os.Args) != 3 {
-		log.Fatal("usage: gennames IAM_DATA_PACKAGE SITE_PACKAGES")
+	if len(os.Args) != 5 {
+		log.Fatal("usage: gennames IAM_DATA_PACKAGE SITE_PACKAGES MANAGED_POLICIES_JSON AZURE_ROLES_JSON")
 	}
 	iam, python := os.Args[1], os.Args[2]
 	extension := func(name string) (schema any) {
@@ -36,6 +36,28 @@ func main() {
 	write("cache-node-types", enums(extension("aws_elasticache_cachecluster/cachenodetype_enum.json"), ""))
 	write("database-classes", enums(extension("aws_rds_dbinstance/dbinstanceclass_enum.json"), "DBInstanceClass"))
 	write("database-engines", enums(extension("aws_rds_dbinstance/engine_version.json"), "Engine"))
+	write("managed-policies", managedPolicies(os.Args[3]))
+	write("azure-roles", azureRoles(os.Args[4]))
+}
+
+func managedPolicies(path string) (arns []string) {
+	var policies map[string]struct{ ARN string }
+	read(path, &policies)
+	for _, policy := range policies {
+		arns = append(arns, policy.ARN)
+	}
+	return arns
+}
+
+func azureRoles(path string) (names []string) {
+	var file struct {
+		Locals map[string]struct{ Value []struct{ RoleName string } }
+	}
+	read(path, &file)
+	for _, role := range file.Locals["role_definitions_cached"].Value {
+		names = append(names, strings.TrimSpace(role.RoleName))
+	}
+	return names
 }
 
 func actions(iam string) (names []string) {
