@@ -17,14 +17,14 @@ var (
 	})
 	NameClash = declare(Code{
 		Name: "name-clash", Severity: Warning, Title: "Two resources claim one unique name",
-		Explanation: "Two resources or instances under one provider configuration have a name that the cloud allows only once. " +
+		Explanation: "Two resources or instances have a name that their account, region, subscription or project allows only once. " +
 			"The second fails to be created, or both manage one object.",
 		Example: "resource \"aws_sqs_queue\" \"jobs\" {\n  count = 2\n  name  = \"jobs\"\n}\n",
 	})
 	ForeignResource = declare(Code{
-		Name: "foreign-resource", Severity: Warning, Title: "A resource uses one of another region or subscription",
-		Explanation: "The two resources have provider configurations with different regions or subscriptions, " +
-			"and the cloud looks for the one that is referred to only in that of the resource that refers to it.",
+		Name: "foreign-resource", Severity: Warning, Title: "A resource uses one of another region, subscription or project",
+		Explanation: "The two resources are in different regions, subscriptions or projects, " +
+			"and the cloud looks for the target of this argument only where its own resource is.",
 		Example: "provider \"aws\" {\n  region = \"eu-west-1\"\n}\n\nprovider \"aws\" {\n  alias  = \"us\"\n  region = \"us-east-1\"\n}\n\n" +
 			"resource \"aws_vpc\" \"main\" {}\n\nresource \"aws_subnet\" \"a\" {\n  provider = aws.us\n  vpc_id   = aws_vpc.main.id\n}\n",
 	})
