@@ -110,10 +110,8 @@ func (t *Terragrunt) isOutsideRepository(path string) bool {
 }
 
 // reportAbsent reports a missing file or folder, unless it may be there when Terragrunt runs.
-func (c *evaluator) reportAbsent(code *diag.Code, span syntax.Span, noun, path string) *finding {
-	f := c.reportIfReached(code, span, "there is no %s %q", noun, c.relativePath(path))
-	c.weighAbsent(f, path)
-	return f
+func (c *evaluator) reportAbsent(code *diag.Code, span syntax.Span, noun, path string) {
+	c.weighAbsent(c.reportIfReached(code, span, "there is no %s %q", noun, c.relativePath(path)), path)
 }
 
 // weighAbsent takes the places where the file or folder was looked for, the nearest first.

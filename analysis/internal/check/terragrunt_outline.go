@@ -238,20 +238,20 @@ func (w written) generator() generator {
 	var text strings.Builder
 	g.complete = true
 	for _, part := range template.Parts {
-		piece, known := "", true
 		switch part := part.(type) {
 		case *syntax.Text:
-			piece = part.Value
+			text.WriteString(part.Value)
 		case *syntax.TemplateIf, *syntax.TemplateFor:
-			piece, known = c.templatePart(part)
+			piece, known := c.templatePart(part)
 			g.complete = g.complete && known
+			text.WriteString(piece)
 		default:
-			piece, known = c.templatePart(part)
+			piece, known := c.templatePart(part)
 			if !known {
 				piece = terragrunt.Placeholder
 			}
+			text.WriteString(piece)
 		}
-		text.WriteString(piece)
 	}
 	g.text = text.String()
 	return g
