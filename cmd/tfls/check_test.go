@@ -32,14 +32,14 @@ func TestSchemaThatProvesBrokenEndsTheRun(t *testing.T) {
 }
 
 func TestREADMEShowsWhatItsCommandPrints(t *testing.T) {
-	t.Chdir("../..")
 	t.Setenv("TFLS_CACHE_DIR", t.TempDir())
-	readme, err := os.ReadFile("README.md")
+	readme, err := os.ReadFile("../../README.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	_, rest, _ := strings.Cut(strings.ReplaceAll(string(readme), "\r", ""), "go run ./cmd/tfls ")
 	command, rest, _ := strings.Cut(rest, "#")
+	command = strings.Replace(command, " testdata/", " ../../testdata/", 1)
 	_, rest, _ = strings.Cut(rest, "```text\n")
 	shown, _, _ := strings.Cut(rest, "```")
 	var out strings.Builder
