@@ -3,10 +3,9 @@
 package cloud
 
 import (
-	"compress/gzip"
 	"embed"
-	"io"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -15,24 +14,27 @@ import (
 
 // The files are written by internal/gennames.
 //
-//go:embed names/*.gz
+//go:embed names/*.txt
 var nameFiles embed.FS
+
+// actionLines is searched in place, so that a check reads only the pages that hold its actions.
+//
+//go:embed names/actions.txt
+var actionLines string
 
 // readLines returns the sorted lines of a built-in file. A test reads each, so a failure is a broken build.
 func readLines(name string) []string {
-	file, err := nameFiles.Open("names/" + name + ".gz")
+	text, err := nameFiles.ReadFile("names/" + name + ".txt")
 	if err != nil {
 		panic(err)
 	}
-	reader, err := gzip.NewReader(file)
-	if err != nil {
-		panic(err)
-	}
-	var text strings.Builder
-	if _, err := io.Copy(&text, reader); err != nil {
-		panic(err)
-	}
-	return strings.Split(text.String(), "\n")
+	return strings.Split(strings.TrimSuffix(string(text), "\n"), "\n")
+}
+
+// actionsFrom returns the lines from the first that is not less than a text.
+func actionsFrom(text string) string {
+	fromLineAt := func(at int) string { return actionLines[strings.LastIndexByte(actionLines[:at], '\n')+1:] }
+	return fromLineAt(sort.Search(len(actionLines), func(at int) bool { return fromLineAt(at) >= text }))
 }
 
 // Names lists what a string may be.
@@ -108,6 +110,11 @@ var Services = sync.OnceValue(func() (services []string) {
 
 // Has reports whether a name is in the list.
 func (n *Names) Has(name string) bool {
+	if n == Actions {
+		if line, _, _ := strings.Cut(actionsFrom(name), "\n"); line == name && name != "" {
+			return true
+		}
+	}
 	candidates := n.Beside(name)
 	if _, found := slices.BinarySearch(candidates, name); found || n.MatchCase {
 		return found
@@ -117,13 +124,11 @@ func (n *Names) Has(name string) bool {
 
 // Beside returns the actions of the service that a text starts with. In any other case it returns all names.
 func (n *Names) Beside(text string) []string {
-	all := n.All()
 	if service, _, found := strings.Cut(strings.ToLower(text), ":"); found && n == Actions {
-		start, _ := slices.BinarySearch(all, service+":")
-		end, _ := slices.BinarySearch(all, service+";") // the character after the colon
-		if start < end {
-			return all[start:end]
+		from, after := actionsFrom(service+":"), actionsFrom(service+";") // the character after the colon
+		if len(from) > len(after) {
+			return strings.Fields(from[:len(from)-len(after)])
 		}
 	}
-	return all
+	return n.All()
 }

@@ -14,8 +14,29 @@ func TestBuiltInListsAreSorted(t *testing.T) {
 		t.Fatal(files, err)
 	}
 	for _, file := range files {
-		if lines := readLines(strings.TrimSuffix(file.Name(), ".gz")); len(lines) < 10 || !slices.IsSorted(lines) {
+		if lines := readLines(strings.TrimSuffix(file.Name(), ".txt")); len(lines) < 10 || !slices.IsSorted(lines) {
 			t.Errorf("%s has %d lines, which must be sorted", file.Name(), len(lines))
+		}
+	}
+}
+
+func TestActionsAreFoundInPlace(t *testing.T) {
+	byService := map[string][]string{}
+	for _, action := range Actions.All() {
+		service, _, _ := strings.Cut(action, ":")
+		byService[service] = append(byService[service], action)
+		if !Actions.Has(action) {
+			t.Errorf("%s is not found", action)
+		}
+	}
+	for service, want := range byService {
+		if got := Actions.Beside(service + ":x"); !slices.Equal(got, want) {
+			t.Errorf("%s has %d actions, not %d", service, len(got), len(want))
+		}
+	}
+	for _, name := range []string{"", "s3:GetObjec", "s3:GetObject\n", "!:x", "~:x"} {
+		if Actions.Has(name) {
+			t.Errorf("%q is found", name)
 		}
 	}
 }

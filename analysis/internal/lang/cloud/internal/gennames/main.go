@@ -4,10 +4,7 @@
 package main
 
 import (
-	"bytes"
-	"compress/gzip"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"log"
 	"maps"
@@ -141,10 +138,8 @@ func write(name string, lines []string) {
 		log.Fatalf("found no %s", name)
 	}
 	slices.Sort(lines)
-	var packed bytes.Buffer
-	writer, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // the level is valid
-	_, err := writer.Write([]byte(strings.Join(slices.Compact(lines), "\n")))
-	if err := errors.Join(err, writer.Close(), os.WriteFile(filepath.Join("names", name+".gz"), packed.Bytes(), 0o644)); err != nil {
+	text := strings.Join(slices.Compact(lines), "\n") + "\n"
+	if err := os.WriteFile(filepath.Join("names", name+".txt"), []byte(text), 0o644); err != nil {
 		log.Fatal(err)
 	}
 }
