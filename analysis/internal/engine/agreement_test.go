@@ -68,9 +68,9 @@ var scopeErrors = []*diag.Code{diag.InvalidReference, diag.UndeclaredName, diag.
 func TestNoCompletionOfferCausesAScopeError(t *testing.T) {
 	tried := 0
 	eachInspection(t, "scope/", func(t *testing.T, snapshot *engine.Snapshot, in *engine.Inspection) {
-		path, text := in.File.Path, in.File.Text
+		path, text := in.Path, in.Text
 		triedFunctions := map[string]bool{}
-		resolve.InFile(in.Module, in.File).EachReference(path, in.File.Body, func(r resolve.Reference, rest []syntax.Expr) {
+		resolve.InFile(in.Module, in.File).EachReference(path, in.Body, func(r resolve.Reference, rest []syntax.Expr) {
 			if _, evaluated := in.Facts.Scopes[r.Root]; !evaluated {
 				return
 			}
@@ -112,7 +112,7 @@ func TestReferencesAndRenameFindEveryUseThatTheCheckerResolves(t *testing.T) {
 	found, renamed := 0, 0
 	eachInspection(t, "", func(t *testing.T, snapshot *engine.Snapshot, in *engine.Inspection) {
 		uses := map[*module.Decl][]syntax.Location{}
-		syntax.Walk(in.File.Body, func(node syntax.Node) bool {
+		syntax.Walk(in.Body, func(node syntax.Node) bool {
 			owner := in.Module
 			for run, subject := range in.Facts.Subjects {
 				if run.Covers(node.Range()) {
@@ -121,7 +121,7 @@ func TestReferencesAndRenameFindEveryUseThatTheCheckerResolves(t *testing.T) {
 			}
 			if step, ok := node.(*syntax.GetAttr); ok && owner.Lookup(in.Facts.References[step]) != nil {
 				decl := owner.Lookup(in.Facts.References[step])
-				uses[decl] = append(uses[decl], syntax.Location{Path: in.File.Path, Span: step.Name.Span})
+				uses[decl] = append(uses[decl], syntax.Location{Path: in.Path, Span: step.Name.Span})
 			}
 			return true
 		})
@@ -144,7 +144,7 @@ func TestReferencesAndRenameFindEveryUseThatTheCheckerResolves(t *testing.T) {
 					t.Errorf("references miss the use of %s at %s", decl.Address, lineOf(use))
 				}
 				// A moved block records an earlier name, so a rename leaves it alone.
-				top, _ := syntax.PathTo(in.File.Body, use.Span.Start)[1].(*syntax.Block)
+				top, _ := syntax.PathTo(in.Body, use.Span.Start)[1].(*syntax.Block)
 				if refusal != nil || top != nil && top.Type.Name == "moved" {
 					continue
 				}

@@ -171,7 +171,7 @@ func typeOnLine(t *testing.T, p *analysistest.Project, m marker) string {
 		t.Fatal(err)
 	}
 	found := ""
-	syntax.Walk(in.File.Body, func(node syntax.Node) bool {
+	syntax.Walk(in.Body, func(node syntax.Node) bool {
 		if attribute, ok := node.(*syntax.Attribute); ok && line.Touches(attribute.Start) && in.Facts.Types[attribute.Value] != nil {
 			found = in.Facts.Types[attribute.Value].String()
 		}

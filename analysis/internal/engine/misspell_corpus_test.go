@@ -75,7 +75,7 @@ func collectReads(t *testing.T, snapshot *engine.Snapshot, path string, reads ma
 	if err != nil {
 		t.Fatal(err)
 	}
-	syntax.Walk(in.File.Body, func(node syntax.Node) bool {
+	syntax.Walk(in.Body, func(node syntax.Node) bool {
 		step, ok := node.(*syntax.GetAttr)
 		if !ok {
 			return true
@@ -103,7 +103,7 @@ func kindOfRead(in *engine.Inspection, step *syntax.GetAttr) string {
 		return ""
 	case name.Name == "each":
 		return "each.value"
-	case !slices.ContainsFunc(syntax.PathTo(in.File.Body, binding.At.Span.Start), isLoop):
+	case !slices.ContainsFunc(syntax.PathTo(in.Body, binding.At.Span.Start), isLoop):
 		if len(steps) < 2 {
 			return ""
 		}

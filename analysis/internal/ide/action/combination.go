@@ -15,8 +15,8 @@ func removeExcluded(s site, d diag.Diagnostic) (fixes []diag.Fix) {
 		return nil
 	}
 	for _, at := range []syntax.Location{d.Location, d.Related[0].Location} {
-		nodes := syntax.PathTo(s.File.Root(), at.Span.Start+1)
-		if at.Path != s.File.Path || len(nodes) == 0 {
+		nodes := syntax.PathTo(s.Root(), at.Span.Start+1)
+		if at.Path != s.Path || len(nodes) == 0 {
 			continue
 		}
 		if attribute, ok := nodes[len(nodes)-1].(*syntax.Attribute); ok {

@@ -46,7 +46,7 @@ func declareReferenced(s site, _ diag.Diagnostic) []diag.Fix {
 	if address.Kind == module.Variable {
 		return declareVariable(s.Module, s.File, address.Name, wanted.constraint())
 	}
-	if !s.hasLocals() || source.IsOverride(filepath.Base(s.File.Path)) {
+	if !s.hasLocals() || source.IsOverride(filepath.Base(s.Path)) {
 		return nil
 	}
 	return s.declareLocal(address, wanted.constraint())
@@ -142,7 +142,7 @@ func homeOfVariables(m *module.Module, current *syntax.File) (home *syntax.File)
 
 // addLocal adds a local to the locals block around the site, or the file's last one above it, or a new one.
 func (s site) addLocal(local edit.Member) []syntax.Edit {
-	if s.File.Dialect == syntax.JSON {
+	if s.Dialect == syntax.JSON {
 		return edit.DeclareInJSON(s.File, "locals", local)
 	}
 	if len(s.Nodes) < 2 {
@@ -150,18 +150,18 @@ func (s site) addLocal(local edit.Member) []syntax.Edit {
 	}
 	top, around := s.Nodes[1], s.topBlock()
 	attribute, _ := nearest[*syntax.Attribute](s)
-	if around != nil && around.Type.Name == "locals" && attribute != nil && edit.StartsLine(s.File.Text, attribute.Start) {
-		line := lexical.IndentAt(s.File.Text, attribute.Start) + local.Name + " = " + local.Value + lexical.Newline(s.File.Text)
+	if around != nil && around.Type.Name == "locals" && attribute != nil && edit.StartsLine(s.Text, attribute.Start) {
+		line := lexical.IndentAt(s.Text, attribute.Start) + local.Name + " = " + local.Value + lexical.Newline(s.Text)
 		return edit.Insert(s.File, edit.AboveComments(s.File, attribute), line)
 	}
-	for _, block := range slices.Backward(s.File.Body.Blocks) {
+	for _, block := range slices.Backward(s.Body.Blocks) {
 		// Terragrunt allows one such block, wherever it stands.
 		if block.Type.Name == "locals" && (block.Start < top.Range().Start || s.Module.Language.IsTerragrunt()) && !block.Body.Partial {
 			return edit.AddArguments(s.File, block, []edit.Member{local})
 		}
 	}
-	end := lexical.Newline(s.File.Text)
-	text := edit.LayOut(s.File.Text, "", edit.BlockLines("locals", edit.ArgumentLines([]edit.Member{local})))
+	end := lexical.Newline(s.Text)
+	text := edit.LayOut(s.Text, "", edit.BlockLines("locals", edit.ArgumentLines([]edit.Member{local})))
 	return edit.Insert(s.File, edit.AboveComments(s.File, top), text[len(end):]+end+end)
 }
 

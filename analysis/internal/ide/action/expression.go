@@ -20,7 +20,7 @@ import (
 
 // isJSONValue reports whether the node is written as JSON, rather than as native syntax in or out of a JSON string.
 func (s site) isJSONValue() bool {
-	return s.File.Dialect == syntax.JSON && !slices.ContainsFunc(s.Nodes[:len(s.Nodes)-1], astutil.Is[*syntax.Template])
+	return s.Dialect == syntax.JSON && !slices.ContainsFunc(s.Nodes[:len(s.Nodes)-1], astutil.Is[*syntax.Template])
 }
 
 func isHeredoc(node syntax.Node) bool {
@@ -31,7 +31,7 @@ func isHeredoc(node syntax.Node) bool {
 // code returns the expression in native syntax, or "" if it cannot be written so.
 func (s site) code() (code string) {
 	switch {
-	case s.File.Dialect != syntax.JSON:
+	case s.Dialect != syntax.JSON:
 		return strings.TrimRight(edit.TextOf(s.File, s.Node()), "\r\n")
 	case !s.isJSONValue():
 		_ = json.Unmarshal([]byte(`"`+edit.TextOf(s.File, s.Node())+`"`), &code) // stays empty on failure
@@ -111,7 +111,7 @@ func (s site) write(code string) []syntax.Edit {
 
 // writeIn replaces a part of an expression in native syntax.
 func (s site) writeIn(span syntax.Span, code string) []syntax.Edit {
-	if s.File.Dialect == syntax.JSON {
+	if s.Dialect == syntax.JSON {
 		code = edit.EscapeJSON(code)
 	}
 	return edit.Replace(s.File, span, code)

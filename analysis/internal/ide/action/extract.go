@@ -26,7 +26,7 @@ func ExtractLocal(ctx context.Context, request *Request) []Action {
 		return nil
 	}
 	s, ok := siteAt(ctx, request.Snapshot, request.Location)
-	if !ok || !s.hasLocals() || request.Span.End > len(s.File.Text) {
+	if !ok || !s.hasLocals() || request.Span.End > len(s.Text) {
 		return nil
 	}
 	if attribute, at := nearest[*syntax.Attribute](s); isCursor && attribute != nil {
@@ -41,7 +41,7 @@ func ExtractLocal(ctx context.Context, request *Request) []Action {
 	}
 	name, value := s.localName(), edit.TextOf(s.File, s.Node())
 	if !s.isJSONValue() {
-		value = valueIn(s.File, s.codeMovedTo(atLarge, edit.IndentUnit(s.File.Text)))
+		value = valueIn(s.File, s.codeMovedTo(atLarge, edit.IndentUnit(s.Text)))
 	}
 	var changes edit.Builder
 	changes.Add(s.File, s.addLocal(edit.Member{Name: name, Value: value}))
@@ -62,10 +62,10 @@ func trim(file *syntax.File, span syntax.Span) syntax.Span {
 // codeMovedTo is codeAt for a line with another indentation. The lines of a heredoc are its value, so they stay.
 func (s site) codeMovedTo(at position, indent string) string {
 	code := s.codeAt(at)
-	if s.File.Dialect == syntax.JSON || astutil.Any(s.Node(), isHeredoc) {
+	if s.Dialect == syntax.JSON || astutil.Any(s.Node(), isHeredoc) {
 		return code
 	}
-	old := lexical.IndentAt(s.File.Text, s.span().Start)
+	old := lexical.IndentAt(s.Text, s.span().Start)
 	lines := strings.Split(code, "\n")
 	for i, line := range lines {
 		if rest, ok := strings.CutPrefix(line, old); i > 0 && ok && !edit.IsBlank(line) {
@@ -130,7 +130,7 @@ func (s site) needsThisPlace(node syntax.Node) bool {
 	case *syntax.GetAttr:
 		decl := s.Module.Lookup(s.Facts.References[node])
 		// A postcondition or provisioner may name its own block, which a local could only do in a cycle.
-		return decl != nil && (decl.Within != nil || decl.Kind != module.Local && decl.File.Path == s.File.Path && decl.Span().Covers(s.span()))
+		return decl != nil && (decl.Within != nil || decl.Kind != module.Local && decl.File.Path == s.Path && decl.Span().Covers(s.span()))
 	}
 	return false
 }

@@ -62,7 +62,7 @@ func InlineLocal(ctx context.Context, request *Request) (actions []Action) {
 }
 
 func (s site) holds(other site) bool {
-	return s.File.Path == other.File.Path && s.span().Covers(other.span())
+	return s.Path == other.Path && s.span().Covers(other.span())
 }
 
 // isImpure reports whether a node gives another value each time that it is evaluated.
@@ -94,7 +94,7 @@ func (s site) inline(value site) []syntax.Edit {
 		return nil
 	}
 	// Nothing may follow a heredoc's marker on its line.
-	if rest := s.span().End; isHeredoc(value.Node()) && !edit.IsBlank(s.File.Text[rest:edit.LineEnd(s.File.Text, rest)]) {
+	if rest := s.span().End; isHeredoc(value.Node()) && !edit.IsBlank(s.Text[rest:edit.LineEnd(s.Text, rest)]) {
 		return nil
 	}
 	if template, ok := s.Above(1).(*syntax.Template); ok {
@@ -107,9 +107,9 @@ func (s site) inline(value site) []syntax.Edit {
 			return edits
 		}
 	}
-	code := value.codeMovedTo(s.position(), lexical.IndentAt(s.File.Text, s.span().Start))
-	if s.File.Dialect == syntax.Native {
-		code = strings.ReplaceAll(strings.ReplaceAll(code, "\r\n", "\n"), "\n", lexical.Newline(s.File.Text))
+	code := value.codeMovedTo(s.position(), lexical.IndentAt(s.Text, s.span().Start))
+	if s.Dialect == syntax.Native {
+		code = strings.ReplaceAll(strings.ReplaceAll(code, "\r\n", "\n"), "\n", lexical.Newline(s.Text))
 	}
 	return s.write(code)
 }
@@ -117,10 +117,10 @@ func (s site) inline(value site) []syntax.Edit {
 // splice turns an interpolation of a plain string into text.
 func (s site) splice(value site) []syntax.Edit {
 	text, _ := syntax.StringOf(value.expr())
-	before, opens := strings.CutSuffix(s.File.Text[:s.span().Start], "${")
+	before, opens := strings.CutSuffix(s.Text[:s.span().Start], "${")
 	// Escapes differ among strings, heredocs and JSON, and a strip marker or a heredoc's indentation could take white space.
 	if text == "" || quote(text) != `"`+text+`"` || strings.ContainsAny(text, "$%{") || strings.TrimSpace(text) != text ||
-		!opens || !strings.HasPrefix(s.File.Text[s.span().End:], "}") || edit.StartsLine(s.File.Text, len(before)) {
+		!opens || !strings.HasPrefix(s.Text[s.span().End:], "}") || edit.StartsLine(s.Text, len(before)) {
 		return nil
 	}
 	return edit.Replace(s.File, syntax.Span{Start: len(before), End: s.span().End + 1}, text)

@@ -175,7 +175,7 @@ func addMissingBlocks(s site, d diag.Diagnostic) []diag.Fix {
 			continue
 		}
 		title := "Add the block " + strconv.Quote(name)
-		if s.File.Dialect == syntax.JSON {
+		if s.Dialect == syntax.JSON {
 			return offer(title, edit.AddToJSONBody(s.File, block.Body, []edit.Member{s.jsonBlocks(name, def, def.Min-have)}))
 		}
 		var last syntax.Node

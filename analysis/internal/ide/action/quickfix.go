@@ -81,9 +81,9 @@ func (s site) isCuredBy(fix diag.Fix, d diag.Diagnostic) bool {
 		return false
 	}
 	before[target]--
-	text := edit.Apply(s.File.Text, 0, fix.Edits)
-	scope.End += len(text) - len(s.File.Text)
-	after, ok := s.findings(s.Snapshot.WithText(s.File.Path, text), scope)
+	text := edit.Apply(s.Text, 0, fix.Edits)
+	scope.End += len(text) - len(s.Text)
+	after, ok := s.findings(s.Snapshot.WithText(s.Path, text), scope)
 	for f, count := range after {
 		ok = ok && count <= before[f]
 	}
@@ -96,13 +96,13 @@ type finding struct {
 }
 
 func (s site) findings(snapshot *engine.Snapshot, scope syntax.Span) (map[finding]int, bool) {
-	report, err := snapshot.Check(s.Ctx, filepath.Dir(s.File.Path))
+	report, err := snapshot.Check(s.Ctx, filepath.Dir(s.Path))
 	if err != nil {
 		return nil, false
 	}
 	counts := map[finding]int{}
 	for _, d := range report.Diagnostics {
-		if d.Path == s.File.Path && d.Severity != diag.Hint && (scope.Touches(d.Span.Start) || d.Code == diag.Syntax) {
+		if d.Path == s.Path && d.Severity != diag.Hint && (scope.Touches(d.Span.Start) || d.Code == diag.Syntax) {
 			counts[finding{d.Code, d.Summary}]++
 		}
 	}

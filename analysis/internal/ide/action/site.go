@@ -33,12 +33,12 @@ func siteAt(ctx context.Context, snapshot *engine.Snapshot, at syntax.Location) 
 
 // over moves to the innermost node that covers a span of the same file.
 func (s site) over(span syntax.Span) site {
-	s.Nodes = syntax.PathTo(s.File.Root(), span.Start)
+	s.Nodes = syntax.PathTo(s.Root(), span.Start)
 	for len(s.Nodes) > 0 && !s.Node().Range().Covers(span) {
 		s.Nodes = s.Nodes[:len(s.Nodes)-1]
 	}
 	if len(s.Nodes) == 0 {
-		s.Nodes = []syntax.Node{s.File.Root()}
+		s.Nodes = []syntax.Node{s.Root()}
 	}
 	return s
 }

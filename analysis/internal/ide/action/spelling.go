@@ -13,7 +13,7 @@ import (
 // unquoteType writes a quoted type as terraform fmt does.
 func unquoteType(s site, _ diag.Diagnostic) []diag.Fix {
 	name, ok := syntax.StringOf(s.expr())
-	if !ok || s.File.Dialect != syntax.Native {
+	if !ok || s.Dialect != syntax.Native {
 		return nil
 	}
 	if name == "list" || name == "map" {
@@ -26,7 +26,7 @@ func unquoteType(s site, _ diag.Diagnostic) []diag.Fix {
 // makeArgument adds the equals sign to an argument that is written as a block. Objects are left to blocksToArgument.
 func makeArgument(s site, d diag.Diagnostic) []diag.Fix {
 	block, ok := s.Node().(*syntax.Block)
-	if !ok || s.File.Dialect != syntax.Native || block.Type.Span != d.Span || len(block.Labels) > 0 || block.Body.Partial {
+	if !ok || s.Dialect != syntax.Native || block.Type.Span != d.Span || len(block.Labels) > 0 || block.Body.Partial {
 		return nil
 	}
 	body, _ := s.Above(1).(*syntax.Body)
@@ -50,11 +50,11 @@ func isRepeated(body *syntax.Body, block *syntax.Block) bool {
 // It serves files that 0.11 never had, such as tests; in a module the upgrade offers the same.
 func makeBlock(s site, _ diag.Diagnostic) []diag.Fix {
 	attribute, ok := s.Node().(*syntax.Attribute)
-	if !ok || s.File.Dialect != syntax.Native || !astutil.Is[*syntax.Object](attribute.Value) {
+	if !ok || s.Dialect != syntax.Native || !astutil.Is[*syntax.Object](attribute.Value) {
 		return nil
 	}
 	body, _ := s.Above(1).(*syntax.Body)
-	sign := syntax.Span{Start: attribute.Name.End, End: lexical.SkipSpaces(s.File.Text, attribute.Value.Range().Start)}
+	sign := syntax.Span{Start: attribute.Name.End, End: lexical.SkipSpaces(s.Text, attribute.Value.Range().Start)}
 	if def, _ := s.Facts.Bodies[body].Block(attribute.Name.Name); def == nil || strings.TrimSpace(edit.TextOf(s.File, sign)) != "=" {
 		return nil
 	}

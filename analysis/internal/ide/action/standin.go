@@ -44,7 +44,7 @@ func (s site) fromVariables(
 
 // newFindings counts the errors and warnings that the module has only after the edits.
 func (s site) newFindings(edits []syntax.Edit) int {
-	dir := filepath.Dir(s.File.Path)
+	dir := filepath.Dir(s.Path)
 	before, err := s.Snapshot.Check(s.Ctx, dir)
 	if err != nil {
 		return 0

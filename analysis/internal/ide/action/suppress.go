@@ -83,7 +83,7 @@ func hides(file *syntax.File, change syntax.Edit, d diag.Diagnostic) bool {
 	// Reading comments is slow, so only the block around the diagnostic is read, or the first for a comment at the top.
 	text := file.Text
 	if blocks := file.Body.Blocks; file.Dialect == syntax.Native && len(blocks) > 0 {
-		i := slices.IndexFunc(blocks, func(block *syntax.Block) bool { return block.Span.Covers(d.Span) })
+		i := slices.IndexFunc(blocks, func(block *syntax.Block) bool { return block.Covers(d.Span) })
 		if i > 0 && change.Span.End == 0 {
 			text, d.Span = text[:blocks[0].End], blocks[0].Type.Span
 		} else if start := lexical.LineStart(text, blocks[max(i, 0)].Start); i >= 0 && start <= change.Span.Start {

@@ -48,7 +48,7 @@ func (s site) declareKey(object *syntax.Object, m *module.Module) []diag.Fix {
 // addMissingInputs gives a first value to each variable that a unit's module requires and does not get.
 func addMissingInputs(s site, d diag.Diagnostic) []diag.Fix {
 	general := s.unitModule()
-	if general == nil || d.Severity != diag.Warning || s.File.Dialect != syntax.Native {
+	if general == nil || d.Severity != diag.Warning || s.Dialect != syntax.Native {
 		return nil
 	}
 	set := s.Snapshot.StateOfUnit(s.Ctx, s.File.Path).Set
@@ -61,7 +61,7 @@ func addMissingInputs(s site, d diag.Diagnostic) []diag.Fix {
 	if len(inputs) == 0 {
 		return nil
 	}
-	attribute := s.File.Body.Attribute("inputs")
+	attribute := s.Body.Attribute("inputs")
 	if attribute == nil {
 		return offer(titleOfInputs(inputs), edit.AppendBlock(s.File, edit.BlockLines("inputs =", edit.ArgumentLines(inputs))))
 	}
@@ -89,7 +89,7 @@ func (s site) addEntries(attribute *syntax.Attribute, inputs []edit.Member) []di
 		block.Body.Attributes = append(block.Body.Attributes, &syntax.Attribute{Span: span})
 		after = &syntax.Attribute{Span: span}
 	}
-	if after != nil && edit.LineEnd(s.File.Text, after.Range().End) >= object.End {
+	if after != nil && edit.LineEnd(s.Text, after.Range().End) >= object.End {
 		after = nil // the closing brace shares its line
 	}
 	return offer(titleOfInputs(inputs), edit.AddLines(s.File, block, after, edit.ArgumentLines(inputs)))

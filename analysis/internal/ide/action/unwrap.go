@@ -16,7 +16,7 @@ func Unwrap(ctx context.Context, request *Request) (actions []Action) {
 		return nil
 	}
 	s, ok := siteAt(ctx, request.Snapshot, request.Location)
-	if !ok || s.File.Dialect != syntax.Native || s.Role == source.Template {
+	if !ok || s.Dialect != syntax.Native || s.Role == source.Template {
 		return nil
 	}
 	var here, all []syntax.Edit
@@ -29,7 +29,7 @@ func Unwrap(ctx context.Context, request *Request) (actions []Action) {
 		return nil
 	}
 	count := 0
-	syntax.Walk(s.File.Body, func(node syntax.Node) bool {
+	syntax.Walk(s.Body, func(node syntax.Node) bool {
 		if template, ok := node.(*syntax.Template); ok && template.Lone {
 			edits := s.over(syntax.Span{Start: template.Start, End: template.Start + 1}).unwrap()
 			all, count = append(all, edits...), count+min(len(edits), 1)
@@ -49,7 +49,7 @@ func Unwrap(ctx context.Context, request *Request) (actions []Action) {
 // unwrap removes the quotes and braces of a template that is one interpolation, and leaves what is inside alone.
 func (s site) unwrap() []syntax.Edit {
 	template, ok := s.Node().(*syntax.Template)
-	if !ok || !template.Lone || template.Heredoc || s.File.Text[template.Start] != '"' {
+	if !ok || !template.Lone || template.Heredoc || s.Text[template.Start] != '"' {
 		return nil
 	}
 	inner := s.down(template.Parts[0])
@@ -57,7 +57,7 @@ func (s site) unwrap() []syntax.Edit {
 	hasText := func(span syntax.Span) bool {
 		return slices.ContainsFunc([]byte(edit.TextOf(s.File, span)), func(c byte) bool { return c == '#' || c == '/' })
 	}
-	if hasText(before) || hasText(after) || s.File.Text[template.End-1] != '"' || isHeredoc(inner.Node()) ||
+	if hasText(before) || hasText(after) || s.Text[template.End-1] != '"' || isHeredoc(inner.Node()) ||
 		astutil.Any(template, astutil.Is[*syntax.Bad]) {
 		return nil
 	}

@@ -18,7 +18,7 @@ func (s site) uses(address module.Address) (uses []site, all bool) {
 	all = !s.Module.Partial && !s.Module.Generated && s.Module.Templates == nil
 	if s.Module.Language.IsTerragrunt() {
 		// Another file can read the locals of one that it includes or reads.
-		all = all && !s.Snapshot.IsShared(s.File.Path)
+		all = all && !s.Snapshot.IsShared(s.Path)
 	}
 	for _, file := range s.Module.Files {
 		first := strings.Index(file.Text, address.Name)
@@ -31,8 +31,8 @@ func (s site) uses(address module.Address) (uses []site, all bool) {
 		if !ok {
 			continue
 		}
-		body := *in.File.Body
-		if in.File.Dialect == syntax.Native && !in.Module.Language.IsTerragrunt() {
+		body := *in.Body
+		if in.Dialect == syntax.Native && !in.Module.Language.IsTerragrunt() {
 			body.Blocks = slices.DeleteFunc(slices.Clone(body.Blocks), func(block *syntax.Block) bool {
 				return block.End < span.Start || span.End < block.Start
 			})

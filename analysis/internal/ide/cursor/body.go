@@ -42,7 +42,7 @@ func (p *probe) item(word syntax.Span, own syntax.Node) Cursor {
 		if name != "_" && !isFull && !isForm && p.has(name, def.Releases) {
 			offer := blockOffer(name, def, 0)
 			offer.Meta, offer.Required = definer.Base != nil, def.Min > written[name]
-			offer.Near = body == p.File.Body && slices.Contains(usual, name)
+			offer.Near = body == p.Body && slices.Contains(usual, name)
 			c.Offers = append(c.Offers, offer)
 		}
 	}

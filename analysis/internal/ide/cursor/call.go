@@ -50,8 +50,8 @@ func CallAt(ctx context.Context, snapshot *engine.Snapshot, path string, offset 
 // argumentIndex counts the commas between a call's arguments before the cursor.
 func (p *probe) argumentIndex(call *syntax.Call) (index int) {
 	for _, arg := range call.Args {
-		next := lexical.SkipTrivia(p.File.Text, arg.Range().End)
-		if next < p.mark.Start && p.File.Text[next] == ',' {
+		next := lexical.SkipTrivia(p.Text, arg.Range().End)
+		if next < p.mark.Start && p.Text[next] == ',' {
 			index++
 		}
 	}

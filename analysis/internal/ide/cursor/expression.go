@@ -146,7 +146,7 @@ func (p *probe) typeOf(expr syntax.Expr) *types.Type {
 	if known := p.Facts.Types[expr]; known != nil {
 		return known
 	}
-	if p.File.Template != nil {
+	if p.Template != nil {
 		return types.Any
 	}
 	value, _ := p.Checker.Evaluate(p.File, expr, nil)

@@ -19,10 +19,10 @@ func (p *probe) hasModuleSource(block *syntax.Block) bool {
 
 // modulePath lists the folders that can continue the source of a module call.
 func (p *probe) modulePath(content syntax.Span) Cursor {
-	typed := p.File.Text[content.Start:p.mark.Start]
+	typed := p.Text[content.Start:p.mark.Start]
 	parent := typed[:strings.LastIndexByte(typed, '/')+1]
 	c := Cursor{Place: ModulePath, Word: syntax.Span{Start: content.Start + len(parent), End: content.End}}
-	if n := strings.IndexByte(p.File.Text[p.mark.End:content.End], '/'); n >= 0 {
+	if n := strings.IndexByte(p.Text[p.mark.End:content.End], '/'); n >= 0 {
 		c.Word.End = p.mark.End + n
 	}
 	switch {

@@ -86,7 +86,7 @@ func (p *probe) lookalike(expr syntax.Expr, seen []Offer) (offers []Offer) {
 		}
 	}
 	for _, decl := range p.Module.Decls {
-		if decl.Kind == module.Variable && p.File.Template == nil {
+		if decl.Kind == module.Variable && p.Template == nil {
 			visit(p.Checker.TypeOf(decl), decl.Name)
 		}
 	}

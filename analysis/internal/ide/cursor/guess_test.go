@@ -7,7 +7,7 @@ import (
 
 func TestGuessesLeaveOutSlips(t *testing.T) {
 	var read []Offer
-	for _, name := range []string{"name", "name", "nmae", "regoin", "ipv4", "ipv4", "ipv6", "size"} {
+	for _, name := range []string{"name", "name", "naem", "regoin", "ipv4", "ipv4", "ipv6", "size"} {
 		read = append(read, Offer{Name: name})
 	}
 	var kept []string

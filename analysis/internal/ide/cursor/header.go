@@ -38,7 +38,7 @@ func (p *probe) inHeader(block *syntax.Block) Cursor {
 			c.Offers = append(c.Offers, Offer{Name: name, Kind: Block, Needs: func() []Offer { return needs(def.Variants[name], 0) }})
 		}
 	case def.Section != schema.Config:
-		c.Offers = p.resourceTypes(def, p.File.Text[c.Word.Start:p.mark.Start])
+		c.Offers = p.resourceTypes(def, p.Text[c.Word.Start:p.mark.Start])
 	case def.Provided, block.Type.Name == "mock_provider", block.Type.Name == "provider_meta":
 		c.Offers = p.providerNames()
 	case block.Type.Name == "module" && c.Header != nil:

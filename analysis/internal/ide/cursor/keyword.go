@@ -23,7 +23,7 @@ var keywordDocs = map[string]string{
 // addKeywords adds the keywords that may stand at the cursor. A construct
 // that lacks its keyword does not parse, so this reads tokens and not the tree.
 func (p *probe) addKeywords(c *Cursor) {
-	text, word := p.File.Text, p.mark
+	text, word := p.Text, p.mark
 	for word.Start > 0 && 'a' <= text[word.Start-1] && text[word.Start-1] <= 'z' {
 		word.Start--
 	}
@@ -47,8 +47,8 @@ func (p *probe) addKeywords(c *Cursor) {
 
 // tokensBefore returns the tokens of the evaluated expression or template that reaches an offset, without line ends and comments.
 func (p *probe) tokensBefore(offset int) (tokens hclsyntax.Tokens) {
-	text, lex := p.File.Text[:offset], hclsyntax.LexTemplate
-	if p.File.Template == nil {
+	text, lex := p.Text[:offset], hclsyntax.LexTemplate
+	if p.Template == nil {
 		attribute := innermost[*syntax.Attribute](p)
 		if attribute == nil || attribute.Name.End > offset {
 			return nil
@@ -57,7 +57,7 @@ func (p *probe) tokensBefore(offset int) (tokens hclsyntax.Tokens) {
 			return nil
 		}
 		text = text[attribute.Name.End:]
-		if p.File.Dialect == syntax.JSON {
+		if p.Dialect == syntax.JSON {
 			text = openJSONString(text[strings.LastIndexByte(text, '\n')+1:])
 		} else {
 			lex = hclsyntax.LexExpression

@@ -67,14 +67,14 @@ func At(ctx context.Context, snapshot *engine.Snapshot, path string, offset int)
 		if before == "" && p.Dialect != syntax.Legacy {
 			p.addKeywords(&c)
 		}
-		c.Word, c.Dialect, c.Open, c.Close = p.real(c.Word), p.File.Dialect, before, after
+		c.Word, c.Dialect, c.Open, c.Close = p.real(c.Word), p.Dialect, before, after
 		return &c, ctx.Err()
 	}
 }
 
 // missingInJSON returns the delimiters that would make the placeholder an expression, where a value is empty.
 func (p *probe) missingInJSON() (opener, closer string) {
-	if p.File.Dialect != syntax.JSON {
+	if p.Dialect != syntax.JSON {
 		return "", ""
 	}
 	switch node := p.Node().(type) {
@@ -128,7 +128,7 @@ func innermost[N syntax.Node](p *probe) N {
 
 func (p *probe) textOf(node syntax.Node) string {
 	span := node.Range()
-	return p.File.Text[span.Start:max(span.Start, span.End)]
+	return p.Text[span.Start:max(span.Start, span.End)]
 }
 
 func (p *probe) around() (names []string) {

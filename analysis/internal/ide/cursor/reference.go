@@ -153,7 +153,7 @@ func (p *probe) lacksConst(decl *module.Decl) bool {
 
 // testVariables lists the variables that a test file declares or sets, for itself or for the run at the cursor.
 func (p *probe) testVariables(prefix string) (offers []Offer) {
-	blocks := p.File.Body.Blocks
+	blocks := p.Body.Blocks
 	if run := p.place.Test.Run; run != nil {
 		blocks = slices.Concat(run.Body.Blocks, blocks)
 	}
@@ -175,7 +175,7 @@ func (p *probe) declared(decl *module.Decl, name string) Offer {
 	if decl.Kind == module.Variable {
 		variable := p.Checker.Variable(decl)
 		offer.Doc, offer.Deprecated = variable.Description, variable.Deprecated != ""
-		offer.Near = decl.File.Path == p.File.Path && decl.Span().Covers(p.mark)
+		offer.Near = decl.File.Path == p.Path && decl.Span().Covers(p.mark)
 	} else if decl.Body != nil {
 		offer.Repeated = decl.Body.Attribute("count") != nil || decl.Body.Attribute("for_each") != nil
 	}
@@ -210,7 +210,7 @@ func (p *probe) functions() (offers []Offer) {
 func (p *probe) templateVariables() (offers []Offer) {
 	var vars *types.Type
 	for _, rendered := range p.Facts.Templates {
-		if rendered.File.Path == p.File.Path {
+		if rendered.File.Path == p.Path {
 			vars = types.Join(vars, rendered.Vars)
 		}
 	}

@@ -76,7 +76,7 @@ func (p *probe) runOption(before syntax.Expr) (offers []Offer) {
 	if innermost[*syntax.Attribute](p).Name.Name != "providers" {
 		return p.targets(before)
 	}
-	for _, block := range p.File.Body.Blocks {
+	for _, block := range p.Body.Blocks {
 		if block.Type.Name != "provider" && block.Type.Name != "mock_provider" {
 			continue
 		}
