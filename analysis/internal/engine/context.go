@@ -3,6 +3,7 @@ package engine
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/dialect/jinja/template"
@@ -30,6 +31,36 @@ func (s *Snapshot) isPulumiHCL(dir string) bool {
 		}
 	}
 	return false
+}
+
+// demoteWhereNotRun makes warnings of the errors in a folder in which nobody runs Terraform.
+func (s *Snapshot) demoteWhereNotRun(m *module.Module, diagnostics []diag.Diagnostic) []diag.Diagnostic {
+	var reason string
+	switch {
+	case countErrors(diagnostics) == 0:
+		return diagnostics
+	case slices.ContainsFunc(Nearby(m.Dir), s.isTerraspaceProject):
+		reason = "Terraspace renders these files and adds others before Terraform reads them."
+	case len(m.Files) > 0 && !slices.ContainsFunc(m.Files, func(file *syntax.File) bool { return !holdsBackendSettings(file) }):
+		reason = "If the file is for -backend-config, the usual extension is .tfbackend."
+	default:
+		return diagnostics
+	}
+	diagnostics = slices.Clone(diagnostics)
+	for i, d := range diagnostics {
+		if d.Severity == diag.Error {
+			diagnostics[i].Severity, diagnostics[i].Detail = diag.Warning, strings.TrimSpace(d.Detail+" "+reason)
+		}
+	}
+	return diagnostics
+}
+
+func (s *Snapshot) isTerraspaceProject(dir string) bool {
+	return s.View.Exists(filepath.Join(dir, "config", "app.rb")) && s.View.Exists(filepath.Join(dir, "app", "stacks"))
+}
+
+func holdsBackendSettings(file *syntax.File) bool {
+	return strings.Contains(filepath.Base(file.Path), "backend") && len(file.Body.Blocks) == 0 && !file.Partial
 }
 
 // onlySyntax keeps the diagnostics that hold for any language written in HCL.
@@ -74,14 +105,20 @@ func (s *Snapshot) mayBeLegacy(m *module.Module) bool {
 // Terraform reads it only when told to, unless its name is one that Terraform loads by itself.
 func asTemplateOfValues(file *syntax.File, diagnostics []diag.Diagnostic) []diag.Diagnostic {
 	first := slices.IndexFunc(diagnostics, func(d diag.Diagnostic) bool { return d.Code == diag.Syntax })
-	if first < 0 || loadRank(filepath.Base(file.Path)) > 0 || !template.HasTags(file.Text) {
-		return diagnostics
-	}
-	if parsed := template.Parse(file.Text); len(parsed.Tags) == 0 || len(parsed.Faults) > 0 {
+	if first < 0 || loadRank(filepath.Base(file.Path)) > 0 || !hasTemplateTags(file.Text) {
 		return diagnostics
 	}
 	note := diag.Syntax.At(file.Path, diagnostics[first].Span,
 		"this file holds template tags, so Terraform cannot read it until it is rendered")
 	note.Severity = diag.Warning
 	return []diag.Diagnostic{note}
+}
+
+// hasTemplateTags reports whether a text holds tags of Jinja or of Ruby's ERB.
+func hasTemplateTags(text string) bool {
+	if _, rest, found := strings.Cut(text, "<%"); found && strings.Contains(rest, "%>") {
+		return true
+	}
+	parsed := template.Parse(text)
+	return len(parsed.Tags) > 0 && len(parsed.Faults) == 0
 }

@@ -113,6 +113,7 @@ func (s *Snapshot) parseIn(f *folder, names []string, isLegacy bool) []*parse.Re
 func (s *Snapshot) inDialect(ctx context.Context, setting *Setting, result *check.Result, diagnostics []diag.Diagnostic) []diag.Diagnostic {
 	m := result.Module
 	diagnostics = s.demoteInIncomplete(m, s.demoteGeneratedElsewhere(m, s.demoteAwaitedLinks(diagnostics)))
+	diagnostics = s.demoteWhereNotRun(m, diagnostics)
 	if len(diagnostics) > 0 && s.isPulumiHCL(m.Dir) {
 		return onlySyntax(diagnostics)
 	}
