@@ -9,8 +9,9 @@ import (
 	"tfls/analysis/types"
 )
 
-// deploymentToken matches what Octopus Deploy and the pipelines of Azure DevOps replace in a file before it is used.
-var deploymentToken = lazy.Regexp(`#\{[\w.: -]+\}|^__\w+__$`)
+// deploymentToken matches what Octopus Deploy and the pipelines of Azure DevOps replace in a file before it is used,
+// and a blank for a person to fill in, such as <your-prefix>.
+var deploymentToken = lazy.Regexp(`#\{[\w.: -]+\}|^__\w+__$|<[A-Za-z][\w -]+>`)
 
 // withoutToken forgets the text of a string that holds such a token, in the files that give a module its values.
 func (c *evaluator) withoutToken(value *types.Type) *types.Type {
@@ -18,7 +19,7 @@ func (c *evaluator) withoutToken(value *types.Type) *types.Type {
 		return value
 	}
 	text, _ := value.AsString()
-	mayHoldToken := strings.Contains(text, "#{") || strings.HasPrefix(text, "__")
+	mayHoldToken := strings.ContainsAny(text, "#<") || strings.HasPrefix(text, "__")
 	if !mayHoldToken || !deploymentToken().MatchString(text) {
 		return value
 	}
