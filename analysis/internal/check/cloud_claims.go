@@ -35,11 +35,10 @@ type nameClaim struct {
 
 // nameClaims returns the claims of the module's resources and calls, in the order of their declarations.
 func (c *Checker) nameClaims() []nameClaim {
-	below := 0
-	for _, head := range c.heads {
-		below += len(head.claims)
+	var claims []nameClaim
+	if c.Previous != nil && !c.isInstance() {
+		claims = make([]nameClaim, 0, c.Previous.claimed) // a large root has thousands, and an edit changes few
 	}
-	claims := make([]nameClaim, 0, below)
 	for _, decl := range c.Module.Decls {
 		if decl.Kind != module.Resource && decl.Kind != module.Call {
 			continue
@@ -211,12 +210,13 @@ func (c *Checker) clashes(claims []nameClaim) (found []diag.Diagnostic, places [
 		config  module.Address
 		setting string
 	}
-	earlier, ofProvider, reported := map[key][]nameClaim{}, map[configSetting]string{}, map[syntax.Location]bool{}
+	earlier, ofProvider, reported := map[key][]*nameClaim{}, map[configSetting]string{}, map[syntax.Location]bool{}
 	claimants := make(map[string]int, len(claims))
 	for i := range claims {
 		claimants[claims[i].name]++
 	}
-	for _, claim := range claims {
+	for n := range claims {
+		claim := &claims[n]
 		if claimants[claim.name] == 1 {
 			continue
 		}
@@ -230,7 +230,7 @@ func (c *Checker) clashes(claims []nameClaim) (found []diag.Diagnostic, places [
 			}
 			k.where += own + "\x00"
 		}
-		i := slices.IndexFunc(earlier[k], func(first nameClaim) bool {
+		i := slices.IndexFunc(earlier[k], func(first *nameClaim) bool {
 			return first.condition == claim.condition || first.condition == "" || claim.condition == ""
 		})
 		if i < 0 {
@@ -248,7 +248,7 @@ func (c *Checker) clashes(claims []nameClaim) (found []diag.Diagnostic, places [
 	return found, places
 }
 
-func clash(first, second nameClaim) diag.Diagnostic {
+func clash(first, second *nameClaim) diag.Diagnostic {
 	argument := second.row.Argument
 	d := diag.NameClash.At(second.at.Path, second.at.Span, "several instances of %s have the same %s", second.address, argument)
 	if first.address != second.address {

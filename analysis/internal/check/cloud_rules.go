@@ -15,8 +15,9 @@ import (
 // addCloudFaults applies the rules that only a cloud's API enforces, and that need more than one argument to judge.
 func (c *Checker) addCloudFaults(result *Result) {
 	result.shaped = c.shapedInputs()
-	found, clashes := c.clashes(c.nameClaims())
-	result.clashes = clashes
+	claims := c.nameClaims()
+	found, clashes := c.clashes(claims)
+	result.claimed, result.clashes = len(claims), clashes
 	found = slices.Concat(found, c.statementFaults(), c.scopeFaults())
 	hasBoundaries := c.mayHaveBoundaries()
 	for _, decl := range c.Module.Decls {

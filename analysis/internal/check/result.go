@@ -32,6 +32,7 @@ type Result struct {
 	lowerBounds   lowerBounds
 	shaped        shapedInputs
 	claims        []nameClaim       // of an instance
+	claimed       int               // how many claims a general result has
 	clashes       []syntax.Location // the claims that a general result reports
 	takes         sync.Map          // path → identity.Wanted
 	inputsOnce    sync.Once

@@ -99,11 +99,11 @@ func NamesByKey(key, text string) *Names {
 
 // Services returns the prefixes of the actions, sorted.
 var Services = sync.OnceValue(func() (services []string) {
-	for _, action := range Actions.All() {
-		service, _, _ := strings.Cut(action, ":")
+	for rest := actionLines; rest != ""; {
+		service, _, _ := strings.Cut(rest, ":")
 		services = append(services, service)
+		rest = actionsFrom(service + ";") // the character after the colon
 	}
-	services = slices.Clone(slices.Compact(services))
 	slices.Sort(services)
 	return services
 })
@@ -125,7 +125,7 @@ func (n *Names) Has(name string) bool {
 // Beside returns the actions of the service that a text starts with. In any other case it returns all names.
 func (n *Names) Beside(text string) []string {
 	if service, _, found := strings.Cut(strings.ToLower(text), ":"); found && n == Actions {
-		from, after := actionsFrom(service+":"), actionsFrom(service+";") // the character after the colon
+		from, after := actionsFrom(service+":"), actionsFrom(service+";")
 		if len(from) > len(after) {
 			return strings.Fields(from[:len(from)-len(after)])
 		}

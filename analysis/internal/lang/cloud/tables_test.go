@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -28,6 +29,9 @@ func TestActionsAreFoundInPlace(t *testing.T) {
 		if !Actions.Has(action) {
 			t.Errorf("%s is not found", action)
 		}
+	}
+	if want := slices.Sorted(maps.Keys(byService)); !slices.Equal(Services(), want) {
+		t.Errorf("the services are %v, not %v", Services(), want)
 	}
 	for service, want := range byService {
 		if got := Actions.Beside(service + ":x"); !slices.Equal(got, want) {
