@@ -12,15 +12,9 @@ import (
 	"tfls/analysis/syntax"
 )
 
-// IsFormatted reports whether Format lays out files with this base name.
-func IsFormatted(name string) bool {
-	return isFormatted(source.KindOf(name))
-}
-
 // Formats reports whether Format lays out a file: by its name, or because a Terragrunt unit includes or reads it.
-func (s *Snapshot) Formats(path string) bool { return isFormatted(s.engine.KindOf(path)) }
-
-func isFormatted(kind source.Kind) bool {
+func (s *Snapshot) Formats(path string) bool {
+	kind := s.engine.KindOf(path)
 	return kind.Role != source.Other && kind.Role != source.Template && !kind.JSON
 }
 
