@@ -2,13 +2,13 @@ package engine
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/files/project"
+	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/module"
 )
@@ -28,7 +28,7 @@ func (s *Snapshot) demoteInIncomplete(m *module.Module, diagnostics []diag.Diagn
 		if _, known := reasons[d.Path]; !known {
 			reasons[d.Path] = cmp.Or(reasons[m.Dir], s.whyCopied(d.Path))
 			if reasons[d.Path] == "" && !m.Root {
-				reasons[d.Path] = whyFragment(d.Path)
+				reasons[d.Path] = s.whyFragment(d.Path)
 			}
 		}
 		if reason := reasons[d.Path]; reason != "" {
@@ -69,12 +69,12 @@ var sourceExtensions = strings.Fields(".jinja .jinja2 .tmpl .tpl .gotmpl .templa
 
 // whyIncomplete names a file of the folder's module that is made later, or returns "".
 func (s *Snapshot) whyIncomplete(dir string) string {
-	entries, _ := os.ReadDir(dir) // checking the folder has reported any failure
+	entries, _ := s.View.Entries(dir) // checking the folder has reported any failure
 	for _, entry := range entries {
-		extension := filepath.Ext(entry.Name())
-		made := strings.TrimSuffix(entry.Name(), extension)
+		extension := filepath.Ext(entry.Name)
+		made := strings.TrimSuffix(entry.Name, extension)
 		if filepath.Ext(made) == ".tf" && slices.Contains(sourceExtensions, extension) && !s.View.Has(dir, made) {
-			return "The file made from " + entry.Name() + " may declare it."
+			return "The file made from " + entry.Name + " may declare it."
 		}
 	}
 	if name := project.IgnoredModuleFile(s.View, dir); name != "" {
@@ -92,15 +92,15 @@ func (s *Snapshot) whyCopied(path string) string {
 }
 
 // whyFragment names a folder, beside or below a file's own, that takes the file in through a link. It returns "" if there is none.
-func whyFragment(path string) string {
+func (s *Snapshot) whyFragment(path string) string {
 	dir, name := filepath.Dir(path), filepath.Base(path)
 	for _, parent := range []string{dir, filepath.Dir(dir)} {
-		entries, _ := os.ReadDir(parent) // a folder that cannot be read holds no link that counts
-		folders := slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return !entry.IsDir() })
+		entries, _ := s.View.Entries(parent) // a folder that cannot be read holds no link that counts
+		folders := slices.DeleteFunc(slices.Clone(entries), func(entry source.Entry) bool { return !entry.Type.IsDir() })
 		for _, folder := range folders[:min(len(folders), limit.Neighbours)] {
-			target, err := os.Readlink(filepath.Join(parent, folder.Name(), name))
-			if err == nil && filepath.Join(parent, folder.Name(), target) == path {
-				return "The folder " + folder.Name() + " links to this file, and is checked with it."
+			target := s.View.LinkTarget(filepath.Join(parent, folder.Name, name))
+			if target != "" && filepath.Join(parent, folder.Name, target) == path {
+				return "The folder " + folder.Name + " links to this file, and is checked with it."
 			}
 		}
 	}
