@@ -131,7 +131,10 @@ func TestFailedSyncNamesTheCause(t *testing.T) {
 
 func TestHungTerraformBlocksNothingAndIsKilled(t *testing.T) {
 	for name, stop := range map[string]func(*editor){
-		"the client vanishes": func(e *editor) { _ = e.toServer.Close(); <-e.ended },
+		"the client vanishes": func(e *editor) {
+			_ = e.toServer.Close()
+			<-e.ended
+		},
 		"the user cancels": func(e *editor) {
 			e.conn.Notify(protocol.MethodWindowWorkDoneProgressCancel, received[progressParams](e, protocol.MethodWindowWorkDoneProgressCreate)[0])
 			e.settle()

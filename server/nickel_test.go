@@ -107,9 +107,15 @@ func TestNickelComputedReference(t *testing.T) {
 			if len(edits) > 0 {
 				t.Errorf("%s has the actions %v", text, edits)
 			}
-		} else if edit := edits["Write as a tf-ncl computed reference"]; edit == nil || len(edits) > 1 {
+			continue
+		}
+		edit := edits["Write as a tf-ncl computed reference"]
+		if edit == nil || len(edits) > 1 {
 			t.Errorf("%s has the actions %v", text, edits)
-		} else if e.applyAll(edit); !strings.HasSuffix(e.text(e.file), "\n"+want+"\n") {
+			continue
+		}
+		e.applyAll(edit)
+		if !strings.HasSuffix(e.text(e.file), "\n"+want+"\n") {
 			t.Errorf("%s became %s", text, e.text(e.file))
 		}
 	}

@@ -221,7 +221,8 @@ func TestSignalEndsAHungSync(t *testing.T) {
 			must(t, cmd.Start())
 			s.await("the provider", func() bool { return strings.HasSuffix(s.read("../bin/pid"), "\n") })
 			must(t, cmd.Process.Signal(signal))
-			if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != exitCannotRun {
+			_ = cmd.Wait()
+			if cmd.ProcessState.ExitCode() != exitCannotRun {
 				t.Errorf("tfls ended with %v", cmd.ProcessState)
 			}
 			s.awaitEndOfProvider()

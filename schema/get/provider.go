@@ -97,7 +97,8 @@ func (r *run) hasSchema(p Provider, version string) bool {
 func (r *run) downloadProvider(ctx context.Context, p Provider) (version string, err error) {
 	err = r.download(ctx, "provider "+p.name(p.wanted()), func(limited context.Context, dir string) error {
 		if p.LockFile != "" && r.library.CanSync(filepath.Dir(p.LockFile)) {
-			_, _ = r.sync(ctx, filepath.Dir(p.LockFile), schema.SyncOptions{Program: r.Program}) // what the root has not installed is downloaded below
+			// What the root has not installed is downloaded below.
+			_, _ = r.sync(ctx, filepath.Dir(p.LockFile), schema.SyncOptions{Program: r.Program})
 		}
 		if r.hasSchema(p, p.Request.Locked) {
 			version = p.Request.Locked

@@ -332,7 +332,8 @@ func isRegistrySource(source string) bool {
 	parts := strings.Split(address, "/")
 	if len(parts) == 4 {
 		host := parts[0]
-		isHostname := strings.Contains(host, ".") && !strings.ContainsAny(host, "@?") && !strings.Contains(host, "::") && host[0] != '-' && host[0] != '.'
+		isHostname := strings.Contains(host, ".") && !strings.ContainsAny(host, "@?") && !strings.Contains(host, "::") &&
+			host[0] != '-' && host[0] != '.'
 		if !isHostname || host == "github.com" || host == "bitbucket.org" {
 			return false
 		}

@@ -90,7 +90,8 @@ func (c *bodyChecker) checkText(document cloud.Document, part documentPart) {
 func (c *bodyChecker) locateRefusal(part documentPart, fault syntax.Span) {
 	last := len(c.unit.findings) - 1
 	if last >= 0 && c.unit.findings[last].Code == diag.RefusedValue && c.unit.findings[last].Span.Covers(part.expr.Range()) {
-		c.unit.findings[last].relate(syntax.Location{Path: c.file.Path, Span: syntax.Span{Start: fault.Start, End: fault.Start}}, "the JSON breaks here")
+		at := syntax.Location{Path: c.file.Path, Span: syntax.Span{Start: fault.Start, End: fault.Start}}
+		c.unit.findings[last].relate(at, "the JSON breaks here")
 	}
 }
 

@@ -99,7 +99,8 @@ func (c *bodyChecker) stackInputs(inputs *syntax.Attribute) {
 		entry, arg := entries[field.Name], child.Inputs().Args[field.Name]
 		switch {
 		case arg == nil && entry != nil && !isBad(entry.Value) && child.Inputs().Rest == nil:
-			f := c.report(diag.UndeclaredInput, entry.Name.Span, "%s declares no variable %q, so this input is ignored", calledNoun(child), field.Name)
+			f := c.report(diag.UndeclaredInput, entry.Name.Span,
+				"%s declares no variable %q, so this input is ignored", calledNoun(child), field.Name)
 			if c.maySuggest() {
 				f.meant = f.Suggest(entry.Name, unsetInputs(object, child))
 			}
@@ -124,7 +125,8 @@ func (c *bodyChecker) stackInput(entry *syntax.Attribute, value *types.Type, arg
 		arg.TakesEphemeral = true
 	case lang.DeploymentKind:
 		if value.DeepMarks()&types.Ephemeral != 0 && !arg.TakesEphemeral {
-			c.reportIfReached(diag.ExposedSecret, entry.Value.Range(), "the variable %q is given an ephemeral value, but is not marked ephemeral", entry.Name.Name).
+			c.reportIfReached(diag.ExposedSecret, entry.Value.Range(),
+				"the variable %q is given an ephemeral value, but is not marked ephemeral", entry.Name.Name).
 				explain("Identity tokens are ephemeral, and so are the values of a store unless they are read through stable.").demote()
 		}
 		arg.Nullable, arg.TakesEphemeral = false, true
@@ -139,8 +141,12 @@ func variablesObject(general *Result, inherited *types.Type) *types.Type {
 		if decl.Kind == module.Variable && !decl.Shadowed {
 			variable := general.Variable(decl.Name)
 			isOptional := variable.Default != nil || inherited.Field(decl.Name) != nil
-			about := &types.About{Description: variable.Description, Deprecated: variable.Deprecated != "", Optional: isOptional, Required: !isOptional}
-			fields = append(fields, types.Field{Name: decl.Name, Type: variable.Constraint, Optional: isOptional, About: about, Site: siteOfName(decl)})
+			about := &types.About{
+				Description: variable.Description, Deprecated: variable.Deprecated != "", Optional: isOptional, Required: !isOptional,
+			}
+			fields = append(fields, types.Field{
+				Name: decl.Name, Type: variable.Constraint, Optional: isOptional, About: about, Site: siteOfName(decl),
+			})
 		}
 	}
 	return types.ObjectOf(fields...)

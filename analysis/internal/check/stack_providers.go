@@ -114,7 +114,8 @@ func (c *bodyChecker) stackProviders(attribute *syntax.Attribute) {
 	object, ok := attribute.Value.(*syntax.Object)
 	if !ok {
 		if !isBad(attribute.Value) {
-			c.report(diag.InvalidArgument, attribute.Value.Range(), "providers takes an object that is written out, such as { aws = provider.aws.main }")
+			c.report(diag.InvalidArgument, attribute.Value.Range(),
+				"providers takes an object that is written out, such as { aws = provider.aws.main }")
 		}
 		c.peekInto(attribute.Value)
 		return
@@ -140,7 +141,8 @@ func (c *bodyChecker) passedConfiguration(item syntax.Item, need *need) {
 	case kind == types.Dict && len(rest) == 0:
 		c.report(diag.InstanceKey, span, "%s has for_each, so it needs a key in brackets", r.Address).relate(r.Decl.NameAt(), "declared here")
 	case need != nil && r.Decl.Provider.Required.Path != "" && areDifferentProviders(r.Decl.Provider.Request.Address, need.source):
-		c.report(diag.InvalidArgument, span, "%s configures %s, but the module needs %s here", r.Address, r.Decl.Provider.Request.Address, need.source).
+		c.report(diag.InvalidArgument, span, "%s configures %s, but the module needs %s here",
+			r.Address, r.Decl.Provider.Request.Address, need.source).
 			relate(need.at, "needed here")
 	}
 }
@@ -158,7 +160,8 @@ func (c *declChecker) checkComponentModule(child *Result) {
 		}
 	}
 	if configured := child.providerUse().configured; configured != nil {
-		c.report(diag.InvalidArgument, c.enter("source").Value.Range(), "the module of a component, and those that it calls, cannot configure a provider").
+		c.report(diag.InvalidArgument, c.enter("source").Value.Range(),
+			"the module of a component, and those that it calls, cannot configure a provider").
 			explain("Configure it in the stack, and pass it in providers.").relate(configured.NameAt(), "configured here")
 		return
 	}

@@ -94,7 +94,8 @@ func (c *bodyChecker) address(attribute *syntax.Attribute, body *syntax.Body) {
 		c.report(diag.InvalidReference, span, "only a resource can be imported, not a %s", t.Last().Kind.Noun())
 	case c.decl.Kind == module.Import && decl == nil && owner != nil:
 		c.undeclaredTarget(t, owner).explain("Write the resource, or have terraform plan -generate-config-out write it.")
-	case c.decl.Kind == module.Import && decl != nil && !decl.Body.Partial && (t.Last().Key == nil) != (firstOf(decl.Body, "count", "for_each") == nil):
+	case c.decl.Kind == module.Import && decl != nil && !decl.Body.Partial &&
+		(t.Last().Key == nil) != (firstOf(decl.Body, "count", "for_each") == nil):
 		c.report(diag.InstanceKey, span, "an import's address has an instance key exactly when the resource has count or for_each").
 			relate(decl.NameAt(), "declared here")
 	case c.decl.Kind == module.Moved && constantTarget(attribute) == "" && !astutil.Any(attribute.Value, astutil.Is[*syntax.Bad]):

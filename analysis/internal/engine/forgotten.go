@@ -23,7 +23,8 @@ func forgottenValues(general *check.Result, scenarios []*Scenario) (found []diag
 			continue
 		}
 		at := decl.NameAt()
-		d := diag.MissingArgument.At(at.Path, at.Span, "with %s: %s has no value, though every other environment gives one", lacking[0].Name, decl.Address)
+		d := diag.MissingArgument.At(at.Path, at.Span,
+			"with %s: %s has no value, though every other environment gives one", lacking[0].Name, decl.Address)
 		d.Severity, d.Related = diag.Warning, []diag.Related{{Location: lacking[0].At, Message: "this does not set it"}}
 		found = append(found, d)
 	}

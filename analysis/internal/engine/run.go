@@ -240,7 +240,8 @@ func (h *host) Template(path string) *parse.Result {
 }
 
 func (s *Snapshot) template(path string) *parse.Result {
-	if role := source.KindOf(filepath.Base(path)).Role; role == source.Other && !source.IsNickel(path) && !source.IsHCL(path) || role == source.Template {
+	role := source.KindOf(filepath.Base(path)).Role
+	if role == source.Other && !source.IsNickel(path) && !source.IsHCL(path) || role == source.Template {
 		if result := s.Parse(path); result.File.Template != nil || result.File.Text != "" {
 			return result
 		}

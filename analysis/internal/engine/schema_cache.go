@@ -22,7 +22,9 @@ type library struct {
 func (w *Workspace) Library(paths []string) (*schema.Library, error) {
 	key := strings.Join(paths, "\x00")
 	fresh := &library{stampOf(paths), sync.OnceValues(func() (*schema.Library, error) {
-		return schema.Open(schema.Options{Paths: paths, CacheDir: w.Options.CacheDir, PulumiHome: w.Options.PulumiHome, Releases: w.Options.Providers})
+		return schema.Open(schema.Options{
+			Paths: paths, CacheDir: w.Options.CacheDir, PulumiHome: w.Options.PulumiHome, Releases: w.Options.Providers,
+		})
 	})}
 	for {
 		stored, _ := w.libraries.LoadOrStore(key, fresh)

@@ -59,7 +59,8 @@ func (h *terragruntHost) checkInto(report *Report, budget *int) {
 	}
 	for i, d := range found {
 		if d.Path != h.site.Path {
-			found[i].Related = append(slices.Clip(d.Related), diag.Related{Location: syntax.Location{Path: h.site.Path}, Message: "used by this file"})
+			user := diag.Related{Location: syntax.Location{Path: h.site.Path}, Message: "used by this file"}
+			found[i].Related = append(slices.Clip(d.Related), user)
 		}
 	}
 	report.Diagnostics, report.Reads = append(report.Diagnostics, found...), append(report.Reads, h.reads...)

@@ -70,7 +70,8 @@ func (s *Snapshot) UnitFor(path string) string {
 
 // IsShared reports whether any unit includes or reads a file, which may be another unit's own.
 func (s *Snapshot) IsShared(path string) bool {
-	return s.readerOf(path) != "" || slices.ContainsFunc(s.directUsers(path), func(unit string) bool { return slices.Contains(s.outlineOf(unit).Files, path) })
+	readsIt := func(unit string) bool { return slices.Contains(s.outlineOf(unit).Files, path) }
+	return s.readerOf(path) != "" || slices.ContainsFunc(s.directUsers(path), readsIt)
 }
 
 // FilesOfUnit returns a unit's own file, and those that it includes or reads.

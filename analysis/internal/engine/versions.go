@@ -21,7 +21,8 @@ func (s *Snapshot) checkLockFile(dir string) []diag.Diagnostic {
 	if err != nil {
 		return s.unreadable(path, err).Diagnostics
 	}
-	if err = lock.fault; err == nil {
+	err = lock.fault
+	if err == nil {
 		return nil
 	}
 	if refusal, ok := parse.NotText(path, lock.content.Text); ok {

@@ -41,7 +41,10 @@ var seed = maphash.MakeSeed()
 // Build gathers parsed files, given in name order, into a module. JSON files must
 // have been parsed with Guide(nil, body), for the body of their language. Previous may be nil.
 func Build(dir string, files []*parse.Result, env Environment, previous *Module) *Module {
-	m := &Module{Dir: dir, Flavor: env.Flavor, Root: env.HasLockFile && !env.Called, Generated: env.Generated, Legacy: env.Legacy, catalog: env.Catalog}
+	m := &Module{
+		Dir: dir, Flavor: env.Flavor, Root: env.HasLockFile && !env.Called,
+		Generated: env.Generated, Legacy: env.Legacy, catalog: env.Catalog,
+	}
 	m.Language, m.ID, m.Templates = env.Language, env.ID, env.Templates
 	m.Extended = env.Extended || env.Generated
 	if m.Legacy {
@@ -66,7 +69,9 @@ func Build(dir string, files []*parse.Result, env Environment, previous *Module)
 		m.addFile(file.File)
 	}
 	m.assignProviders()
-	m.Digest = maphash.Comparable(seed, [...]any{m.providersDigest(), m.Flavor, m.Releases, m.Partial, m.Newer, m.Root, m.Generated, m.Extended, m.Legacy})
+	m.Digest = maphash.Comparable(seed, [...]any{
+		m.providersDigest(), m.Flavor, m.Releases, m.Partial, m.Newer, m.Root, m.Generated, m.Extended, m.Legacy,
+	})
 	return m
 }
 

@@ -158,7 +158,10 @@ func checkSame(t *testing.T, text string, got, want syntax.Node) {
 		return
 	}
 	spans := func(node syntax.Node) (all []syntax.Span) {
-		syntax.Remap(node, func(span syntax.Span) syntax.Span { all = append(all, span); return span })
+		syntax.Remap(node, func(span syntax.Span) syntax.Span {
+			all = append(all, span)
+			return span
+		})
 		return all
 	}
 	t.Fatalf("trees of %.300q differ:\n got %.600q\nwant %.600q\n got %.600s\nwant %.600s", text, show(got), show(want), fmt.Sprint(spans(got)), fmt.Sprint(spans(want)))

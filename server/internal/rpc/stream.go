@@ -50,7 +50,8 @@ func (s *stream) Read(context.Context) (jsonrpc2.Message, int64, error) {
 		message, size, err := s.next()
 		if refusal, ok := errors.AsType[*jsonrpc2.Error](err); ok {
 			// The refusal goes first, since an announced body may never come.
-			if _, err = s.send(jsonrpc2.AppendResponse(nil, jsonrpc2.ID{}, nil, refusal)); err == nil {
+			_, err = s.send(jsonrpc2.AppendResponse(nil, jsonrpc2.ID{}, nil, refusal))
+			if err == nil {
 				_, err = io.CopyN(io.Discard, s.in, size)
 			}
 			if err == nil {

@@ -109,7 +109,11 @@ func (at *cursor) probe(file *yamltree.File) *yamltree.File {
 	}
 	head := text[:at.at] + placeholder + text[at.at:wordEnd] + ending
 	tail, brackets := text[wordEnd:], closers(before+ending)
-	for _, closed := range []string{tail, `"` + tail, `'` + tail, `]` + tail, `"]` + tail, `}` + tail, brackets + tail, `"` + brackets + tail, strings.Replace(tail, `"`, `",`, 1)} {
+	repairs := []string{
+		tail, `"` + tail, `'` + tail, `]` + tail, `"]` + tail, `}` + tail,
+		brackets + tail, `"` + brackets + tail, strings.Replace(tail, `"`, `",`, 1),
+	}
+	for _, closed := range repairs {
 		file = yamltree.Parse(file.Path, head+closed)
 		if !file.Broken(syntax.Span{Start: at.at, End: at.at}) {
 			break

@@ -114,7 +114,8 @@ var privateWords = []string{"secret", "credential", "service_account", "service-
 
 // IsPrivate reports whether a file's name suggests that each user keeps their own.
 func IsPrivate(name string) bool {
-	return filepath.Ext(name) != "" && slices.ContainsFunc(privateWords, func(word string) bool { return strings.Contains(strings.ToLower(name), word) })
+	isInName := func(word string) bool { return strings.Contains(strings.ToLower(name), word) }
+	return filepath.Ext(name) != "" && slices.ContainsFunc(privateWords, isInName)
 }
 
 // IsPatternFor reports whether people or scripts are likely to make a file from another, as env.hcl from env.hcl.aws or env.example.hcl.

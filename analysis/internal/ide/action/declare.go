@@ -113,7 +113,8 @@ func declareVariable(m *module.Module, current *syntax.File, name string, t *typ
 		title += " in " + filepath.ToSlash(relative)
 	}
 	if file.Dialect == syntax.JSON {
-		return offer(title, edit.DeclareInJSON(file, "variable", edit.Member{Name: name, Value: edit.JSONObject(edit.Member{Name: "type", Value: edit.QuoteJSON(constraint)})}))
+		body := edit.JSONObject(edit.Member{Name: "type", Value: edit.QuoteJSON(constraint)})
+		return offer(title, edit.DeclareInJSON(file, "variable", edit.Member{Name: name, Value: body}))
 	}
 	return offer(title, edit.AppendBlock(file, edit.BlockLines("variable "+quote(name), []string{"type = " + constraint})))
 }

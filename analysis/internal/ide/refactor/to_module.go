@@ -182,7 +182,8 @@ func relativeSource(caller, dir string) string {
 	if err != nil {
 		return dir // on another drive
 	}
-	switch relative = filepath.ToSlash(relative); {
+	relative = filepath.ToSlash(relative)
+	switch {
 	case relative == "." || relative == "..":
 		return relative + "/"
 	case source.IsLocal(relative):

@@ -61,7 +61,7 @@ func Rename(ctx context.Context, snapshot *engine.Snapshot, path string, offset 
 	}
 	r.name = name
 	changes, err := r.plan()
-	if err = cmp.Or(ctx.Err(), err); err != nil {
+	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
 	return format.Realign(editsOf(changes), func(path string) *syntax.File { return r.Open(path).File }), nil

@@ -72,7 +72,8 @@ func (r *renaming) compareUnit(unit string, before, after engine.UnitState) erro
 			isNew := func(d diag.Diagnostic) bool {
 				return !slices.ContainsFunc(had, func(old diag.Diagnostic) bool { return old.Summary == d.Summary })
 			}
-			return fmt.Errorf("%s uses the name where tfls cannot rename it, and would fail: %s", r.relative(unit), has[max(0, slices.IndexFunc(has, isNew))].Summary)
+			added := has[max(0, slices.IndexFunc(has, isNew))]
+			return fmt.Errorf("%s uses the name where tfls cannot rename it, and would fail: %s", r.relative(unit), added.Summary)
 		}
 	}
 	return nil

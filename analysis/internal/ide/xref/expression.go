@@ -199,7 +199,11 @@ func (s *scanner) output(call Target, steps []syntax.Expr) (Target, []syntax.Exp
 }
 
 func (s *scanner) outputOf(name syntax.Ident, steps []syntax.Expr, call Target) (Target, []syntax.Expr) {
-	if !slices.ContainsFunc(steps, func(step syntax.Expr) bool { name, _ := s.named(step); return s.wanted(name) }) {
+	isWanted := func(step syntax.Expr) bool {
+		name, _ := s.named(step)
+		return s.wanted(name)
+	}
+	if !slices.ContainsFunc(steps, isWanted) {
 		return call, nil
 	}
 	output := declared(s.project.Child(call), module.Output, name.Name)

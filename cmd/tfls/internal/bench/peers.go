@@ -74,9 +74,10 @@ func (c *contender) run() error {
 		if len(c.start) > 1 {
 			return nil
 		}
-		if err = c.edits(p, 20, keystroke); err == nil {
-			c.peak, err = memory(server.PID(), peakResident)
+		if err := c.edits(p, 20, keystroke); err != nil {
+			return err
 		}
+		c.peak, err = memory(server.PID(), peakResident)
 		return err
 	})
 }

@@ -62,6 +62,7 @@ func (r *Report) sarifLocation(at syntax.Location) *sarif.Location {
 	uri := url.URL{Path: r.Name(at.Path)}
 	return sarif.NewLocationWithPhysicalLocation(sarif.NewPhysicalLocation().
 		WithArtifactLocation(sarif.NewSimpleArtifactLocation(uri.String())).
-		WithRegion(sarif.NewRegion().WithStartLine(startLine).WithStartColumn(column(beforeStart)).WithEndLine(endLine).WithEndColumn(column(beforeEnd))),
+		WithRegion(sarif.NewRegion().WithStartLine(startLine).WithStartColumn(column(beforeStart)).
+			WithEndLine(endLine).WithEndColumn(column(beforeEnd))),
 	)
 }

@@ -122,7 +122,8 @@ func prepare(change Change) (s *step, err error) {
 // verify fails unless the file is as the change expects it.
 func (s *step) verify() (err error) {
 	if s.Kind == Create {
-		if _, err = os.Lstat(s.target); errors.Is(err, fs.ErrNotExist) {
+		_, err = os.Lstat(s.target)
+		if errors.Is(err, fs.ErrNotExist) {
 			return nil
 		}
 		return cmp.Or(err, fs.ErrExist)

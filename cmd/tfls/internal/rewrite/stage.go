@@ -27,7 +27,8 @@ func (s *step) stage(text string) error {
 	if s.existing != nil || s.Mode != 0 {
 		_ = file.Chmod(mode) // undoes the umask; some file systems have no modes
 	}
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+	err = errors.Join(err, file.Sync(), file.Close())
+	if err != nil {
 		s.discard()
 	}
 	return err

@@ -13,10 +13,12 @@ import (
 	"tfls/analysis/syntax"
 )
 
+var reservedVariables = []string{"count", "version", "source", "providers", "depends_on", "lifecycle", "locals", "provider"}
+
 func (f *finder) declaration() {
 	name := f.decl.NameAt().Span
 	switch {
-	case f.decl.Kind == module.Variable && slices.Contains([]string{"count", "version", "source", "providers", "depends_on", "lifecycle", "locals", "provider"}, f.decl.Name):
+	case f.decl.Kind == module.Variable && slices.Contains(reservedVariables, f.decl.Name):
 		f.add(name, "", "the variable name %q is reserved since Terraform 0.12", f.decl.Name).shownBy(diag.InvalidLabel).
 			advise("A module block takes it for itself. Rename the variable, here and wherever it is set.")
 	case f.decl.Name != "" && f.decl.Name[0] >= '0' && f.decl.Name[0] <= '9':

@@ -129,7 +129,8 @@ func (f *File) fault(err error, lines *lines) syntax.Span {
 	inValue := strings.Contains(failure.ContextMsg, "flow") || strings.Contains(failure.ContextMsg, "quoted scalar")
 	// What is never closed, and a key that lacks its colon, fail only on a later line.
 	unfinished := failure.ContextMark.Line > 0 && failure.ContextMark.Line < failure.Mark.Line &&
-		(strings.Contains(failure.ContextMsg, "simple key") || inValue && lines.blockEnd(context) < at && !strings.ContainsAny(text[at:min(at+1, len(text))], "]}"))
+		(strings.Contains(failure.ContextMsg, "simple key") ||
+			inValue && lines.blockEnd(context) < at && !strings.ContainsAny(text[at:min(at+1, len(text))], "]}"))
 	if unfinished {
 		at = context
 	}
