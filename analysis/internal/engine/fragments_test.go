@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"tfls/analysis/internal/files/source"
 )
 
 func TestAFileThatAnotherFolderLinksToIsAFragment(t *testing.T) {
@@ -17,10 +19,11 @@ func TestAFileThatAnotherFolderLinksToIsAFragment(t *testing.T) {
 	if err := os.Symlink(filepath.Join("..", "common", "tags.tf"), filepath.Join(top, "prod", "tags.tf")); err != nil {
 		t.Fatal(err)
 	}
-	if reason := whyFragment(filepath.Join(top, "common", "tags.tf")); !strings.Contains(reason, "prod") {
+	s := &Snapshot{View: source.NewView(nil)}
+	if reason := s.whyFragment(filepath.Join(top, "common", "tags.tf")); !strings.Contains(reason, "prod") {
 		t.Errorf("the link's target has the reason %q", reason)
 	}
-	if reason := whyFragment(filepath.Join(top, "prod", "tags.tf")); reason != "" {
+	if reason := s.whyFragment(filepath.Join(top, "prod", "tags.tf")); reason != "" {
 		t.Errorf("the link itself has the reason %q", reason)
 	}
 }
