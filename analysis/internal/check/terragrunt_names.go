@@ -2,7 +2,6 @@ package check
 
 import (
 	"slices"
-	"strings"
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/dialect/terragrunt"
@@ -170,86 +169,6 @@ func featureValue(preset *types.Type) *types.Type {
 	return types.ObjectOf(types.Field{Name: "value", Type: value}, types.Field{Name: "name", Type: someString})
 }
 
-// dependencyOutputs types the outputs of a dependency, given the blocks that declare it.
-func (t *Terragrunt) dependencyOutputs(blocks []written) *types.Type {
-	outputs := t.moduleOutputs(blocks)
-	if outputs == nil {
-		return types.UnknownBecause(types.NotInstalled)
-	}
-	// With no outputs in the state, Terragrunt takes the mocks.
-	if fields, _ := outputs.Fields(); len(fields) == 0 || slices.ContainsFunc(blocks, mocksOutlastApply) {
-		for _, block := range blocks {
-			if mocks := block.value("mock_outputs"); mocks != nil {
-				outputs = withMocks(outputs, mocks, slices.ContainsFunc(blocks, maySkipOutputs))
-			}
-		}
-	}
-	return outputs.WithLabel(&types.Label{Name: blocks[0].decl.String() + ".outputs"})
-}
-
-// moduleOutputs returns the outputs of the module that a dependency leads to, or nil. A stack may replace the block.
-func (t *Terragrunt) moduleOutputs(blocks []written) *types.Type {
-	block, found := setter(blocks, "config_path")
-	if !found || t.Extended {
-		return nil
-	}
-	if dir := t.locate(block.value("config_path")); dir != "" {
-		return t.host.Outputs(dir)
-	}
-	return nil
-}
-
-// mocksConstraint describes the outputs that a dependency can mock, for an editor. It is nil if they are not known.
-func (t *Terragrunt) mocksConstraint(blocks []written) *types.Type {
-	outputs := t.moduleOutputs(blocks)
-	if outputs == nil {
-		return nil
-	}
-	fields, _ := outputs.Fields()
-	fields = slices.Clone(fields)
-	for i, field := range fields {
-		fields[i].Type, fields[i].Optional = field.Type.Widen(), true
-		if field.About != nil {
-			fields[i].About = &types.About{Description: field.About.Description, Optional: true}
-		}
-	}
-	return types.ObjectOf(fields...)
-}
-
-func maySkipOutputs(block written) bool {
-	return !block.isOff("skip_outputs") || !block.is("enabled", true, true)
-}
-
-// mocksOutlastApply reports whether a dependency's mocks may be seen even after the other unit has been applied.
-func mocksOutlastApply(block written) bool {
-	strategy := "no_merge"
-	if value := block.value("mock_outputs_merge_strategy_with_state"); value != nil {
-		strategy, _ = value.AsString()
-	}
-	return strategy != "no_merge" || !block.isOff("mock_outputs_merge_with_state") || maySkipOutputs(block)
-}
-
-// withMocks adds the keys of mocks to outputs. A mock that may replace an output, or add keys within it, makes it unknown.
-func withMocks(outputs, mocks *types.Type, replaces bool) *types.Type {
-	mocked, all := mocks.Fields()
-	fields, complete := outputs.Fields()
-	fields = slices.Clone(fields)
-	for i, field := range fields {
-		if (!all || mocks.Field(field.Name) != nil) && (replaces || field.Type.Kind().IsMapping()) {
-			fields[i].Type = unknown
-		}
-	}
-	for _, field := range mocked {
-		if outputs.Field(field.Name) == nil {
-			fields = append(fields, field)
-		}
-	}
-	if all && complete {
-		return types.ObjectOf(fields...)
-	}
-	return terragrunt.Open(fields...)
-}
-
 // includeReference reads an included file. It types only the part that is named, as a local may read its locals before any dependency is known.
 func (c *evaluator) includeReference(r *resolve.Reference, steps []syntax.Expr) referent {
 	t := c.Terragrunt
@@ -305,85 +224,4 @@ func (c *evaluator) recordIncludes(r *resolve.Reference) {
 	if r.Decl != nil {
 		c.facts.References[r.Last] = r.Address
 	}
-}
-
-// configAttributes are those of a file as a value, in any release.
-var configAttributes = strings.Fields(`locals inputs dependency dependencies terraform remote_state generate feature exclude errors engine catalog
-	download_dir prevent_destroy iam_role iam_assume_role_duration iam_assume_role_session_name iam_web_identity_token terraform_binary
-	terraform_version_constraint terragrunt_version_constraint skip retryable_errors retry_max_attempts retry_sleep_interval_sec`)
-
-// Value returns the file as read_terragrunt_config gives it.
-func (t *Terragrunt) Value() *types.Type {
-	switch t.Own.Module.Language {
-	case lang.TerragruntValues:
-		return t.Own.declaredObject(lang.ArgumentKind)
-	case lang.TerragruntStack:
-		return unknown
-	}
-	if t.open {
-		return terragrunt.Open(types.Field{Name: "locals", Type: t.Own.declaredObject(module.Local)})
-	}
-	return t.configValue(t.layers)
-}
-
-func (t *Terragrunt) configValue(files []layer) *types.Type {
-	fields := make([]types.Field, len(configAttributes))
-	for i, name := range configAttributes {
-		fields[i] = types.Field{Name: name, Type: t.configAttribute(files, name)}
-	}
-	return types.ObjectOf(fields...).WithLabel(&types.Label{Name: "a Terragrunt file"})
-}
-
-func (t *Terragrunt) configAttribute(files []layer, name string) *types.Type {
-	own := files[len(files)-1].Checker
-	switch name {
-	case "locals":
-		return own.declaredObject(module.Local)
-	case "inputs":
-		return mergedInputs(files)
-	case "dependency":
-		// Here a dependency has its arguments too.
-		fields, _ := t.sharedObject(own, lang.DependencyKind).Fields()
-		fields = slices.Clone(fields)
-		for i, field := range fields {
-			fields[i].Type = unknown
-			if outputs := field.Type.Field("outputs"); outputs != nil {
-				fields[i].Type = terragrunt.Open(*outputs)
-			}
-		}
-		return terragrunt.Open(fields...)
-	}
-	return unknown
-}
-
-// declaredObject returns an object with an attribute for each declaration of a kind.
-func (c *Checker) declaredObject(kind module.Kind) *types.Type {
-	var fields []types.Field
-	for _, decl := range c.Module.Decls {
-		if decl.Kind == kind && !decl.Shadowed {
-			fields = append(fields, types.Field{Name: decl.Name, Type: c.TypeOf(decl), Site: siteOfName(decl)})
-		}
-	}
-	if c.Module.Broken {
-		return terragrunt.Open(fields...)
-	}
-	return types.ObjectOf(fields...)
-}
-
-// mergedInputs merges the inputs of some files. Terragrunt merges the last include first, each by its own strategy.
-func mergedInputs(files []layer) *types.Type {
-	merged := types.ObjectOf()
-	for _, file := range slices.Backward(files) {
-		inputs := types.ObjectOf()
-		if decl := file.topArgument("inputs"); decl != nil {
-			inputs = file.TypeOf(decl)
-		} else if file.Module.Partial {
-			inputs = unknown
-		}
-		if inputs.IsSecret() {
-			inputs = unknown
-		}
-		merged = terragrunt.Merge(inputs, merged, file.deep)
-	}
-	return merged
 }
