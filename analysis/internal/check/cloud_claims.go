@@ -124,7 +124,7 @@ func (c *evaluator) fingerprint(expr syntax.Expr) (text string, known bool) {
 	if value.IsNull() {
 		return "", true
 	}
-	return "=" + sourceOf(c.file, unwrap(expr)), false
+	return "=" + astutil.TextOf(c.file, unwrap(expr)), false
 }
 
 func variesByInstance(node syntax.Node) bool {
@@ -184,7 +184,7 @@ func (c *Checker) configures(address module.Address) *module.Decl {
 
 // appendClaimsThroughCall adds the claims of the current call's module, as the call's own.
 func (c *declChecker) appendClaimsThroughCall(claims []nameClaim, condition string) []nameClaim {
-	head, passed := c.head(c.decl), passedProviders(c.decl.Body)
+	head, passed := c.head(c.decl), module.PassedProviders(c.decl.Body)
 	prefix, at, namesProviders := c.decl.String()+".", c.decl.NameAt(), c.decl.Body.Attribute("providers") != nil
 	for _, claim := range head.claims {
 		i := slices.IndexFunc(passed, func(item syntax.Item) bool { return providerAddress(item.Key) == claim.config })
@@ -268,12 +268,12 @@ func (c *Checker) providerFingerprint(address module.Address, setting string) st
 		text := "credentials:"
 		for _, attribute := range config.Body.Attributes {
 			if !slices.Contains(cloud.BesideCredentials, attribute.Name.Name) {
-				text += attribute.Name.Name + "=" + sourceOf(config.File, attribute.Value) + "\x00"
+				text += attribute.Name.Name + "=" + astutil.TextOf(config.File, attribute.Value) + "\x00"
 			}
 		}
 		for _, block := range config.Body.Blocks {
 			if !slices.Contains(cloud.BesideCredentials, block.Type.Name) {
-				text += sourceOf(config.File, block) + "\x00"
+				text += astutil.TextOf(config.File, block) + "\x00"
 			}
 		}
 		return text

@@ -8,6 +8,7 @@ import (
 	"tfls/analysis/internal/lang/cloud"
 	"tfls/analysis/internal/limit"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -63,7 +64,7 @@ func (c *declChecker) eachInstance(visit func(condition string)) {
 	case !known:
 		if attribute := firstOf(c.decl.Body, "count", "for_each"); attribute != nil && !isOpaque(c.file, attribute) {
 			repeat.bindAny(c)
-			visit(sourceOf(c.file, attribute))
+			visit(astutil.TextOf(c.file, attribute))
 		}
 	case repeat.forEach != nil:
 		entries, _ := types.Entries(repeat.forEach)
@@ -82,11 +83,6 @@ func (c *declChecker) eachInstance(visit func(condition string)) {
 	default:
 		visit("")
 	}
-}
-
-// sourceOf returns the text of a node.
-func sourceOf(file *syntax.File, node syntax.Node) string {
-	return file.Text[node.Range().Start:node.Range().End]
 }
 
 func (c *declChecker) checkAPIRules(rules []cloud.APIRule) {

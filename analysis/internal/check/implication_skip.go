@@ -59,7 +59,7 @@ func (s *caseSearch) requirementsOf(decl *module.Decl) []string {
 	texts, isKnown := s.requirements[decl]
 	if attribute := repetitionOf(decl); !isKnown && attribute != nil {
 		choice, ok := unwrap(attribute.Value).(*syntax.Conditional)
-		if ok && textOf(decl, choice.Else) == "0" && !astutil.Is[*syntax.Conditional](unwrap(choice.Then)) {
+		if ok && astutil.TextOf(decl.File, choice.Else) == "0" && !astutil.Is[*syntax.Conditional](unwrap(choice.Then)) {
 			texts = s.operands(decl, choice.Condition, map[*module.Decl]bool{})
 		}
 		s.requirements[decl] = texts
@@ -75,7 +75,7 @@ func (s *caseSearch) operands(decl *module.Decl, expr syntax.Expr, seen map[*mod
 	local := s.localAt(decl, expr)
 	switch {
 	case local == nil || len(local.Overrides) > 0:
-		return []string{textOf(decl, expr)}
+		return []string{astutil.TextOf(decl.File, expr)}
 	case seen[local]:
 		return nil
 	}

@@ -23,23 +23,13 @@ func providerAddress(expr syntax.Expr) module.Address {
 	return module.Address{Kind: module.ProviderConfig, Type: name.Name, Name: alias.Name}
 }
 
-// passedProviders returns the entries of a body's providers argument.
-func passedProviders(body *syntax.Body) []syntax.Item {
-	if attribute := body.Attribute("providers"); attribute != nil {
-		if object, ok := attribute.Value.(*syntax.Object); ok {
-			return object.Items
-		}
-	}
-	return nil
-}
-
 func namedProviders(decl *module.Decl) (named []namedProvider) {
 	add := func(expr syntax.Expr) {
 		named = append(named, namedProvider{providerAddress(expr), syntax.Location{Path: decl.File.Path, Span: expr.Range()}})
 	}
 	switch {
 	case decl.Kind == module.Call:
-		for _, item := range passedProviders(decl.Body) {
+		for _, item := range module.PassedProviders(decl.Body) {
 			add(item.Value)
 		}
 	case decl.Body != nil && decl.Body.Attribute("provider") != nil:
@@ -167,7 +157,7 @@ func (c *declChecker) checkPassedProviders(child *Result) {
 		span = attribute.Name.Span
 	}
 	passed := map[module.Address]bool{}
-	for _, item := range passedProviders(c.decl.Body) {
+	for _, item := range module.PassedProviders(c.decl.Body) {
 		address := providerAddress(item.Key)
 		if address.Type == "" {
 			return

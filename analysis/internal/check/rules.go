@@ -102,7 +102,7 @@ func (c *declChecker) checkSource() {
 func (c *declChecker) checkPassedOnce() {
 	first := map[module.Address]bool{}
 	c.enter("providers")
-	for _, item := range passedProviders(c.decl.Body) {
+	for _, item := range module.PassedProviders(c.decl.Body) {
 		address := providerAddress(item.Key)
 		if first[address] && address.Type != "" {
 			c.report(diag.DuplicateArgument, item.Key.Range(), "%s is passed twice", address)

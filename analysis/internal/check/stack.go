@@ -134,7 +134,7 @@ func (g *graph) stackCallEdges(v vertex) (edges []edge) {
 		}
 	}
 	needs := providerNeeds(g.result.childOf(decl), map[*Result]needs{})
-	for _, item := range passedProviders(decl.Body) {
+	for _, item := range module.PassedProviders(decl.Body) {
 		if needs[providerAddress(item.Key)] != nil {
 			edges = append(edges, g.references(v, decl.File, item.Value)...)
 		}

@@ -174,7 +174,7 @@ func (c *declChecker) checkComponentModule(child *Result) {
 	} else if slices.ContainsFunc(c.unit.findings, func(f finding) bool { return f.meant == "providers" }) {
 		return
 	}
-	for _, item := range passedProviders(c.decl.Body) {
+	for _, item := range module.PassedProviders(c.decl.Body) {
 		delete(missing, providerAddress(item.Key))
 	}
 	byName := func(a, b module.Address) int { return cmp.Compare(a.String(), b.String()) }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
@@ -188,7 +189,7 @@ func (f *termFinder) termAt(decl *module.Decl, expr syntax.Expr) *term {
 	if len(decl.Overrides) > 0 {
 		return nil
 	}
-	text := strings.Join(strings.Fields(textOf(decl, expr)), " ")
+	text := strings.Join(strings.Fields(astutil.TextOf(decl.File, expr)), " ")
 	t, seen := f.byText[text]
 	if !seen {
 		t = f.newTerm(decl, expr, text)
@@ -198,10 +199,6 @@ func (f *termFinder) termAt(decl *module.Decl, expr syntax.Expr) *term {
 		f.byNode[expr], f.holders[decl] = t, true
 	}
 	return t
-}
-
-func textOf(decl *module.Decl, expr syntax.Expr) string {
-	return decl.File.Text[expr.Range().Start:expr.Range().End]
 }
 
 func (f *termFinder) newTerm(decl *module.Decl, expr syntax.Expr, text string) *term {

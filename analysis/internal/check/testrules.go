@@ -117,7 +117,7 @@ func (c *evaluator) checkRunRules(run *syntax.Block) {
 			}
 		})
 	}
-	for _, item := range passedProviders(run.Body) {
+	for _, item := range module.PassedProviders(run.Body) {
 		c.checkRunProvider(item)
 	}
 }
@@ -157,7 +157,7 @@ func (c *evaluator) checkTestProviderTypes(subjects map[*syntax.Block]*Checker) 
 		if subject == nil || subject.Module.Partial || subject.Module.Generated {
 			continue
 		}
-		passed := passedProviders(run.Body)
+		passed := module.PassedProviders(run.Body)
 		for _, item := range passed {
 			if inModule, given := providerAddress(item.Key), providerAddress(item.Value); inModule.Type != "" && given.Type != "" {
 				use(given.Type, sourceOfProvider(subject.Module, inModule.Type), item.Value.Range(), true)

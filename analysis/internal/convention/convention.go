@@ -153,10 +153,6 @@ func locate(file *syntax.File, node syntax.Node) syntax.Location {
 	return syntax.Location{Path: file.Path, Span: node.Range()}
 }
 
-func textOf(file *syntax.File, node syntax.Node) string {
-	return file.Text[node.Range().Start:node.Range().End]
-}
-
 // replacement is a fix of one edit. JSON gets none, since its text would need escaping.
 func replacement(title string, file *syntax.File, node syntax.Node, text string, safe bool) []diag.Fix {
 	if file.Dialect != syntax.Native {

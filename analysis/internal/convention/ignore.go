@@ -7,6 +7,7 @@ import (
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/ide/outline"
 	"tfls/analysis/internal/lazy"
+	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/syntax"
 )
@@ -57,7 +58,7 @@ func ignoreComments(file *syntax.File) (found []ignoreComment) {
 		comments = []syntax.Span{{End: len(jsonComment().FindString(text))}}
 	}
 	for _, comment := range comments {
-		directive := ignoreDirective().FindStringSubmatch(textOf(file, comment))
+		directive := ignoreDirective().FindStringSubmatch(astutil.TextOf(file, comment))
 		if directive == nil {
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/syntax"
 )
@@ -122,7 +123,7 @@ func (p *pass) checkRequirement(entry requirement) {
 	if _, isString := syntax.StringOf(entry.Value); isString {
 		d := p.report(at, "the requirement of the provider %q is only a version, with no source", name)
 		if canRewrite(entry.file, entry.Value, entry.Value) {
-			object := fmt.Sprintf("{ source = %s, version = %s }", impliedSource(name), textOf(entry.file, entry.Value))
+			object := fmt.Sprintf("{ source = %s, version = %s }", impliedSource(name), astutil.TextOf(entry.file, entry.Value))
 			d.Fixes = replacement(addSourceTitle, entry.file, entry.Value, object, true)
 		}
 		return

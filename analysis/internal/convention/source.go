@@ -8,6 +8,7 @@ import (
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lazy"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/syntax"
 )
 
@@ -72,7 +73,7 @@ func fullClone(p *pass) {
 			continue
 		}
 		d := p.reportSource(call, "lacks depth=1, so all its history is cloned")
-		if mark := strings.IndexByte(textOf(call.file, call.expr), '?'); mark >= 0 && !call.query.Has("depth") {
+		if mark := strings.IndexByte(astutil.TextOf(call.file, call.expr), '?'); mark >= 0 && !call.query.Has("depth") {
 			// It is not safe: a changed source must be installed again.
 			d.Fixes = replacement("Add depth=1", call.file, syntax.Span{}.Shift(call.expr.Range().Start+mark+1), "depth=1&", false)
 		}

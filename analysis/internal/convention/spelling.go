@@ -17,7 +17,7 @@ func commentSyntax(p *pass) {
 	for _, file := range p.Files {
 		comments, _ := outline.Unparsed(file)
 		for _, comment := range comments {
-			if strings.HasPrefix(textOf(file, comment), "//") {
+			if strings.HasPrefix(astutil.TextOf(file, comment), "//") {
 				slashes := syntax.Span{End: len("//")}.Shift(comment.Start)
 				d := p.report(locate(file, slashes), "this comment starts with //, not #")
 				d.Fixes = replacement("Start it with #", file, slashes, "#", true)
@@ -40,10 +40,10 @@ func dotIndex(p *pass, s site) {
 	case *syntax.Index:
 		key := node.Key.Range()
 		step := syntax.Span{Start: node.Source.Range().End, End: node.End}
-		if step.Start >= step.End || !astutil.Is[*syntax.Literal](node.Key) || strings.HasSuffix(textOf(s.file, step), "]") {
+		if step.Start >= step.End || !astutil.Is[*syntax.Literal](node.Key) || strings.HasSuffix(astutil.TextOf(s.file, step), "]") {
 			return
 		}
-		dot := strings.LastIndexByte(textOf(s.file, step), '.')
+		dot := strings.LastIndexByte(astutil.TextOf(s.file, step), '.')
 		if dot < 0 {
 			return
 		}
@@ -51,7 +51,7 @@ func dotIndex(p *pass, s site) {
 		d := p.report(locate(s.file, step), "this index is written with a dot, not brackets")
 		// After .* an index with a dot reads each element, and one with brackets reads the list. Fixing the splat comes first.
 		if !followsDotSplat(s.file, node) {
-			d.Fixes = replacement("Use brackets", s.file, step, "["+textOf(s.file, key)+"]", true)
+			d.Fixes = replacement("Use brackets", s.file, step, "["+astutil.TextOf(s.file, key)+"]", true)
 		}
 	case *syntax.Splat:
 		if !followsDotSplat(s.file, node.Each) {
@@ -88,7 +88,7 @@ func chainStart(node syntax.Node) syntax.Node {
 
 func followsDotSplat(file *syntax.File, access syntax.Node) bool {
 	start := chainStart(access)
-	return astutil.Is[*syntax.SplatItem](start) && strings.HasPrefix(textOf(file, start), ".")
+	return astutil.Is[*syntax.SplatItem](start) && strings.HasPrefix(astutil.TextOf(file, start), ".")
 }
 
 func loneInterpolation(p *pass, s site) {
@@ -101,7 +101,7 @@ func loneInterpolation(p *pass, s site) {
 	if !canRewrite(s.file, template, inner) {
 		return
 	}
-	code := textOf(s.file, inner)
+	code := astutil.TextOf(s.file, inner)
 	if needsParentheses(s, inner) {
 		code = "(" + code + ")"
 	}
@@ -122,7 +122,7 @@ func needsParentheses(s site, expr syntax.Expr) bool {
 			return true
 		}
 	case *syntax.Unary, *syntax.Binary, *syntax.Conditional:
-		if isOperation(expr) {
+		if astutil.IsOperation(expr) {
 			return true
 		}
 	}
@@ -141,11 +141,11 @@ func lookupWithoutDefault(p *pass, s site) {
 	if !canRewrite(s.file, call, call.Args...) {
 		return
 	}
-	source := textOf(s.file, call.Args[0])
+	source := astutil.TextOf(s.file, call.Args[0])
 	if !canBeSource(s.file, call.Args[0]) {
 		source = "(" + source + ")"
 	}
-	d.Fixes = replacement("Use an index", s.file, call, source+"["+textOf(s.file, call.Args[1])+"]", true)
+	d.Fixes = replacement("Use an index", s.file, call, source+"["+astutil.TextOf(s.file, call.Args[1])+"]", true)
 }
 
 func emptyListComparison(p *pass, s site) {
@@ -169,7 +169,7 @@ func emptyListComparison(p *pass, s site) {
 	d := p.report(at, "no list or set equals [], even an empty one")
 	if canRewrite(s.file, comparison, other) {
 		// It is not safe: where the comparison was always false, the configuration may rely on that.
-		d.Fixes = replacement("Compare the length", s.file, comparison, "length("+textOf(s.file, other)+") "+comparison.Op+" 0", false)
+		d.Fixes = replacement("Compare the length", s.file, comparison, "length("+astutil.TextOf(s.file, other)+") "+comparison.Op+" 0", false)
 	}
 }
 
@@ -191,20 +191,16 @@ func canRewrite(file *syntax.File, whole syntax.Expr, parts ...syntax.Expr) bool
 	})
 }
 
-func isOperation(expr syntax.Expr) bool {
-	return astutil.Is[*syntax.Unary](expr) || astutil.Is[*syntax.Binary](expr) || astutil.Is[*syntax.Conditional](expr)
-}
-
 // needsBracketsForLines reports whether an expression spans lines that no brackets of its own hold together.
 func needsBracketsForLines(file *syntax.File, expr syntax.Expr) bool {
 	switch expr.(type) {
 	case *syntax.Call, *syntax.Tuple, *syntax.Object, *syntax.For, *syntax.Paren, *syntax.Template:
 		return false
 	}
-	return strings.Contains(textOf(file, expr), "\n")
+	return strings.Contains(astutil.TextOf(file, expr), "\n")
 }
 
 // canBeSource reports whether an access can follow an expression with no parentheses. One after a splat would read each element.
 func canBeSource(file *syntax.File, expr syntax.Expr) bool {
-	return !isOperation(expr) && !astutil.Is[*syntax.Splat](expr) && !needsBracketsForLines(file, expr)
+	return !astutil.IsOperation(expr) && !astutil.Is[*syntax.Splat](expr) && !needsBracketsForLines(file, expr)
 }

@@ -297,3 +297,13 @@ func (m *Module) providersDigest() (digest uint64) {
 	}
 	return digest
 }
+
+// PassedProviders returns the entries of a body's providers argument.
+func PassedProviders(body *syntax.Body) []syntax.Item {
+	if attribute := body.Attribute("providers"); attribute != nil {
+		if object, ok := attribute.Value.(*syntax.Object); ok {
+			return object.Items
+		}
+	}
+	return nil
+}

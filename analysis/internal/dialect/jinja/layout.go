@@ -50,7 +50,7 @@ func (l *Layout) Leaves(dir string) []string {
 		return nil
 	}
 	leaves, _ := l.projects.LoadOrStore(root, sync.OnceValue(func() []string { return l.findLeaves(root) }))
-	return slices.DeleteFunc(slices.Clone(leaves.(func() []string)()), func(leaf string) bool { return !holds(dir, leaf) })
+	return slices.DeleteFunc(slices.Clone(leaves.(func() []string)()), func(leaf string) bool { return !source.Holds(dir, leaf) })
 }
 
 // Folders returns those whose files make up the module of dir, outermost first.
@@ -73,10 +73,6 @@ func (l *Layout) IsTemplate(path string) bool {
 }
 
 func isJ2(path string) bool { return source.KindOf(filepath.Base(path)).Jinja }
-
-func holds(folder, path string) bool {
-	return path == folder || strings.HasPrefix(path, strings.TrimSuffix(folder, string(filepath.Separator))+string(filepath.Separator))
-}
 
 // folderFacts is what the search for leaves needs to know of one folder.
 type folderFacts struct {
@@ -108,7 +104,7 @@ func (l *Layout) findLeaves(root string) []string {
 	var leaves []string
 	for i, dir := range folders {
 		// The walk puts what is below a folder right after it.
-		if i+1 == len(folders) || !holds(dir, folders[i+1]) {
+		if i+1 == len(folders) || !source.Holds(dir, folders[i+1]) {
 			leaves = append(leaves, dir)
 		}
 	}

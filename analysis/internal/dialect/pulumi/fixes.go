@@ -9,6 +9,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/dialect/pulumi/yamltree"
+	"tfls/analysis/internal/parse/jsontree"
 	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
@@ -28,27 +29,18 @@ func isPlainWord(text string) bool {
 	return text != "" && !strings.HasSuffix(text, ":") && !slices.Contains([]string{"true", "false", "null"}, strings.ToLower(text))
 }
 
-// quote writes a string that both YAML and JSON read.
-func quote(text string) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return strings.TrimSuffix(out.String(), "\n")
-}
-
 func scalarText(text string) string {
 	if isPlainWord(text) {
 		return text
 	}
-	return quote(text)
+	return jsontree.Quote(text)
 }
 
 func (c *checker) quoteFix(n *node) []diag.Fix {
 	if n.Decorated || n.Quoted {
 		return nil
 	}
-	fix := c.fix("Quote "+n.Text, n.Span, quote(n.Text))
+	fix := c.fix("Quote "+n.Text, n.Span, jsontree.Quote(n.Text))
 	fix.Safe = true
 	return []diag.Fix{fix}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tfls/analysis/internal/dialect/pulumi/yamltree"
+	"tfls/analysis/internal/parse/jsontree"
 	"tfls/analysis/types"
 	"tfls/schema/pulumi"
 )
@@ -108,7 +109,7 @@ func (c *checker) offerValue(n *node) {
 		name.Label = "${" + name.Insert + "}"
 		name.Insert = name.Label
 		if word.InFlow() && !word.Quoted {
-			name.Insert = quote(name.Label)
+			name.Insert = jsontree.Quote(name.Label)
 		}
 		c.offer(content(word), name)
 	}

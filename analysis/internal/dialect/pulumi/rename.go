@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"tfls/analysis/internal/parse/jsontree"
 	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/syntax"
 )
@@ -68,7 +69,7 @@ func (p *Program) keepName(d *declaration) syntax.Edit {
 	deployed := strings.ReplaceAll(d.name, "$", "$$")
 	entry := "name: " + scalarText(deployed)
 	if d.value.Flow {
-		entry = `"name": ` + quote(deployed) + ","
+		entry = `"name": ` + jsontree.Quote(deployed) + ","
 		if line != indent {
 			at, gap = first.Start, " "
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -58,7 +57,7 @@ func (i *Index) search(ctx context.Context, view *source.View, tops []string, fo
 			next = append(next, v.children...)
 			for _, target := range v.links {
 				// What lies within is reached by its own name, and what lies above was not asked for.
-				if !slices.ContainsFunc(tops, func(top string) bool { return holds(top, target) || holds(target, top) }) {
+				if !slices.ContainsFunc(tops, func(top string) bool { return source.Holds(top, target) || source.Holds(target, top) }) {
 					next = append(next, folder{target, rulesAbove(view, target)})
 				}
 			}
@@ -104,10 +103,4 @@ func (f folder) visit(view *source.View) visit {
 func isNeverSearched(path string) bool {
 	data := schema.DataDir("")
 	return slices.Contains(neverSearched, filepath.Base(path)) || path == data || strings.HasSuffix(path, string(filepath.Separator)+data)
-}
-
-// holds reports whether path is the folder or lies under it.
-func holds(folder, path string) bool {
-	rest, found := strings.CutPrefix(path, folder)
-	return found && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(folder[len(folder)-1]))
 }

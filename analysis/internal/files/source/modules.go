@@ -1,6 +1,7 @@
 package source
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -45,4 +46,10 @@ func (v *View) IsInstalled(path string) bool {
 		return strings.Contains("/"+slashed, "/"+strings.Trim(filepath.ToSlash(folder), "/")+"/")
 	}
 	return isIn(modules) || slices.ContainsFunc(DownloadFolders, isIn)
+}
+
+// Holds reports whether path is the folder or lies under it.
+func Holds(folder, path string) bool {
+	rest, found := strings.CutPrefix(path, folder)
+	return found && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(folder[len(folder)-1]))
 }

@@ -8,6 +8,7 @@ import (
 	"tfls/analysis/internal/ide/edit"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/parse"
+	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
@@ -142,14 +143,14 @@ func (w objectWriter) value(block *syntax.Block, object *types.Type) (string, bo
 	}
 	iterator := block.Label(0)
 	if named := block.Body.Attribute("iterator"); named != nil {
-		iterator = edit.TextOf(w.file, named.Value)
+		iterator = astutil.TextOf(w.file, named.Value)
 	}
 	text, ok := w.object(content, object)
 	if !ok {
 		return "", false
 	}
 	variables, text, ok := withLoopVariables(text, iterator)
-	return "[for " + variables + " in " + edit.TextOf(w.file, collection.Value) + " : " + text + "]", ok
+	return "[for " + variables + " in " + astutil.TextOf(w.file, collection.Value) + " : " + text + "]", ok
 }
 
 func (w objectWriter) object(block *syntax.Block, object *types.Type) (string, bool) {
@@ -175,7 +176,7 @@ func (w objectWriter) object(block *syntax.Block, object *types.Type) (string, b
 		edits = append(edits, inner...)
 	}
 	braces := syntax.Span{Start: block.Type.End, End: block.End}
-	return strings.TrimLeft(edit.Apply(edit.TextOf(w.file, braces), braces.Start, edits), " \t"), true
+	return strings.TrimLeft(edit.Apply(astutil.TextOf(w.file, braces), braces.Start, edits), " \t"), true
 }
 
 // withLoopVariables rewrites ITERATOR.key and ITERATOR.value in an expression as ITERATOR_key and ITERATOR_value,

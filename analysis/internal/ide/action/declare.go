@@ -15,6 +15,7 @@ import (
 	"tfls/analysis/internal/lazy"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse/astutil"
+	"tfls/analysis/internal/parse/jsontree"
 	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
@@ -113,7 +114,7 @@ func declareVariable(m *module.Module, current *syntax.File, name string, t *typ
 		title += " in " + filepath.ToSlash(relative)
 	}
 	if file.Dialect == syntax.JSON {
-		body := edit.JSONObject(edit.Member{Name: "type", Value: edit.QuoteJSON(constraint)})
+		body := edit.JSONObject(edit.Member{Name: "type", Value: jsontree.Quote(constraint)})
 		return offer(title, edit.DeclareInJSON(file, "variable", edit.Member{Name: name, Value: body}))
 	}
 	return offer(title, edit.AppendBlock(file, edit.BlockLines("variable "+quote(name), []string{"type = " + constraint})))

@@ -12,6 +12,7 @@ import (
 	"tfls/analysis/internal/ide/edit"
 	"tfls/analysis/internal/parse"
 	"tfls/analysis/internal/parse/astutil"
+	"tfls/analysis/internal/parse/jsontree"
 	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 )
@@ -32,9 +33,9 @@ func isHeredoc(node syntax.Node) bool {
 func (s site) code() (code string) {
 	switch {
 	case s.Dialect != syntax.JSON:
-		return strings.TrimRight(edit.TextOf(s.File, s.Node()), "\r\n")
+		return strings.TrimRight(astutil.TextOf(s.File, s.Node()), "\r\n")
 	case !s.isJSONValue():
-		_ = json.Unmarshal([]byte(`"`+edit.TextOf(s.File, s.Node())+`"`), &code) // stays empty on failure
+		_ = json.Unmarshal([]byte(`"`+astutil.TextOf(s.File, s.Node())+`"`), &code) // stays empty on failure
 		return code
 	}
 	switch node := s.Node().(type) {
@@ -104,7 +105,7 @@ func (s site) write(code string) []syntax.Edit {
 	case code == "" || s.isJSONValue() && !s.isEvaluated():
 		return nil
 	case s.isJSONValue():
-		return edit.Replace(s.File, s.span(), edit.QuoteJSON("${"+code+"}"))
+		return edit.Replace(s.File, s.span(), jsontree.Quote("${"+code+"}"))
 	}
 	return s.writeIn(s.span(), code)
 }

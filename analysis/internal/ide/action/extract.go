@@ -39,7 +39,7 @@ func ExtractLocal(ctx context.Context, request *Request) []Action {
 	if !s.canExtract() {
 		return nil
 	}
-	name, value := s.localName(), edit.TextOf(s.File, s.Node())
+	name, value := s.localName(), astutil.TextOf(s.File, s.Node())
 	if !s.isJSONValue() {
 		value = valueIn(s.File, s.codeMovedTo(atLarge, edit.IndentUnit(s.Text)))
 	}
@@ -53,7 +53,7 @@ func ExtractLocal(ctx context.Context, request *Request) []Action {
 }
 
 func trim(file *syntax.File, span syntax.Span) syntax.Span {
-	text := edit.TextOf(file, span)
+	text := astutil.TextOf(file, span)
 	span.Start += len(text) - len(strings.TrimLeft(text, " \t\r\n"))
 	span.End = span.Start + len(strings.TrimSpace(text))
 	return span

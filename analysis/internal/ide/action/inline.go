@@ -101,7 +101,7 @@ func (s site) inline(value site) []syntax.Edit {
 		whole := s
 		whole.Nodes = s.Nodes[:len(s.Nodes)-1]
 		if template.Lone && whole.isJSONValue() && value.isJSONValue() && whole.position() != atKey {
-			return edit.Replace(s.File, template.Span, edit.TextOf(value.File, value.Node()))
+			return edit.Replace(s.File, template.Span, astutil.TextOf(value.File, value.Node()))
 		}
 		if edits := s.splice(value); edits != nil {
 			return edits

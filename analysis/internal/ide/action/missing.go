@@ -10,6 +10,7 @@ import (
 	"tfls/analysis/internal/ide/edit"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse/jsontree"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -117,7 +118,7 @@ func (s site) hasVariable(name string, want *types.Type) bool {
 // valueIn writes native code as an argument's value in a file.
 func valueIn(file *syntax.File, code string) string {
 	if file.Dialect == syntax.JSON && code != "" {
-		return edit.QuoteJSON("${" + code + "}")
+		return jsontree.Quote("${" + code + "}")
 	}
 	return code
 }

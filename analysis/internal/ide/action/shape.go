@@ -88,7 +88,7 @@ func dropBrackets(s site, d diag.Diagnostic) []diag.Fix {
 	if inner := s.down(tuple.Elements[0]).unwrapped(); !inner.typeOf(inner.expr()).Kind().IsSequence() {
 		return nil
 	}
-	return offer("Remove the brackets", edit.Replace(s.File, tuple.Span, edit.TextOf(s.File, tuple.Elements[0])))
+	return offer("Remove the brackets", edit.Replace(s.File, tuple.Span, astutil.TextOf(s.File, tuple.Elements[0])))
 }
 
 func (s site) isOnlyElement() bool {
@@ -98,7 +98,7 @@ func (s site) isOnlyElement() bool {
 
 func (s site) inList() []syntax.Edit {
 	if s.isJSONValue() {
-		return edit.Replace(s.File, s.span(), "["+edit.TextOf(s.File, s.Node())+"]")
+		return edit.Replace(s.File, s.span(), "["+astutil.TextOf(s.File, s.Node())+"]")
 	}
 	return s.wrap("[", "]")
 }
@@ -188,7 +188,7 @@ func dropIndex(s site, _ diag.Diagnostic) []diag.Fix {
 		return nil
 	}
 	span := syntax.Span{Start: index.Source.Range().End, End: index.End}
-	return safeIf(edit.TextOf(s.File, index.Key) == "0", offer("Remove the index", s.writeIn(span, "")))
+	return safeIf(astutil.TextOf(s.File, index.Key) == "0", offer("Remove the index", s.writeIn(span, "")))
 }
 
 func splatOverValues(s site, d diag.Diagnostic) []diag.Fix {
@@ -206,7 +206,7 @@ func readSet(s site, _ diag.Diagnostic) (fixes []diag.Fix) {
 		return nil
 	}
 	set := s.down(index.Source)
-	if edit.TextOf(s.File, index.Key) == "0" {
+	if astutil.TextOf(s.File, index.Key) == "0" {
 		fixes = offer("Take the only element with one()", s.write(joinCode("one(", []string{set.code()}, "", ")")))
 	}
 	return append(fixes, offer("Make it a list with tolist()", set.wrap("tolist(", ")"))...)

@@ -55,7 +55,7 @@ func makeBlock(s site, _ diag.Diagnostic) []diag.Fix {
 	}
 	body, _ := s.Above(1).(*syntax.Body)
 	sign := syntax.Span{Start: attribute.Name.End, End: lexical.SkipSpaces(s.Text, attribute.Value.Range().Start)}
-	if def, _ := s.Facts.Bodies[body].Block(attribute.Name.Name); def == nil || strings.TrimSpace(edit.TextOf(s.File, sign)) != "=" {
+	if def, _ := s.Facts.Bodies[body].Block(attribute.Name.Name); def == nil || strings.TrimSpace(astutil.TextOf(s.File, sign)) != "=" {
 		return nil
 	}
 	return safeIf(true, offer("Write it as a block", edit.Replace(s.File, sign, " ")))

@@ -8,6 +8,7 @@ import (
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/ide/edit"
 	"tfls/analysis/internal/lang"
+	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -30,7 +31,7 @@ func useSuccessor(s site, d diag.Diagnostic) []diag.Fix {
 		object := s.typeOf(node.Source)
 		name, holder, others = node.Name, lang.SourceOfType(object), object.FieldNames()
 	}
-	if holder == nil || name.Span != d.Span || edit.TextOf(s.File, name.Span) != name.Name {
+	if holder == nil || name.Span != d.Span || astutil.TextOf(s.File, name.Span) != name.Name {
 		return nil
 	}
 	old := holder.Member(name.Name)

@@ -130,10 +130,10 @@ func jsonComment(file *syntax.File, span syntax.Span, comment string) []syntax.E
 	}
 	switch old := edit.JSONMember(object, "//"); {
 	case old == nil:
-		return edit.AddToJSON(file, object, edit.Member{Name: "//", Value: edit.QuoteJSON(comment)})
+		return edit.AddToJSON(file, object, edit.Member{Name: "//", Value: jsontree.Quote(comment)})
 	case old.Kind == jsontree.Array && len(old.Items) > 0:
-		return edit.Insert(file, old.Items[len(old.Items)-1].End, ", "+edit.QuoteJSON(comment))
+		return edit.Insert(file, old.Items[len(old.Items)-1].End, ", "+jsontree.Quote(comment))
 	default:
-		return edit.Replace(file, old.Span, "["+edit.TextOf(file, old)+", "+edit.QuoteJSON(comment)+"]")
+		return edit.Replace(file, old.Span, "["+astutil.TextOf(file, old)+", "+jsontree.Quote(comment)+"]")
 	}
 }

@@ -55,7 +55,7 @@ func (s site) unwrap() []syntax.Edit {
 	inner := s.down(template.Parts[0])
 	before, after := syntax.Span{Start: template.Start, End: inner.span().Start}, syntax.Span{Start: inner.span().End, End: template.End}
 	hasText := func(span syntax.Span) bool {
-		return slices.ContainsFunc([]byte(edit.TextOf(s.File, span)), func(c byte) bool { return c == '#' || c == '/' })
+		return slices.ContainsFunc([]byte(astutil.TextOf(s.File, span)), func(c byte) bool { return c == '#' || c == '/' })
 	}
 	if hasText(before) || hasText(after) || s.Text[template.End-1] != '"' || isHeredoc(inner.Node()) ||
 		astutil.Any(template, astutil.Is[*syntax.Bad]) {

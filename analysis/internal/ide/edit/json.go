@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"encoding/json"
 	"strings"
 
 	"tfls/analysis/internal/parse/jsontree"
@@ -9,22 +8,13 @@ import (
 	"tfls/analysis/syntax"
 )
 
-// QuoteJSON writes a JSON string. It leaves <, > and & readable, as expressions are full of them.
-func QuoteJSON(text string) string {
-	var quoted strings.Builder
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return strings.TrimSuffix(quoted.String(), "\n")
-}
-
-// EscapeJSON is QuoteJSON without the quotes.
+// EscapeJSON is jsontree.Quote without the quotes.
 func EscapeJSON(text string) string {
-	quoted := QuoteJSON(text)
+	quoted := jsontree.Quote(text)
 	return quoted[1 : len(quoted)-1]
 }
 
-func (m Member) json() string { return QuoteJSON(m.Name) + ": " + m.Value }
+func (m Member) json() string { return jsontree.Quote(m.Name) + ": " + m.Value }
 
 // JSONObject writes an object on one line.
 func JSONObject(members ...Member) string {

@@ -3,6 +3,7 @@ package edit
 import (
 	"strings"
 
+	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/syntax"
 )
@@ -18,7 +19,7 @@ func AddLines(file *syntax.File, block *syntax.Block, after syntax.Node, lines [
 	if LineEnd(text, body.Start+1) >= body.End || len(body.Attributes) > 0 && body.Attributes[0].Start < LineEnd(text, body.Start+1) {
 		// A block that starts on the line of its brace can hold only one argument.
 		inside := syntax.Span{Start: body.Start + 1, End: body.End - 1}
-		if content := strings.TrimSpace(TextOf(file, inside)); content != "" {
+		if content := strings.TrimSpace(astutil.TextOf(file, inside)); content != "" {
 			lines = append([]string{content}, lines...)
 		}
 		return Replace(file, inside, LayOut(text, indent, lines)+lexical.Newline(text)+outer)

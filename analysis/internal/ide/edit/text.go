@@ -9,14 +9,10 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfls/analysis/internal/ide/outline"
+	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/syntax"
 )
-
-// TextOf returns the text of a node or span.
-func TextOf(file *syntax.File, node syntax.Node) string {
-	return file.Text[node.Range().Start:node.Range().End]
-}
 
 // Replace puts a text in place of a span.
 func Replace(file *syntax.File, span syntax.Span, text string) []syntax.Edit {
@@ -94,7 +90,7 @@ func Tidy(file *syntax.File, edits []syntax.Edit) (tidied []syntax.Edit) {
 	edits = slices.Clone(edits)
 	for _, block := range file.Body.Blocks {
 		isInside := func(edit syntax.Edit) bool { return block.Start < edit.Span.Start && edit.Span.End < block.End }
-		before := TextOf(file, block)
+		before := astutil.TextOf(file, block)
 		if !slices.ContainsFunc(edits, isInside) || block.Body.Partial || string(hclwrite.Format([]byte(before))) != before {
 			continue
 		}
@@ -107,7 +103,7 @@ func Tidy(file *syntax.File, edits []syntax.Edit) (tidied []syntax.Edit) {
 
 // Narrow replaces a span, leaving alone the start and end that stay the same.
 func Narrow(file *syntax.File, span syntax.Span, text string) []syntax.Edit {
-	old := TextOf(file, span)
+	old := astutil.TextOf(file, span)
 	splits := func(at int) bool {
 		return at > 0 && at < len(old) && (!utf8.RuneStart(old[at]) || old[at-1] == '\r')
 	}

@@ -142,7 +142,7 @@ func copiedSettings(variable *module.Decl) (settings []string) {
 	for _, name := range [...]string{"description", "type", "sensitive"} {
 		attribute := variable.Body.Attribute(name)
 		if file := variable.FileOf(attribute, variable.File); attribute != nil && file.Dialect == syntax.Native {
-			settings = append(settings, name+" = "+edit.TextOf(file, attribute.Value))
+			settings = append(settings, name+" = "+astutil.TextOf(file, attribute.Value))
 		} else if name == "description" {
 			settings = append(settings, "description = "+edit.Quote("The caller's "+variable.String()+"."))
 		} else if name == "type" {
@@ -178,12 +178,12 @@ func (m *move) existingInput(code string, settings []string) string {
 	}
 	for _, given := range m.call.Body.Attributes {
 		variable := m.child.Lookup(module.Address{Kind: module.Variable, Name: given.Name.Name})
-		if variable == nil || edit.TextOf(m.call.File, given.Value) != code || variable.File.Dialect != syntax.Native || len(variable.Overrides) > 0 {
+		if variable == nil || astutil.TextOf(m.call.File, given.Value) != code || variable.File.Dialect != syntax.Native || len(variable.Overrides) > 0 {
 			continue
 		}
 		changesValue := func(own *syntax.Attribute) bool {
 			name := own.Name.Name
-			return name != "description" && name != "default" && !slices.Contains(settings, name+" = "+edit.TextOf(variable.File, own.Value))
+			return name != "description" && name != "default" && !slices.Contains(settings, name+" = "+astutil.TextOf(variable.File, own.Value))
 		}
 		if !slices.ContainsFunc(variable.Body.Attributes, changesValue) {
 			return variable.Name
@@ -209,7 +209,7 @@ func (m *move) readInChild(r reference) error {
 		return fmt.Errorf("what is read from %s at %s has no equal inside that module", m.call.Address, m.placeOf(r))
 	}
 	value := output.Body.Attribute("value").Value
-	code := edit.TextOf(output.File, value)
+	code := astutil.TextOf(output.File, value)
 	if template, ok := value.(*syntax.Template); ok && template.Heredoc {
 		code += "\n"
 	}

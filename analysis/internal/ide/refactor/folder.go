@@ -12,6 +12,7 @@ import (
 	"tfls/analysis/internal/ide/edit"
 	"tfls/analysis/internal/ide/query"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse/jsontree"
 	"tfls/analysis/syntax"
 )
 
@@ -119,7 +120,7 @@ func (r *renaming) mayBeAffected(path string) bool {
 
 func quoteIn(file *syntax.File, text string) string {
 	if file.Dialect == syntax.JSON {
-		return edit.QuoteJSON(strings.NewReplacer("${", "$${", "%{", "%%{").Replace(text))
+		return jsontree.Quote(strings.NewReplacer("${", "$${", "%{", "%%{").Replace(text))
 	}
 	return edit.Quote(text)
 }

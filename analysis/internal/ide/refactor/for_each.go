@@ -94,11 +94,11 @@ func (s *selection) instancesOf(count syntax.Expr, facts *check.Facts) (in insta
 		}
 		return 0, false
 	}
-	isZero := func(expr syntax.Expr) bool { return edit.TextOf(s.file, withoutParens(expr)) == "0" }
+	isZero := func(expr syntax.Expr) bool { return astutil.TextOf(s.file, withoutParens(expr)) == "0" }
 	if choice, ok := count.(*syntax.Conditional); ok && isZero(choice.Else) {
-		in.guard, count = edit.TextOf(s.file, choice.Condition), withoutParens(choice.Then)
+		in.guard, count = astutil.TextOf(s.file, choice.Condition), withoutParens(choice.Then)
 	} else if ok && isZero(choice.Then) {
-		in.guard, count = "!("+edit.TextOf(s.file, withoutParens(choice.Condition))+")", withoutParens(choice.Else)
+		in.guard, count = "!("+astutil.TextOf(s.file, withoutParens(choice.Condition))+")", withoutParens(choice.Else)
 	}
 	n, known := numberOf(count)
 	switch {
@@ -108,10 +108,10 @@ func (s *selection) instancesOf(count syntax.Expr, facts *check.Facts) (in insta
 	case n < 1 || n > limit.MovedInstances:
 		return in, fmt.Errorf("the count is %d, and only one from 1 to %d can be turned into for_each", n, limit.MovedInstances)
 	}
-	in.number = edit.TextOf(s.file, count)
+	in.number = astutil.TextOf(s.file, count)
 	if call, ok := count.(*syntax.Call); ok && call.Name.Name == "length" && len(call.Args) == 1 && !call.Expand {
 		in.keys, in.key = keysOf(facts.Types[call.Args[0]])
-		in.list = edit.TextOf(s.file, call.Args[0])
+		in.list = astutil.TextOf(s.file, call.Args[0])
 	}
 	if in.keys == nil && in.number == "1" {
 		in.keys = []string{onlyKey}
@@ -214,7 +214,7 @@ func (s *selection) reindex(indexes []reference, in instances) (forEach string, 
 func (s *selection) pickAround(r reference, list string) syntax.Expr {
 	// A function in the list may give another result each time.
 	isList := func(expr syntax.Expr) bool {
-		return edit.TextOf(s.file, expr) == list && !astutil.Any(expr, astutil.Is[*syntax.Call])
+		return astutil.TextOf(s.file, expr) == list && !astutil.Any(expr, astutil.Is[*syntax.Call])
 	}
 	switch node := r.around(r.attribute().Span).(type) {
 	case *syntax.Index:

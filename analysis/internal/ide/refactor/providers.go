@@ -71,7 +71,7 @@ func (m *move) findProviders() error {
 // selectedProviders returns the configurations that a declaration names in its provider or providers argument.
 func selectedProviders(decl *module.Decl) (selected []syntax.Expr) {
 	if decl.Kind == module.Call {
-		for _, item := range passedProviders(decl) {
+		for _, item := range module.PassedProviders(decl.Body) {
 			selected = append(selected, item.Value)
 		}
 	} else if decl.Body != nil && decl.Body.Attribute("provider") != nil {
@@ -80,22 +80,13 @@ func selectedProviders(decl *module.Decl) (selected []syntax.Expr) {
 	return selected
 }
 
-func passedProviders(call *module.Decl) []syntax.Item {
-	if attribute := call.Body.Attribute("providers"); attribute != nil {
-		if object, ok := attribute.Value.(*syntax.Object); ok {
-			return object.Items
-		}
-	}
-	return nil
-}
-
 func (m *move) usesAlias() bool {
 	return slices.ContainsFunc(m.providers, func(p providerRef) bool { return p.alias != "" })
 }
 
 // checkPassed refuses an existing module in which a provider's name means another provider or configuration.
 func (m *move) checkPassed() error {
-	passed := passedProviders(m.call)
+	passed := module.PassedProviders(m.call.Body)
 	for _, p := range m.providers {
 		if theirs := m.child.Providers[p.name]; theirs != nil && theirs.Request.Address != m.module.Providers[p.name].Request.Address {
 			return fmt.Errorf("in %s, %s is another provider", m.call.Address, p.name)

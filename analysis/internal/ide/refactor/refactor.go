@@ -19,6 +19,7 @@ import (
 	"tfls/analysis/internal/ide/xref"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/parse/format"
 	"tfls/analysis/syntax"
 )
@@ -140,7 +141,7 @@ func (s *selection) checkAllVisible(m *module.Module) error {
 		// Libraries keep a twin of their terraform block for the other tool's version, which changes nothing here.
 		differs := func(block *syntax.Block) bool {
 			providers := block.Body.Block("required_providers")
-			isShared := func(file *syntax.File) bool { return strings.Contains(file.Text, edit.TextOf(hidden, providers)) }
+			isShared := func(file *syntax.File) bool { return strings.Contains(file.Text, astutil.TextOf(hidden, providers)) }
 			return block.Type.Name != "terraform" || providers != nil && !slices.ContainsFunc(m.Files, isShared)
 		}
 		if hidden.Partial || slices.ContainsFunc(hidden.Body.Blocks, differs) {

@@ -9,6 +9,7 @@ import (
 	"tfls/analysis/internal/ide/action"
 	"tfls/analysis/internal/ide/edit"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/syntax"
 )
 
@@ -47,7 +48,7 @@ func (s *selection) moveToFile(name string) (action.Change, error) {
 		return action.Change{}, fmt.Errorf("%s is an override file, so its blocks would mean something else in another", own)
 	}
 	change := action.Change{Edits: edit.Remove(s.file, s.span())}
-	if err := s.appendTo(&change, filepath.Join(s.module.Dir, name), edit.TextOf(s.file, s.span())); err != nil {
+	if err := s.appendTo(&change, filepath.Join(s.module.Dir, name), astutil.TextOf(s.file, s.span())); err != nil {
 		return action.Change{}, err
 	}
 	return s.finish(change, "")

@@ -13,6 +13,7 @@ import (
 	"tfls/analysis/internal/ide/action"
 	"tfls/analysis/internal/ide/edit"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
@@ -254,7 +255,7 @@ func (m *move) childParts() (parts []addition) {
 		}
 		return m.lines(formatted(strings.Join(blocks, "\n\n")))
 	}
-	before := edit.TextOf(m.file, m.span())
+	before := astutil.TextOf(m.file, m.span())
 	moved := edit.Apply(before, m.span().Start, m.inside)
 	if formatted(before) == before {
 		moved = formatted(moved)

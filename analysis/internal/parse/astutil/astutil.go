@@ -17,3 +17,13 @@ func Any(root syntax.Node, test func(syntax.Node) bool) (found bool) {
 	})
 	return found
 }
+
+// IsOperation reports whether a node is a unary, binary or conditional operation.
+func IsOperation(node syntax.Node) bool {
+	return Is[*syntax.Unary](node) || Is[*syntax.Binary](node) || Is[*syntax.Conditional](node)
+}
+
+// TextOf returns a node as it is written in its file.
+func TextOf(file *syntax.File, node syntax.Node) string {
+	return file.Text[node.Range().Start:node.Range().End]
+}

@@ -1,6 +1,7 @@
 package jsontree
 
 import (
+	"encoding/json"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -99,4 +100,13 @@ func (v *Value) Decode() (text string, offsets []int32) {
 		at += size
 	}
 	return string(decoded), append(offsets, int32(start+len(v.Raw)))
+}
+
+// Quote writes a JSON string, which YAML reads too. It leaves <, > and & readable, as expressions are full of them.
+func Quote(text string) string {
+	var quoted strings.Builder
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // a string always encodes
+	return strings.TrimSuffix(quoted.String(), "\n")
 }

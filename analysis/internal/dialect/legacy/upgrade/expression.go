@@ -146,10 +146,6 @@ func needsParens(expr syntax.Expr, text string) bool {
 	return strings.Contains(text, "\n")
 }
 
-func isOperation(node syntax.Node) bool {
-	return astutil.Is[*syntax.Binary](node) || astutil.Is[*syntax.Conditional](node) || astutil.Is[*syntax.Unary](node)
-}
-
 // conversion finds a bool that stands for a number, and a number that stands for a bool.
 func (f *finder) conversion(expr, parent syntax.Expr) {
 	want := f.facts.Expected[expr]
@@ -188,7 +184,7 @@ func (f *finder) conversion(expr, parent syntax.Expr) {
 func (f *finder) boolToNumber(c *construct, expr, parent syntax.Expr) {
 	if literal, ok := expr.(*syntax.Literal); ok && literal.Value.Type() == cty.Bool {
 		c.replace(literal.Span, map[bool]string{true: "1", false: "0"}[literal.Value.True()])
-	} else if isOperation(parent) {
+	} else if astutil.IsOperation(parent) {
 		c.wrap(expr, "(", " ? 1 : 0)")
 	} else {
 		c.insert(expr.Range().End, " ? 1 : 0")

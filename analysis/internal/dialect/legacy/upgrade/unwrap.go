@@ -27,7 +27,7 @@ func Unwrap(path, text string) string {
 			written, edges := text[at.Start:at.End], text[template.Start:at.Start]+text[at.End:template.End]
 			if len(hcl1.Comments(edges)) == 0 && !strings.Contains(written, "<<") {
 				before, after := "", ""
-				if needsParens(inner, written) || !standsAlone(parent) && (isOperation(inner) || astutil.Is[*syntax.Splat](inner)) ||
+				if needsParens(inner, written) || !standsAlone(parent) && (astutil.IsOperation(inner) || astutil.Is[*syntax.Splat](inner)) ||
 					astutil.Is[*syntax.Literal](inner) && strings.HasPrefix(text[template.End:], ".") {
 					before, after = "(", ")"
 				}
