@@ -11,9 +11,10 @@ import (
 )
 
 // extremes measures inputs that are far larger in one way than any that people write.
+// It leaves out memory, since a child's peak starts at this program's, which has held the inputs.
 func (b *bench) extremes(t *table) error {
 	const many = 5000
-	t.header("`tfls check`", "CPU time", "Peak memory")
+	t.header("`tfls check`", "CPU time")
 	for _, c := range []struct{ work, name, root, child string }{
 		{
 			"A list of 5,000 objects whose keys all differ, converted and merged", "objects",
@@ -38,7 +39,7 @@ func (b *bench) extremes(t *table) error {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(t, "| %s | %s | %s | none |\n", c.work, show(used[0].cpu), used[0].peak)
+		fmt.Fprintf(t, "| %s | %s | none |\n", c.work, show(used[0].cpu))
 	}
 	return nil
 }
