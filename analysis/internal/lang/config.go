@@ -60,40 +60,48 @@ func textField(name string) types.Field { return types.Field{Name: name, Type: t
 // Module describes the top level of a module's file.
 var Module = &Body{Blocks: blocks{
 	"terraform": {Declares: SettingsKind, Body: settings, Doc: "Settings of the module itself: versions, providers and where state is kept."},
-	"language":  {Declares: LanguageKind, Body: languageSettings, Releases: release.OpenTofu("1.12"), Doc: "The edition of the language, and the tools that may run the module."},
+	"language": {Declares: LanguageKind, Body: languageSettings, Releases: release.OpenTofu("1.12"),
+		Doc: "The edition of the language, and the tools that may run the module."},
 	"provider": {Declares: ProviderKind, Labels: []string{"name"}, Provided: true, Section: schema.Config, Ephemeral: true, Body: providerBody,
 		Doc: "Configures a provider."},
 	"variable": {Declares: VariableKind, Labels: []string{"name"}, Body: Variable, Doc: "An input of the module."},
 	"locals":   {Declares: LocalKind, Body: &Body{Rest: &Arg{Type: anything, TakesEphemeral: true}}, Doc: "Names for values within the module."},
 	"output":   {Declares: OutputKind, Labels: []string{"name"}, Body: output, Doc: "A result of the module."},
 	"module":   {Declares: CallKind, Labels: []string{"name"}, Body: call.With(unknownInputs), Doc: "Calls another module."},
-	"resource": {Declares: ResourceKind, Labels: typeAndName, Provided: true, Section: schema.Resource, Body: resource, Doc: "An object that a provider manages."},
-	"data":     dataSource,
+	"resource": {Declares: ResourceKind, Labels: typeAndName, Provided: true, Section: schema.Resource, Body: resource,
+		Doc: "An object that a provider manages."},
+	"data": dataSource,
 	"ephemeral": {Declares: EphemeralKind, Labels: typeAndName, Provided: true, Section: schema.Ephemeral, Ephemeral: true, Body: reader,
 		Releases: release.Since("1.10", "1.11"), Doc: "An object that exists only while Terraform runs, and is never stored."},
 	"action": {Declares: ActionKind, Labels: typeAndName, Provided: true, Section: schema.Action, Releases: release.Terraform("1.14"), Body: action, Wrap: actionWith,
 		Doc: "An operation of a provider that a resource's lifecycle can trigger."},
-	"moved":   {Declares: MovedKind, Body: moved, Releases: release.Inherited("1.1"), Doc: "Records that an object has a new address, so that it is not destroyed."},
-	"import":  {Declares: ImportKind, Body: imported, Releases: release.Inherited("1.5"), Doc: "Brings an existing object under a resource."},
-	"removed": {Declares: RemovedKind, Body: removed, Releases: release.Since("1.7", "1.7"), Doc: "Records that a resource or module has left the configuration."},
+	"moved": {Declares: MovedKind, Body: moved, Releases: release.Inherited("1.1"),
+		Doc: "Records that an object has a new address, so that it is not destroyed."},
+	"import": {Declares: ImportKind, Body: imported, Releases: release.Inherited("1.5"), Doc: "Brings an existing object under a resource."},
+	"removed": {Declares: RemovedKind, Body: removed, Releases: release.Since("1.7", "1.7"),
+		Doc: "Records that a resource or module has left the configuration."},
 	"check": {Declares: CheckKind, Labels: []string{"name"}, Releases: release.Inherited("1.5"), Doc: "Assertions that warn without stopping a run.", Body: &Body{Blocks: blocks{
-		"data":   {Declares: DataKind, Labels: typeAndName, Provided: true, Section: schema.DataSource, Max: 1, Body: &Body{Args: args{"provider": provider, "depends_on": dependsOn}}, Doc: "A data source that only this check can read."},
+		"data": {Declares: DataKind, Labels: typeAndName, Provided: true, Section: schema.DataSource, Max: 1, Body: &Body{Args: args{"provider": provider, "depends_on": dependsOn}},
+			Doc: "A data source that only this check can read."},
 		"assert": {Body: Assertion, Min: 1, Doc: "A condition that should hold."},
 	}}},
 }}
 
 var typeAndName = []string{"type", "name"}
 
-var dataSource = &Block{Declares: DataKind, Labels: typeAndName, Provided: true, Section: schema.DataSource, Body: reader, Doc: "Reads an object through a provider."}
+var dataSource = &Block{Declares: DataKind, Labels: typeAndName, Provided: true, Section: schema.DataSource, Body: reader,
+	Doc: "Reads an object through a provider."}
 
 var (
-	count       = &Arg{Type: number, Use: Repetition, Doc: "How many instances to make. Each sees its own count.index."}
-	forEach     = &Arg{Type: anything, Use: Repetition, Doc: "A map or a set of strings with one instance for each element, seen as each.key and each.value."}
+	count   = &Arg{Type: number, Use: Repetition, Doc: "How many instances to make. Each sees its own count.index."}
+	forEach = &Arg{Type: anything, Use: Repetition,
+		Doc: "A map or a set of strings with one instance for each element, seen as each.key and each.value."}
 	enabled     = &Arg{Type: boolean, Use: Repetition, Releases: release.OpenTofu("1.11"), Doc: "Whether the single instance exists."}
 	provider    = &Arg{Type: anything, Use: ProviderRef, Doc: "The provider configuration to use, such as aws.west."}
 	dependsOn   = &Arg{Type: anything, Use: DependsOn, Doc: "Objects that must be handled first, beyond those that it refers to."}
 	description = &Arg{Type: text, Use: Constant, Doc: "What it is for."}
-	deprecation = &Arg{Type: text, Use: Constant, Releases: release.Since("1.15", "1.10"), Doc: "A message that callers get as a warning when they use it."}
+	deprecation = &Arg{Type: text, Use: Constant, Releases: release.Since("1.15", "1.10"),
+		Doc: "A message that callers get as a warning when they use it."}
 	// escape holds a provider's arguments whose names Terraform would take for its own.
 	escape = &Block{Body: Unknown, Max: 1}
 )
@@ -106,7 +114,8 @@ var Assertion = &Body{Args: args{
 
 var (
 	precondition  = &Block{Body: Assertion, Releases: release.Inherited("1.2"), Doc: "A condition checked before the object is evaluated."}
-	postcondition = &Block{Body: Assertion, Self: true, Releases: release.Inherited("1.2"), Doc: "A condition checked afterwards, which can read self."}
+	postcondition = &Block{Body: Assertion, Self: true, Releases: release.Inherited("1.2"),
+		Doc: "A condition checked afterwards, which can read self."}
 )
 
 // Variable is the body of a variable block.
@@ -115,11 +124,13 @@ var Variable = &Body{
 		"type":        {Type: anything, Use: TypeExpr, Doc: "The type that values are converted to."},
 		"default":     {Type: anything, Use: Constant, Doc: "The value when none is given. Without it the variable is required."},
 		"description": description,
-		"sensitive":   {Type: boolean, Use: Constant, Releases: release.Inherited("0.14"), Doc: "Hides the value, and all that is made from it, in output."},
-		"nullable":    {Type: boolean, Use: Constant, Releases: release.Inherited("1.1"), Doc: "When false, null gives the default."},
-		"ephemeral":   {Type: boolean, Use: Constant, Releases: release.Since("1.10", "1.11"), Doc: "Keeps the value out of plans and state."},
-		"const":       {Type: boolean, Use: Constant, Releases: release.Since("1.15", "1.12"), Doc: "Makes the value usable in a module's source and version."},
-		"deprecated":  deprecation,
+		"sensitive": {Type: boolean, Use: Constant, Releases: release.Inherited("0.14"),
+			Doc: "Hides the value, and all that is made from it, in output."},
+		"nullable":  {Type: boolean, Use: Constant, Releases: release.Inherited("1.1"), Doc: "When false, null gives the default."},
+		"ephemeral": {Type: boolean, Use: Constant, Releases: release.Since("1.10", "1.11"), Doc: "Keeps the value out of plans and state."},
+		"const": {Type: boolean, Use: Constant, Releases: release.Since("1.15", "1.12"),
+			Doc: "Makes the value usable in a module's source and version."},
+		"deprecated": deprecation,
 	},
 	Blocks: blocks{"validation": {Body: Assertion, Doc: "A rule that the value must meet."}},
 }
@@ -139,14 +150,16 @@ var output = &Body{
 
 var call = &Body{
 	Args: args{
-		"source":     {Type: text, Use: Early, Required: true, Doc: "Where the module is: a path that starts with ./ or ../, or a registry or remote address."},
+		"source": {Type: text, Use: Early, Required: true,
+			Doc: "Where the module is: a path that starts with ./ or ../, or a registry or remote address."},
 		"version":    {Type: text, Use: Early, Doc: "The versions to accept, for a module from a registry."},
 		"providers":  {Type: anything, Use: ProviderMap, Doc: "The provider configurations to pass to the module."},
 		"count":      count.in(release.Inherited("0.13")),
 		"for_each":   forEach.in(release.Inherited("0.13")),
 		"depends_on": dependsOn.in(release.Inherited("0.13")),
 
-		"ignore_nested_deprecations": {Type: boolean, Use: Constant, Releases: release.Terraform("1.15"), Doc: "Hides warnings of deprecated values within the module."},
+		"ignore_nested_deprecations": {Type: boolean, Use: Constant, Releases: release.Terraform("1.15"),
+			Doc: "Hides warnings of deprecated values within the module."},
 	},
 	Blocks: blocks{
 		"lifecycle": {Releases: release.OpenTofu("1.11"), Max: 1, Body: &Body{Args: args{"enabled": enabled}}, Doc: "Whether the module is called."},
@@ -173,11 +186,14 @@ var resource = &Body{Args: resourceArgs, Blocks: blocks{
 	"lifecycle": {Max: 1, Doc: "How changes to the resource are made.", Body: &Body{
 		Args: args{
 			"create_before_destroy": {Type: boolean, Use: Constant, Doc: "Creates a replacement before destroying the old object."},
-			"prevent_destroy":       {Type: boolean, Use: Constant, Evaluated: new(release.OpenTofu("1.12")), Doc: "Rejects any plan that would destroy the object."},
-			"destroy":               {Type: boolean, Use: Constant, Releases: release.Since("1.16", "1.12"), Doc: "When false, the object is forgotten where it would be destroyed."},
-			"ignore_changes":        {Type: anything, Use: OwnPaths, Doc: "Attributes whose changes cause no update, or all."},
-			"replace_triggered_by":  {Type: anything, Use: References, Releases: release.Inherited("1.2"), Doc: "Resources or attributes whose change replaces this one."},
-			"enabled":               enabled,
+			"prevent_destroy": {Type: boolean, Use: Constant, Evaluated: new(release.OpenTofu("1.12")),
+				Doc: "Rejects any plan that would destroy the object."},
+			"destroy": {Type: boolean, Use: Constant, Releases: release.Since("1.16", "1.12"),
+				Doc: "When false, the object is forgotten where it would be destroyed."},
+			"ignore_changes": {Type: anything, Use: OwnPaths, Doc: "Attributes whose changes cause no update, or all."},
+			"replace_triggered_by": {Type: anything, Use: References, Releases: release.Inherited("1.2"),
+				Doc: "Resources or attributes whose change replaces this one."},
+			"enabled": enabled,
 		},
 		Blocks: blocks{"precondition": precondition, "postcondition": postcondition, "action_trigger": actionTrigger},
 	}},
@@ -205,9 +221,10 @@ var actionTrigger = &Block{Releases: release.Terraform("1.14"), Doc: "Runs actio
 	"events": {Type: anything, Use: Keywords, Required: true, Doc: "When to run them.",
 		Keywords:        []string{"before_create", "after_create", "before_update", "after_update", "before_destroy", "after_destroy"},
 		KeywordReleases: map[string]release.Set{"before_destroy": release.Terraform("1.16"), "after_destroy": release.Terraform("1.16")}},
-	"on_failure": {Type: anything, Use: Keyword, Keywords: []string{"halt", "taint", "continue"}, Releases: release.Terraform("1.16"), Doc: "What follows when an action fails."},
-	"actions":    {Type: anything, Use: References, Required: true, Doc: "The actions to run, in order."},
-	"condition":  {Type: boolean, Doc: "Whether to run them."},
+	"on_failure": {Type: anything, Use: Keyword, Keywords: []string{"halt", "taint", "continue"}, Releases: release.Terraform("1.16"),
+		Doc: "What follows when an action fails."},
+	"actions":   {Type: anything, Use: References, Required: true, Doc: "The actions to run, in order."},
+	"condition": {Type: boolean, Doc: "Whether to run them."},
 }}}
 
 var moved = &Body{Args: args{

@@ -50,7 +50,8 @@ var deploymentFile = &Body{Blocks: blocks{
 		"failure_tolerance":   {Type: number, Doc: "How many deployments may fail before the rest are stopped."},
 		"eager_plan":          {Type: text, Doc: `Whether plans start at once: "on" or "off".`},
 	}}},
-	"deployment_auto_approve": {Declares: AutoApproveKind, Labels: []string{"name"}, Body: planChecks, Doc: "Conditions under which a plan is approved."},
+	"deployment_auto_approve": {Declares: AutoApproveKind, Labels: []string{"name"}, Body: planChecks,
+		Doc: "Conditions under which a plan is approved."},
 	"orchestrate": {Declares: OrchestrateKind, Labels: typeAndName, Body: &Body{}, Variants: map[string]*Body{"auto_approve": planChecks, "replan": planChecks},
 		Doc: "A rule from the preview of Stacks, which deployment groups replace."},
 	"identity_token": {Declares: IdentityTokenKind, Labels: []string{"name"}, Doc: "A token with which a provider can log in through OIDC.", Body: &Body{Args: args{

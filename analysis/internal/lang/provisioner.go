@@ -7,8 +7,9 @@ var provisioner = &Block{
 	Doc: "Runs a command or copies a file when the resource is created or destroyed.",
 	Body: &Body{
 		Args: args{
-			"when":       {Type: anything, Use: Keyword, Quotable: true, Keywords: []string{"create", "destroy"}, Doc: "When it runs."},
-			"on_failure": {Type: anything, Use: Keyword, Quotable: true, Keywords: []string{"continue", "fail"}, Doc: "Whether a failure stops the run."},
+			"when": {Type: anything, Use: Keyword, Quotable: true, Keywords: []string{"create", "destroy"}, Doc: "When it runs."},
+			"on_failure": {Type: anything, Use: Keyword, Quotable: true, Keywords: []string{"continue", "fail"},
+				Doc: "Whether a failure stops the run."},
 		},
 		Blocks: blocks{"connection": connection, "_": escape},
 	},

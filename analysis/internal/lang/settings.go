@@ -9,11 +9,14 @@ var settings = &Body{
 		"language":         {Type: anything, Use: Keyword, Keywords: []string{"TF2021"}, Doc: "The edition of the language."},
 	},
 	Blocks: blocks{
-		"required_providers": {Body: &Body{Rest: &Arg{Type: anything, Use: Requirement}}, Doc: "The source and versions of each provider, by local name."},
-		"provider_meta":      {Labels: []string{"provider"}, Body: opaque, Releases: release.Inherited("0.13"), Doc: "Data that the module passes to a provider."},
-		"backend":            {Labels: []string{"type"}, Body: &Body{Lenient: true}, Variants: backends(), Doc: "Where state is kept."},
-		"cloud":              {Body: settingsNamed("hostname organization token", blocks{"workspaces": {Body: settingsNamed("name project tags", nil)}}), Releases: release.Inherited("1.1"), Doc: "Runs the module in a hosted workspace."},
-		"encryption":         {Max: 1, Releases: release.OpenTofu("1.7"), Body: encryption, Doc: "Encrypts state and plans."},
+		"required_providers": {Body: &Body{Rest: &Arg{Type: anything, Use: Requirement}},
+			Doc: "The source and versions of each provider, by local name."},
+		"provider_meta": {Labels: []string{"provider"}, Body: opaque, Releases: release.Inherited("0.13"),
+			Doc: "Data that the module passes to a provider."},
+		"backend": {Labels: []string{"type"}, Body: &Body{Lenient: true}, Variants: backends(), Doc: "Where state is kept."},
+		"cloud": {Body: settingsNamed("hostname organization token", blocks{"workspaces": {Body: settingsNamed("name project tags", nil)}}), Releases: release.Inherited("1.1"),
+			Doc: "Runs the module in a hosted workspace."},
+		"encryption": {Max: 1, Releases: release.OpenTofu("1.7"), Body: encryption, Doc: "Encrypts state and plans."},
 	},
 }
 

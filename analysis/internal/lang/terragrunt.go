@@ -179,7 +179,8 @@ var generate = &Body{Args: args{
 	"if_exists": {
 		Type: text, Required: true, Choices: []string{"overwrite", "overwrite_terragrunt", "skip", "error"}, Doc: "What to do if the file is there.",
 	},
-	"if_disabled":       {Type: text, Choices: []string{"remove", "remove_terragrunt", "skip"}, Doc: "What to do with the file once this is disabled."},
+	"if_disabled": {Type: text, Choices: []string{"remove", "remove_terragrunt", "skip"},
+		Doc: "What to do with the file once this is disabled."},
 	"comment_prefix":    {Type: text, Doc: "What starts the comment that signs the file."},
 	"disable_signature": {Type: boolean, Doc: "Leaves out that comment."},
 	"disable":           {Type: boolean, Doc: "Does not write the file."},

@@ -6,7 +6,8 @@ import "tfls/analysis/internal/lang/funcs"
 var terragruntFunctions = &funcs.Set{
 	Except: funcs.AddedAfter015("startswith", "endswith", "strcontains", "timecmp"),
 	Own: []funcs.Row{
-		{Signature: "find_in_parent_folders(name_and_fallback ...string) string", Doc: "The path of the nearest file with a name above the unit's folder."},
+		{Signature: "find_in_parent_folders(name_and_fallback ...string) string",
+			Doc: "The path of the nearest file with a name above the unit's folder."},
 		{Signature: "path_relative_to_include(include? string) string", Doc: "The path from the included file's folder to the unit's."},
 		{Signature: "path_relative_from_include(include? string) string", Doc: "The path from the unit's folder to the included file's."},
 		{Signature: "get_parent_terragrunt_dir(include? string) string", Doc: "The included file's folder."},

@@ -44,7 +44,8 @@ var Values = &Body{Rest: &Arg{Type: anything, Use: Constant}}
 
 // TestFile describes the top level of a test file.
 var TestFile = &Body{Blocks: withOverrides(blocks{
-	"test":      {Max: 1, Body: &Body{Args: args{"parallel": parallel}}, Releases: release.Terraform("1.12"), Doc: "Settings for every run in the file."},
+	"test": {Max: 1, Body: &Body{Args: args{"parallel": parallel}}, Releases: release.Terraform("1.12"),
+		Doc: "Settings for every run in the file."},
 	"run":       {Labels: []string{"name"}, Body: run, Doc: "Plans or applies a module, and then checks assertions."},
 	"variables": testValues,
 	"variable":  {Labels: []string{"name"}, Body: Variable, Releases: release.Terraform("1.13"), Doc: "An input of the test file itself."},
@@ -63,17 +64,20 @@ var TestFile = &Body{Blocks: withOverrides(blocks{
 
 // MockFile describes the top level of a mock file.
 var MockFile = &Body{Blocks: blocks{
-	"mock_resource":     {Labels: []string{"type"}, Section: schema.Resource, Body: mock, Doc: "Values for the computed attributes of every resource of a type."},
-	"mock_data":         {Labels: []string{"type"}, Section: schema.DataSource, Body: mock, Doc: "Values for the computed attributes of every data source of a type."},
+	"mock_resource": {Labels: []string{"type"}, Section: schema.Resource, Body: mock,
+		Doc: "Values for the computed attributes of every resource of a type."},
+	"mock_data": {Labels: []string{"type"}, Section: schema.DataSource, Body: mock,
+		Doc: "Values for the computed attributes of every data source of a type."},
 	"override_resource": overrideResource,
 	"override_data":     overrideData,
 }}
 
 var (
 	parallel       = &Arg{Type: boolean, Use: Constant, Releases: release.Terraform("1.12"), Doc: "Lets runs that share no state go at once."}
-	overrideDuring = &Arg{Type: anything, Use: Keyword, Keywords: []string{"plan", "apply"}, Releases: release.Terraform("1.11"), Doc: "When the values become known."}
-	target         = &Arg{Type: anything, Use: Address, Required: true, Doc: "The object to stand in for."}
-	testValues     = &Block{Max: 1, Body: &Body{Rest: Unknown.Rest}, Doc: "Values for input variables."}
+	overrideDuring = &Arg{Type: anything, Use: Keyword, Keywords: []string{"plan", "apply"}, Releases: release.Terraform("1.11"),
+		Doc: "When the values become known."}
+	target     = &Arg{Type: anything, Use: Address, Required: true, Doc: "The object to stand in for."}
+	testValues = &Block{Max: 1, Body: &Body{Rest: Unknown.Rest}, Doc: "Values for input variables."}
 
 	mock = &Body{Args: args{
 		"defaults":        {Type: anything, Doc: "The values, by attribute."},

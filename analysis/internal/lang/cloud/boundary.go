@@ -78,7 +78,8 @@ var boundaries = []Boundary{
 	{
 		Setting: "subscription_id", arguments: "ip_configuration.subnet_id network_interface_ids",
 		Users:   "azurerm_network_interface azurerm_linux_virtual_machine azurerm_windows_virtual_machine",
-		Targets: "azurerm_subnet azurerm_network_interface", Source: "Azure's rule that a machine, its interfaces and their network share a subscription",
+		Targets: "azurerm_subnet azurerm_network_interface",
+		Source:  "Azure's rule that a machine, its interfaces and their network share a subscription",
 	},
 	{
 		Setting: "project", arguments: "network router", Source: "Compute Engine's API, which keeps a network's parts in its project",

@@ -32,14 +32,16 @@ func refusing(pattern, fault string) func() *Shape {
 
 // valueRows are for plain strings that a provider passes on and the cloud refuses.
 var valueRows = []argumentRow{
-	{names: "policy_arn policy_arns managed_policy_arn managed_policy_arns permissions_boundary", types: "aws_iam_* aws_ssoadmin_*", shape: namesOf(ManagedPolicies)},
+	{names: "policy_arn policy_arns managed_policy_arn managed_policy_arns permissions_boundary", types: "aws_iam_* aws_ssoadmin_*",
+		shape: namesOf(ManagedPolicies)},
 	{names: "arn", types: "aws_iam_policy", shape: namesOf(ManagedPolicies)},
 	{names: "role_definition_name", types: "azurerm_role_assignment", shape: namesOf(AzureRoles)},
 	{names: "schedule_expression", types: "aws_cloudwatch_event_rule", shape: judgedBy(ruleScheduleFault)},
 	{names: "schedule_expression", types: "aws_scheduler_schedule", shape: judgedBy(cronFault)},
 	{names: "schedule", types: "aws_backup_plan aws_glue_trigger aws_glue_crawler", shape: judgedBy(cronFault)},
 	{names: "records", types: "aws_route53_record", beside: "CNAME", shape: judgedBy(aliasFault)},
-	{names: "records", types: "aws_route53_record", beside: "A", shape: refusing(`^[\w.-]+\.[a-z]+\.?$`, "an A record holds an IP address, not a name")},
+	{names: "records", types: "aws_route53_record", beside: "A",
+		shape: refusing(`^[\w.-]+\.[a-z]+\.?$`, "an A record holds an IP address, not a name")},
 	{names: "name", types: "aws_ssm_parameter", shape: refusing(`^[\w.-]+/`, "the name of a parameter in a hierarchy must start with a slash")},
 	{
 		names: "parameter_group_name", types: "aws_elasticache_*",

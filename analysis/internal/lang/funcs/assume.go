@@ -10,7 +10,8 @@ import (
 func assumptionTable() []entry {
 	promise := behaviour{rule: argumentAt(0), flow: byRule}
 	table := []entry{
-		{"assumeequal(actual_value any|null, expected_value any|null) any", "Promises that a value will equal another, and gives that one.", behaviour{rule: argumentAt(1), flow: byRule}},
+		{"assumeequal(actual_value any|null, expected_value any|null) any", "Promises that a value will equal another, and gives that one.",
+			behaviour{rule: argumentAt(1), flow: byRule}},
 		{"assumenotnull(value any) any", "Promises that a value will not be null.", promise},
 		{"assumestringprefix(value string|null, prefix string) string", "Promises that a string will start with a prefix.", promise},
 	}

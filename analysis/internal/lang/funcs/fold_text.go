@@ -42,12 +42,18 @@ func digest(start func() hash.Hash, encode func([]byte) string) folder {
 func digestTable() []entry {
 	inBase64 := base64.StdEncoding.EncodeToString
 	return []entry{
-		{"base64sha256(str string) string", "Hashes a string with SHA-256 and encodes the result in Base64.", behaviour{fold: digest(sha256.New, inBase64)}},
-		{"base64sha512(str string) string", "Hashes a string with SHA-512 and encodes the result in Base64.", behaviour{fold: digest(sha512.New, inBase64)}},
-		{"md5(str string) string", "Hashes a string with MD5 and encodes the result in hexadecimal.", behaviour{fold: digest(md5.New, hex.EncodeToString)}},
-		{"sha1(str string) string", "Hashes a string with SHA-1 and encodes the result in hexadecimal.", behaviour{fold: digest(sha1.New, hex.EncodeToString)}},
-		{"sha256(str string) string", "Hashes a string with SHA-256 and encodes the result in hexadecimal.", behaviour{fold: digest(sha256.New, hex.EncodeToString)}},
-		{"sha512(str string) string", "Hashes a string with SHA-512 and encodes the result in hexadecimal.", behaviour{fold: digest(sha512.New, hex.EncodeToString)}},
+		{"base64sha256(str string) string", "Hashes a string with SHA-256 and encodes the result in Base64.",
+			behaviour{fold: digest(sha256.New, inBase64)}},
+		{"base64sha512(str string) string", "Hashes a string with SHA-512 and encodes the result in Base64.",
+			behaviour{fold: digest(sha512.New, inBase64)}},
+		{"md5(str string) string", "Hashes a string with MD5 and encodes the result in hexadecimal.",
+			behaviour{fold: digest(md5.New, hex.EncodeToString)}},
+		{"sha1(str string) string", "Hashes a string with SHA-1 and encodes the result in hexadecimal.",
+			behaviour{fold: digest(sha1.New, hex.EncodeToString)}},
+		{"sha256(str string) string", "Hashes a string with SHA-256 and encodes the result in hexadecimal.",
+			behaviour{fold: digest(sha256.New, hex.EncodeToString)}},
+		{"sha512(str string) string", "Hashes a string with SHA-512 and encodes the result in hexadecimal.",
+			behaviour{fold: digest(sha512.New, hex.EncodeToString)}},
 	}
 }
 

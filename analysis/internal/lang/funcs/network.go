@@ -16,10 +16,12 @@ func networkTable() []entry {
 		return behaviour{rule: checkPrefix, fold: unless(hasOddAddress, compute)}
 	}
 	return []entry{
-		{"cidrcontains(containing_prefix string, contained_ip_or_prefix string) bool", "Tests whether a network holds an address or a smaller network.", network(foldNetworkContains)},
+		{"cidrcontains(containing_prefix string, contained_ip_or_prefix string) bool", "Tests whether a network holds an address or a smaller network.",
+			network(foldNetworkContains)},
 		{"cidrhost(prefix string, hostnum number) string", "Gives the address of a numbered host in a network.", network(cidr.HostFunc.Call)},
 		{"cidrnetmask(prefix string) string", "Gives the dotted mask of an IPv4 network.", network(foldNetmask)},
-		{"cidrsubnet(prefix string, newbits number, netnum number) string", "Gives a numbered subnet of a network.", network(unless(hasOddBits, cidr.SubnetFunc.Call))},
+		{"cidrsubnet(prefix string, newbits number, netnum number) string", "Gives a numbered subnet of a network.",
+			network(unless(hasOddBits, cidr.SubnetFunc.Call))},
 		{"cidrsubnets(prefix string, newbits ...number) list(string)", "Lays out consecutive subnets of a network.", network(cidr.SubnetsFunc.Call)},
 	}
 }

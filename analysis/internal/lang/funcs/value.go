@@ -20,9 +20,11 @@ func valueTable() []entry {
 		{"log(num number, base number) number", "Gives the logarithm of a number in a base.", behaviour{fold: floating(logarithm)}},
 		{"max(numbers ...number) number", "Gives the largest of some numbers.", behaviour{atLeast: 1, fold: stdlib.MaxFunc.Call}},
 		{"min(numbers ...number) number", "Gives the smallest of some numbers.", behaviour{atLeast: 1, fold: stdlib.MinFunc.Call}},
-		{"parseint(number any, base number) number", "Reads a string as a whole number in a base from 2 to 62.", behaviour{rule: byChoice(0, parseInt), fold: stdlib.ParseIntFunc.Call}},
+		{"parseint(number any, base number) number", "Reads a string as a whole number in a base from 2 to 62.",
+			behaviour{rule: byChoice(0, parseInt), fold: stdlib.ParseIntFunc.Call}},
 		{"pow(num number, power number) number", "Raises a number to a power.", behaviour{fold: floating(math.Pow)}},
-		{"range(params ...number) list(number)", "Counts from a start up to, but not including, a limit.", behaviour{atLeast: 1, atMost: 3, rule: someNumbers, fold: stdlib.RangeFunc.Call}},
+		{"range(params ...number) list(number)", "Counts from a start up to, but not including, a limit.",
+			behaviour{atLeast: 1, atMost: 3, rule: someNumbers, fold: stdlib.RangeFunc.Call}},
 		{"signum(num number) number", "Gives -1, 0 or 1 for the sign of a number.", behaviour{fold: unless(hasFraction, stdlib.SignumFunc.Call)}},
 		{"sum(list any) number", "Adds up a list or set of numbers.", behaviour{rule: sum}},
 
