@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,38 +38,10 @@ func (s *Scenario) Set(name string, value *types.Type, at syntax.Location) {
 // Outcome is a module as checked in one scenario.
 type Outcome struct {
 	Scenario *Scenario
-	// General is the module as checked with its variables unknown. Its Inputs and Variable say what the module takes.
-	General *check.Result
-	Outputs *types.Type
-	// Failures are the faults that the scenario is certain to meet, other than those of General.
+	// Failures are the faults that the scenario is certain to meet, other than those of the general result.
 	Failures []check.Failure
 	// Reads are the folders that it depends on.
 	Reads []string
-}
-
-// CheckScenario checks a folder's module with a scenario's values. It does not check that they suit the variables' types.
-// Results are cached by the values. It waits for other checks of the module, so a check.Host must not call it.
-func (s *Snapshot) CheckScenario(ctx context.Context, dir string, scenario *Scenario) (*Outcome, error) {
-	settings, err := s.Settings(dir)
-	if err != nil {
-		return nil, err
-	}
-	general, err := s.host(ctx, dir, settings[0]).general()
-	if err != nil {
-		return nil, err
-	}
-	report := &Report{Reads: []string{dir}}
-	h := s.host(ctx, dir, s.narrowed(settings[0], general.result, report)[0])
-	general, err = h.general()
-	if err != nil {
-		return nil, err
-	}
-	outcome, err := h.outcome(general.result, scenario)
-	if err != nil {
-		return nil, err
-	}
-	outcome.Reads = slices.Concat(report.Reads, general.reads, general.copies, outcome.Reads)
-	return outcome, nil
 }
 
 // rootFanOut gives each call of a root the budget that it has in general, so that the two share instances.
@@ -81,7 +52,7 @@ func (h *host) outcome(general *check.Result, scenario *Scenario) (*Outcome, err
 	if err != nil {
 		return nil, err
 	}
-	return &Outcome{Scenario: scenario, General: general, Outputs: r.result.Outputs, Failures: r.result.Failures, Reads: r.reads}, nil
+	return &Outcome{Scenario: scenario, Failures: r.result.Failures, Reads: r.reads}, nil
 }
 
 // AtValues reports the failures where the scenario is written, as those of a module call are.
