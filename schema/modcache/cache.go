@@ -60,8 +60,8 @@ func (c Cache) Lookup(source Source, constraint string) (entry Entry, ok bool) {
 	return entry, true
 }
 
-// PackageDir returns the folder that holds the whole download.
-func (c Cache) PackageDir(entry Entry) string { return c.path("packages", entry.Package) }
+// packageDir returns the folder that holds the whole download.
+func (c Cache) packageDir(entry Entry) string { return c.path("packages", entry.Package) }
 
 // Find returns the folder of a downloaded module. The rest of its package lies around it.
 func (c Cache) Find(source Source, constraint string) (dir string, ok bool) {
@@ -70,16 +70,16 @@ func (c Cache) Find(source Source, constraint string) (dir string, ok bool) {
 		return "", false
 	}
 	// An archive's one top folder is often written as "*".
-	matches, _ := fs.Glob(os.DirFS(c.PackageDir(entry)), path.Join(entry.Subdir, source.Subdir))
+	matches, _ := fs.Glob(os.DirFS(c.packageDir(entry)), path.Join(entry.Subdir, source.Subdir))
 	if len(matches) != 1 {
 		return "", false
 	}
-	return filepath.Join(c.PackageDir(entry), filepath.FromSlash(matches[0])), true
+	return filepath.Join(c.packageDir(entry), filepath.FromSlash(matches[0])), true
 }
 
 // IsIntact reads the whole package, and reports whether it is as it was stored.
 func (c Cache) IsIntact(entry Entry) bool {
-	digest, err := digestOf(c.PackageDir(entry))
+	digest, err := digestOf(c.packageDir(entry))
 	return err == nil && strings.HasSuffix(entry.Package, "-"+digest)
 }
 
@@ -124,7 +124,7 @@ func (c Cache) Store(source Source, constraint string, download Download) (Entry
 
 // publish moves a copied package into place, unless the same content is there already.
 func (c Cache) publish(entry Entry, copied string) error {
-	dir := c.PackageDir(entry)
+	dir := c.packageDir(entry)
 	if os.Rename(copied, dir) == nil || c.IsIntact(entry) {
 		return nil
 	}

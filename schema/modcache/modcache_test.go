@@ -107,7 +107,7 @@ func TestStoreRepairsAPackage(t *testing.T) {
 	if err != nil || !cache.IsIntact(entry) {
 		t.Fatalf("a new package is not intact: %v", err)
 	}
-	if err := os.RemoveAll(filepath.Join(cache.PackageDir(entry), "top", "sub")); err != nil || cache.IsIntact(entry) {
+	if err := os.RemoveAll(filepath.Join(cache.packageDir(entry), "top", "sub")); err != nil || cache.IsIntact(entry) {
 		t.Fatalf("the damage is not seen: %v", err)
 	}
 	if _, err := cache.Store(source, "", download(t)); err != nil || !cache.IsIntact(entry) {
