@@ -10,7 +10,7 @@ var (
 			"  policy = jsonencode({ Statement = [{ Effect = \"Permit\", Action = \"s3:*\", Resource = \"*\" }] })\n}\n",
 	})
 	MisspeltName = declare(Code{
-		Name: "misspelt-name", Severity: Warning, Title: "A name is a slip for one that the cloud knows",
+		Name: "misspelt-name", Severity: Warning, Title: "A name is a typo for one that the cloud knows",
 		Explanation: "An IAM action, managed policy, built-in role, instance type, database engine or class, or a key of a document, " +
 			"is not known and is very near one that is. These lists grow, so a name that is merely unknown is not reported.",
 		Example: "resource \"aws_instance\" \"web\" {\n  ami           = \"ami-12345678\"\n  instance_type = \"t3.mirco\"\n}\n",

@@ -161,7 +161,7 @@ func (r *renaming) isDeclaredByTwin() bool {
 	return slices.ContainsFunc(r.Find(r.file, r.renamed()).Occurrences, func(m xref.Occurrence) bool { return m.Role == xref.Declares })
 }
 
-// respell changes one occurrence. The label of a dynamic block names a block type too, so that gets an iterator instead.
+// rewrite changes one occurrence. The label of a dynamic block names a block type too, so that gets an iterator instead.
 func (r *renaming) rewrite(m xref.Occurrence) change {
 	file := r.Open(m.Path)
 	nodes := syntax.PathTo(file.Root(), m.Span.Start)
