@@ -134,3 +134,35 @@ func TestValuesGivenToSecretVariablesAreNotShown(t *testing.T) {
 		}
 	}
 }
+
+func TestSecretsByNameAreNotShown(t *testing.T) {
+	const secrets = "-- secrets.json --\n[\"hunter2\"]\n-- main.tf --\nlocals { all = jsondecode(file(\"${path.module}/secrets.json\")) }\n"
+	const module = "-- main.tf --\nvariable \"db\" { type = any }\nvariable \"token\" { type = number }\n"
+	for _, archive := range []string{
+		secrets + "resource \"terraform_data\" \"a\" {\n  for_each = toset(local.all)\n  input = { a = 1 }[each.key]\n}\n",
+		secrets + `output "a" { value = [for k in keys(zipmap([local.all[0]], [1])) : { a = 1 }[k]] }`,
+		module + "-- terragrunt.hcl --\ninputs = { db = {}, token = \"hunter2\" }\n",
+		module + "output \"a\" { value = var.db.password + 1 }\n-- terragrunt.hcl --\ninputs = { db = { password = \"hunter2\" }, token = 1 }\n",
+	} {
+		p := analysistest.Write(t, archive)
+		report, err := p.Snapshot().Check(t.Context(), p.Dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		expectNoSecretIn(t, archive, report.Diagnostics)
+		if !slices.ContainsFunc(report.Diagnostics, func(d diag.Diagnostic) bool { return d.Severity == diag.Error }) {
+			t.Errorf("no error in %s", archive)
+		}
+	}
+}
+
+func TestTheCommentKeyOfJSONIsNoSecret(t *testing.T) {
+	p := analysistest.Write(t, "-- main.tf --\n-- terraform.tfvars.json --\n{ // hunter2\n}\n")
+	report, err := p.Snapshot().Check(t.Context(), p.Dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(report.Diagnostics) != 1 || !strings.HasSuffix(report.Diagnostics[0].Summary, `a key named "//"`) {
+		t.Errorf("got %v", report.Diagnostics)
+	}
+}

@@ -13,7 +13,7 @@ var quotation = lazy.Regexp(`^\\\S+|"(?:[^"\\]|\\.)*"`)
 // and blanks each quotation in its messages that is more than the language's punctuation.
 func (d *Diagnostic) Conceal() {
 	blank := func(quoted string) string {
-		if strings.Trim(quoted, `"{}[]()=,:`) == "" {
+		if strings.Trim(quoted, `"{}[]()=,:`) == "" || quoted == `"//"` {
 			return quoted
 		}
 		return `"…"`

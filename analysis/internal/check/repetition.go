@@ -203,7 +203,7 @@ func (r repetition) eachObject(entry types.Entry) *types.Type {
 		r.forEach.Kind() == types.Set && entry.Key.Kind() == types.Unknown {
 		entry.Key = someString
 	}
-	entry.Key = entry.Key.Unmark(carried).NotNull()
+	entry.Key = entry.Key.Unmark(carried).Beside(entry.Key).NotNull()
 	return entryObject(entry)
 }
 

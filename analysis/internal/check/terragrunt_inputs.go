@@ -10,6 +10,7 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/dialect/terragrunt"
+	"tfls/analysis/internal/files/data"
 	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/parse"
 	"tfls/analysis/internal/parse/astutil"
@@ -120,6 +121,9 @@ func (t *Terragrunt) CheckInputs(general *Result, supplied Supplied) (passed []P
 		if !general.TypeOf(decl).IsSecret() {
 			c.checkShapedInput(documentPart{expr: expr, value: field.Type, key: field.Name}, general.shaped)
 		}
+		for _, have := range identifiersIn(expr, field.Type, []string{field.Name}, nil) {
+			c.checkKind(have, general.Takes(have.path), subject{"the input", field.Name})
+		}
 		passed = append(passed, Passed{field.Name, value, syntax.Location{Path: c.file.Path, Span: expr.Range()}})
 		for i := range c.unit.findings {
 			c.unit.findings[i].relate(decl.NameAt(), "declared here")
@@ -176,6 +180,7 @@ func WrittenInputs(expr syntax.Expr) (items []syntax.Item) {
 // passInput checks a value that travels to a variable as text: a string as it is, and anything else as JSON.
 func (c *declChecker) passInput(expr syntax.Expr, value *types.Type, decl *module.Decl, variable *Variable) *types.Type {
 	want, what := variable.Constraint, subject{"the input", decl.Name}
+	value = concealInput(decl.Name, value)
 	if variable.Sensitive || variable.Ephemeral {
 		value = value.Mark(types.Private)
 	}
@@ -200,6 +205,14 @@ func (c *declChecker) passInput(expr syntax.Expr, value *types.Type, decl *modul
 		return failed
 	}
 	return converted
+}
+
+// concealInput hides what a name suggests is a secret, as in a variables file.
+func concealInput(name string, value *types.Type) *types.Type {
+	if data.MentionsSecret(name) {
+		return value.Mark(types.Private)
+	}
+	return value.ConcealMembers(data.MentionsSecret)
 }
 
 // parseInput reads a string as Terraform does for a variable that is no string, number or bool.

@@ -63,3 +63,26 @@ func TestHoverHidesSecretsOfEnvironments(t *testing.T) {
 		}
 	}
 }
+
+func TestHoverHidesSecretInputs(t *testing.T) {
+	const variables = `variable "pin" {
+  type      = string
+  sensitive = true
+}
+variable "db_password" { type = string }
+variable "size" { type = string }
+`
+	for _, form := range []string{
+		"-- main.tf --\n" + variables + "-- terragrunt.hcl --\n%s\n",
+		"-- a.tfcomponent.hcl --\n" + variables + "-- a.tfdeploy.hcl --\ndeployment \"a\" {\n%s\n}\n",
+	} {
+		for _, text := range []string{`in‸puts = { pin = "hunter2" }`, `inputs = { pin = low‸er("hunter2") }`, `inputs = { db_password = low‸er("hunter2") }`} {
+			if got := hoverText(t, strings.Replace(form, "%s", text, 1)); got == "" || strings.Contains(got, "hunter2") {
+				t.Errorf("%s: got %q", text, got)
+			}
+		}
+		if got := hoverText(t, strings.Replace(form, "%s", `inputs = { pin = "a", size = low‸er("BIG") }`, 1)); !strings.Contains(got, `"big"`) {
+			t.Errorf("an input that is no secret: got %q", got)
+		}
+	}
+}

@@ -3,8 +3,11 @@ package hover
 import (
 	"slices"
 
+	"tfls/analysis/internal/check"
+	"tfls/analysis/internal/files/data"
 	"tfls/analysis/internal/lang"
 	"tfls/analysis/internal/module"
+	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
 )
@@ -17,7 +20,7 @@ func (q *describer) isSecret() bool {
 		case *syntax.Attribute:
 			arg := q.Facts.Args[node]
 			return arg != nil && (arg.Sensitive || arg.TakesEphemeral && arg.Type != types.Any && arg != lang.Assertion.Args[node.Name.Name]) ||
-				q.setsSecret(node)
+				q.setsSecret(node.Name.Start) || q.isInSecretInput(node)
 		case *syntax.Block:
 			return declaresSecret(node.Body)
 		case *syntax.Call:
@@ -27,8 +30,23 @@ func (q *describer) isSecret() bool {
 	})
 }
 
-func (q *describer) setsSecret(attribute *syntax.Attribute) bool {
-	m := q.project.At(q.Inspection, attribute.Name.Start)
+// isInSecretInput is isSecret for the inputs of a Terragrunt unit or in a stack. As a whole, they may hold any variable's value.
+func (q *describer) isInSecretInput(attribute *syntax.Attribute) bool {
+	if attribute.Name.Name != "inputs" || q.Checker.Module.Language == lang.Config {
+		return false
+	}
+	for _, item := range check.WrittenInputs(attribute.Value) {
+		if key := item.Key.Range(); key.Start <= q.offset && q.offset <= item.Value.Range().End {
+			name, _ := syntax.StringOf(item.Key)
+			return data.MentionsSecret(name) || q.setsSecret(resolve.Unquoted(item.Key, name).Start)
+		}
+	}
+	return true
+}
+
+// setsSecret reports whether the name at an offset is that of a secret variable.
+func (q *describer) setsSecret(offset int) bool {
+	m := q.project.At(q.Inspection, offset)
 	if m == nil || m.Target.Kind != module.Variable {
 		return false
 	}

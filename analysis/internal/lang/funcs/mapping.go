@@ -260,6 +260,9 @@ func listMembers(mapping, elem *types.Type, item func(types.Field) *types.Type) 
 func zipMap(c call) (*types.Type, *Fault) {
 	names, list := c.args[0], c.args[1]
 	marks := names.DeepMarks()&(travelling|schemaDoubts) | list.Marks()&doubts
+	if names.HoldsSecret() {
+		marks |= types.Private
+	}
 	if list.Kind() == types.Unknown {
 		return types.CollectionOf(types.Dict, memberOfUnknown(list)).NotNull().Mark(marks | types.Loose), nil
 	}
