@@ -31,7 +31,7 @@ func (c *evaluator) access(expr syntax.Expr) *types.Type {
 			direct = direct && literal
 		}
 		// Terraform checks a resource's own attributes against the schema before it evaluates anything.
-		direct = direct && (value.Kind() != types.Object || value.Label() != nil)
+		direct = direct && (value.Kind() != types.Object || value.Label() != nil) && !isStateOutputs(value)
 		c.dead = dead && !direct
 		var fault *types.Fault
 		value, fault = c.step(value, step)
