@@ -5,7 +5,6 @@ import (
 
 	"tfls/analysis/diag"
 	"tfls/analysis/internal/lang"
-	"tfls/analysis/internal/module"
 	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
@@ -90,7 +89,7 @@ func (c *bodyChecker) checkPrimitive(expr syntax.Expr, value, want *types.Type, 
 		c.checkBranch(conditional.Then, value, want, r)
 		c.checkBranch(conditional.Else, value, want, r)
 	}
-	if value.IsTemplated() && want.Kind() == types.String {
+	if value.Kind() == types.String && want.Kind() == types.String {
 		if pieces := c.knownPieces(expr, 0); len(pieces) > 1 {
 			if failed := r.rule.FailedInPart(pieces); failed != nil {
 				c.reportRefusal(expr, refusal{r, failed, pieces, false, value.IsSecret()})
@@ -129,37 +128,3 @@ func constantText(value, want *types.Type) (string, bool) {
 
 // maxLocalHops is how many local values are followed in search of a template or a literal.
 const maxLocalHops = 3
-
-// knownPieces returns the constant text of a string, in pieces between which unknown text stands.
-func (c *bodyChecker) knownPieces(expr syntax.Expr, hops int) []string {
-	if text, ok := expr.(*syntax.Text); ok {
-		return []string{text.Value}
-	}
-	if template, ok := unwrap(expr).(*syntax.Template); ok {
-		pieces := []string{""}
-		for _, part := range template.Parts {
-			more := c.knownPieces(part, hops)
-			pieces[len(pieces)-1] += more[0]
-			pieces = append(pieces, more[1:]...)
-		}
-		return pieces
-	}
-	// Only a reference is typed again. Anything else may be costly, and is hardly ever constant.
-	r, rest := c.scope.ResolveExpr(unwrap(expr))
-	if r.Root == nil {
-		return []string{"", ""}
-	}
-	value := c.peek(expr)
-	if text, known := constantText(value, types.AnyString); known {
-		return []string{text}
-	}
-	if r.Decl != nil && r.Decl.Kind == module.Local && len(rest) == 0 && value.IsTemplated() && hops < maxLocalHops {
-		// The local's text can change while its type does not.
-		c.unit.readsText = true
-		outer := c.place
-		defer func() { c.place = outer }()
-		c.scope.Bindings = nil
-		return c.knownPieces(r.Decl.Final().Attribute.Value, hops+1)
-	}
-	return []string{"", ""}
-}
