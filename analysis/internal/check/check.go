@@ -211,7 +211,7 @@ func (c *Checker) Run() (*Result, error) {
 	}
 	result.Outputs = c.outputs()
 	if c.isInstance() {
-		result.Failures, result.general = c.failures(result), c.General
+		result.Failures, result.general = append(c.failures(result), c.apiFailures(result)...), c.General
 		if !c.IsScenario {
 			result.claims = c.certainClaims()
 		}

@@ -19,7 +19,7 @@ func (c *declChecker) resourceHead() {
 	if c.decl.Kind == module.Ephemeral {
 		instance = instance.Mark(types.Ephemeral)
 	}
-	if c.decl.Kind == module.Data && c.Deferred {
+	if c.decl.Kind == module.Data && (c.Deferred || c.dependsOnResource()) {
 		instance = readDuringApply(instance)
 	}
 	c.unit.value = c.unit.repeat.instances(instance)

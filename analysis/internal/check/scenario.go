@@ -51,12 +51,12 @@ type Failure struct {
 // AtCaller returns the failure as it is reported where the inputs are given.
 func (f Failure) AtCaller(at syntax.Location, subject string) diag.Diagnostic {
 	code, verb := diag.ModuleFault, "fails with these inputs"
-	if f.Code == diag.FailedCondition || f.Code == diag.KnownAfterApply {
+	if f.Code == diag.FailedCondition || f.Code == diag.KnownAfterApply || f.Code == diag.APIRule {
 		code, verb = f.Code, "cannot take these inputs"
 	}
 	d := code.At(at.Path, at.Span, "%s %s: %s", subject, verb, f.Summary)
 	d.Detail, d.Related = f.Detail, []diag.Related{{Location: f.Location, Message: f.Summary}}
-	if f.Code == diag.ModuleFault {
+	if f.Code == diag.ModuleFault || f.Code == diag.APIRule {
 		d.Related = append(d.Related, f.Related...)
 	}
 	return d
@@ -66,7 +66,7 @@ func (c *Checker) failures(result *Result) (failures []Failure) {
 	var known map[syntax.Location]bool
 	for i, u := range slices.Concat(result.heads, result.bodies) {
 		for _, f := range u.findings {
-			if f.level > 0 || f.static || f.withdrawn || !f.isError() && f.Code != diag.KnownAfterApply {
+			if f.level > 0 || f.static || f.withdrawn || !f.isError() && f.Code != diag.KnownAfterApply && f.Code != diag.APIRule {
 				continue
 			}
 			if known == nil {
@@ -145,17 +145,30 @@ func (c *Checker) declsBehind(reads []read) (decls []*module.Decl) {
 	return decls
 }
 
-// dependsOnResource reports whether the current call's depends_on names a resource that is certain to have an instance.
+// dependsOnResource reports whether the current block's depends_on names what is certain to create a resource.
 func (c *declChecker) dependsOnResource() (depends bool) {
 	if attribute := c.enter("depends_on"); attribute != nil {
+		c.unit.volatile = true
 		c.eachReference(attribute.Value, func(r resolve.Reference) {
-			if r.Decl != nil && r.Decl.Kind == module.Resource {
-				some, known := c.head(r.Decl).repeat.presence()
-				depends = depends || some && known
+			if r.Decl != nil && (r.Decl.Kind == module.Resource || r.Decl.Kind == module.Call) {
+				depends = depends || createsResource(r.Decl, c.head(r.Decl))
 			}
 		})
 	}
 	return depends
+}
+
+// createsResource reports whether a block is a resource with an instance, or calls a module that itself declares one.
+func createsResource(decl *module.Decl, head *unit) bool {
+	if some, known := head.repeat.presence(); !some || !known {
+		return false
+	}
+	if head.child == nil {
+		return decl.Kind == module.Resource
+	}
+	return slices.ContainsFunc(head.child.Module.Decls, func(inner *module.Decl) bool {
+		return inner.Kind == module.Resource && createsResource(inner, head.child.heads[inner.Index])
+	})
 }
 
 // FileValues returns the value that a variables file gives each variable. One that

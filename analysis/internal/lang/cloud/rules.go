@@ -27,8 +27,12 @@ type Test struct {
 	Judge func(*types.Type) (holds, known bool)
 }
 
+// set cannot judge an empty string, which many providers take for none.
 func set(name string) Test {
-	return Test{name, name, func(value *types.Type) (bool, bool) { return !value.IsNull(), value.IsNull() || value.IsNotNull() }}
+	return Test{name, name, func(value *types.Type) (bool, bool) {
+		written, isConstant := value.AsString()
+		return !value.IsNull(), value.IsNull() || value.IsNotNull() && (!isConstant || written != "")
+	}}
 }
 
 func unset(name string) Test {
@@ -38,7 +42,7 @@ func unset(name string) Test {
 func text(name, words string, holds func(string) bool) Test {
 	return Test{name, words, func(value *types.Type) (bool, bool) {
 		written, known := value.AsString()
-		return known && holds(written), known || value.IsNull()
+		return known && holds(written), known && written != "" || value.IsNull()
 	}}
 }
 
@@ -80,7 +84,7 @@ func has(name, element string) Test {
 func twoOrMore(name string) Test {
 	return Test{name, "two or more " + name, func(value *types.Type) (bool, bool) {
 		length, known := value.Length()
-		return length > 1, known
+		return length > 1, known && length > 0 // with none, another argument may give them
 	}}
 }
 
