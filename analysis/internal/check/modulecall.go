@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"tfls/analysis/diag"
@@ -11,6 +12,7 @@ import (
 	"tfls/analysis/internal/lang/release"
 	"tfls/analysis/internal/lazy"
 	"tfls/analysis/internal/limit"
+	"tfls/analysis/internal/parse/astutil"
 	"tfls/analysis/internal/resolve"
 	"tfls/analysis/syntax"
 	"tfls/analysis/types"
@@ -48,6 +50,38 @@ func (c *declChecker) callHead() {
 	for _, failure := range instance.Failures {
 		c.reportInstanceFailure(failure)
 	}
+	if known && (!c.isInstance() || c.IsScenario) {
+		c.checkCallByInstance(child, given, instance.Failures)
+	}
+}
+
+// checkCallByInstance runs the child with the inputs of each instance of the current call, where those differ from any instance's.
+func (c *declChecker) checkCallByInstance(child *Result, given Given, reported []Failure) {
+	isRepeated := c.unit.repeat.count != nil || c.unit.repeat.forEach != nil
+	if !isRepeated || !astutil.Any(c.decl.Body, variesByInstance) {
+		return
+	}
+	// The inputs read what they have read already.
+	reads := len(c.unit.reads)
+	tried := map[uint64]bool{given.Digest(): true}
+	c.eachInstance(func(string) {
+		if len(tried) > limit.CallInstances {
+			return
+		}
+		given.Values = c.inputs(child)
+		digest := given.Digest()
+		if tried[digest] {
+			return
+		}
+		tried[digest] = true
+		for _, failure := range c.Host.Instance(child, given, c.fanOutPerCall()).Failures {
+			if !slices.ContainsFunc(reported, func(old Failure) bool { return old.Location == failure.Location }) {
+				reported = append(slices.Clip(reported), failure)
+				c.reportInstanceFailure(failure)
+			}
+		}
+	})
+	c.unit.reads = c.unit.reads[:reads]
 }
 
 // repositoryPage matches the address of a repository on a host that serves no module for it.
