@@ -70,6 +70,7 @@ output "o" { value = ["${null_resource.n.*.id}"] }
 var fuzzFindings = []string{
 	"module \"a\" b {\n  c = module.a[*].first\n}\n",
 	"locals {\n  a = \"${1}\".b\n}\n",
+	"resource \"tls_cert_request\" \"r\" {\n  dynamic \"subject\" {\n    content { country = subject",
 	`output "a" { value = "a$$"é"b $${f("a\n")} %{ \x41" }` + "\n",
 }
 

@@ -176,12 +176,12 @@ func (r *renaming) rewrite(m xref.Occurrence) change {
 func (r *renaming) addIterator(file *engine.Inspection, body *syntax.Body) change {
 	at, before, after := body.Start+1, `"iterator": "`, `", `
 	if file.Dialect != syntax.JSON {
-		// Beside for_each the equals signs line up, as both names are as long.
-		first := syntax.Span{Start: body.End - 1}
-		if attribute := body.Attribute("for_each"); attribute != nil {
-			first = attribute.Span
+		newline := lexical.Newline(file.Text)
+		before, after = newline+"iterator = ", newline
+		if forEach := body.Attribute("for_each"); forEach != nil {
+			// Beside for_each the equals signs line up, as both names are as long.
+			at, before, after = forEach.Start, "iterator = ", newline+lexical.IndentAt(file.Text, forEach.Start)
 		}
-		at, before, after = first.Start, "iterator = ", lexical.Newline(file.Text)+lexical.IndentAt(file.Text, first.Start)
 	}
 	return change{Edit: insertion(file.Path, at, before+r.name+after), name: len(before), declares: true}
 }
