@@ -9,7 +9,6 @@ import (
 	"tfls/analysis/internal/parallel"
 	"tfls/analysis/internal/parse/lexical"
 	"tfls/analysis/internal/parse/split"
-	"tfls/analysis/internal/parse/tolerant"
 	"tfls/analysis/syntax"
 )
 
@@ -58,7 +57,7 @@ func refuseNative(path, text string, start int) (diag.Diagnostic, bool) {
 		return refusal, true
 	}
 	if refusal, ok := NotText(path, text); ok {
-		if _, faults := tolerant.Body(path, text[start:], start); len(faults) > 0 {
+		if _, faults := readBody(path, text[start:], start); len(faults) > 0 {
 			return refusal, true
 		}
 	}

@@ -241,6 +241,7 @@ func TestReuseSharesAndDigests(t *testing.T) {
 
 func FuzzNative(f *testing.F) {
 	f.Add(sample, 40, "${")
+	f.Add("# \x00\na = \xe8\x03*.id\n", 0, "")
 	f.Add("a = [for v in xs : \"${v.}\"]\nb \"c\" {\n  d = <<E\n  e\nE\n}\n", 3, "\n}")
 	f.Fuzz(func(t *testing.T, text string, at int, insert string) {
 		at = min(max(at, 0), len(text))

@@ -80,7 +80,7 @@ func (p *Program) Complete(path string, offset int) Completion {
 		probe.settings = probe.program
 	}
 	check(&probe, p.schemas, at).rank(at)
-	at.Replace.End = max(at.Replace.Start, at.Replace.End-len(placeholder))
+	at.Replace.End = max(at.Replace.Start, min(at.Replace.End-len(placeholder), len(p.program.Text)))
 	return at.Completion
 }
 

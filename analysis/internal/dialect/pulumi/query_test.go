@@ -162,6 +162,7 @@ func FuzzProgram(f *testing.F) {
 	f.Add("config:\n  a: {type: array, items: {type: string}, default: [1]}\nvariables:\n  b:\n    fn::select: [0, \"${a}\"]\n", 100)
 	f.Add("variables:\n  a:\n    fn::invoke: {function: harbor:run, return: stdout}\noutputs:\n  b: >\n    ${a[\"x\"][0]} $$\n", 95)
 	f.Add("packages:\n  harbor: {version: 1.0.0}\nresources:\n  a: &a {type: pulumi:Stash, get: {id: 1}}\n  b: {<<: *a}\n", 60)
+	f.Add("config:\n  a: {type: array, items: {type: strinR},{", 107)
 	schemas := testSchemas(f)
 	f.Fuzz(func(t *testing.T, text string, at int) {
 		text = header + text
