@@ -8,7 +8,11 @@ import (
 )
 
 func hoverOf(e *editor) (*protocol.MarkupContent, string) {
-	found := call[protocol.Hover](e, protocol.MethodTextDocumentHover, &protocol.HoverParams{TextDocumentPositionParams: e.at()})
+	found := call[*protocol.Hover](e, protocol.MethodTextDocumentHover, &protocol.HoverParams{TextDocumentPositionParams: e.at()})
+	if found == nil {
+		e.t.Fatal("no hover")
+		return nil, ""
+	}
 	return found.Contents.(*protocol.MarkupContent), e.textAt(e.file, *found.Range)
 }
 

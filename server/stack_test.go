@@ -140,13 +140,9 @@ func TestStacksHover(t *testing.T) {
 		`provider "ran‸dom" "ma`: "hashicorp/random",
 	} {
 		t.Run(at, func(t *testing.T) {
-			e := openStack(t, marked(at)...)
-			found := call[*protocol.Hover](e, protocol.MethodTextDocumentHover, &protocol.HoverParams{TextDocumentPositionParams: e.at()})
-			if found == nil {
-				t.Fatal("no hover")
-			}
-			if text := found.Contents.(*protocol.MarkupContent).Value; !strings.Contains(text, want) {
-				t.Errorf("got %q, want %q in it", text, want)
+			content, _ := hoverOf(openStack(t, marked(at)...))
+			if !strings.Contains(content.Value, want) {
+				t.Errorf("got %q, want %q in it", content.Value, want)
 			}
 		})
 	}

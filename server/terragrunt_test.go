@@ -179,13 +179,9 @@ func TestTerragruntHovers(t *testing.T) {
 		"loc‸als {\n  team":   "does not inherit",
 	} {
 		t.Run(at, func(t *testing.T) {
-			e := openUnits(t, marked(at)...)
-			found := call[*protocol.Hover](e, protocol.MethodTextDocumentHover, &protocol.HoverParams{TextDocumentPositionParams: e.at()})
-			if found == nil {
-				t.Fatal("no hover")
-			}
-			if text := found.Contents.(*protocol.MarkupContent).Value; !strings.Contains(text, want) {
-				t.Errorf("got %q, want %q in it", text, want)
+			content, _ := hoverOf(openUnits(t, marked(at)...))
+			if !strings.Contains(content.Value, want) {
+				t.Errorf("got %q, want %q in it", content.Value, want)
 			}
 		})
 	}

@@ -13,14 +13,14 @@ func (v *Value) FailedInPart(pieces []string) []Test {
 	mayBe := func(value string) bool {
 		return !slices.ContainsFunc(pieces, func(piece string) bool { return !strings.Contains(value, piece) })
 	}
-	if v == nil || v.Any || isReference(pieces[0]) || slices.ContainsFunc(v.Also, mayBe) {
+	known := strings.Join(pieces, "")
+	if known == "" || v == nil || v.Any || isReference(pieces[0]) || slices.ContainsFunc(v.Also, mayBe) {
 		return nil
 	}
-	known := strings.Join(pieces, "")
 	for _, test := range v.Tests {
 		if test.Kind == Pattern {
 			lacked := strangers(test.Text, known)
-			if lacked == nil && !mayStart(test.Text, pieces[0]) {
+			if lacked == nil && pieces[0] != "" && !mayStart(test.Text, pieces[0]) {
 				return []Test{test}
 			}
 			test = Test{Kind: Without, Values: lacked}

@@ -22,7 +22,7 @@ func (c *Checker) addCloudFaults(result *Result) {
 	found = slices.Concat(found, c.statementFaults(), c.scopeFaults())
 	hasBoundaries := c.mayHaveBoundaries()
 	for _, decl := range c.Module.Decls {
-		isVariable := decl.Kind == module.Variable && c.shapedInputs()[decl.Name] != nil
+		isVariable := decl.Kind == module.Variable && result.shaped[decl.Name] != nil
 		rules := cloud.APIRules()[decl.Type]
 		if decl.Kind != module.Resource {
 			rules = nil

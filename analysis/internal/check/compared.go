@@ -24,8 +24,7 @@ func comparisonIn(file *syntax.File, expr *syntax.Binary) (comparison, bool) {
 	if len(word) < shortestComparedWord || expr.Op != "==" && expr.Op != "!=" || !isPlainReference(expr.Left) {
 		return comparison{}, false
 	}
-	span := expr.Left.Range()
-	return comparison{file.Text[span.Start:span.End], word}, true
+	return comparison{astutil.TextOf(file, expr.Left), word}, true
 }
 
 func (c *evaluator) noteComparison(expr *syntax.Binary) {

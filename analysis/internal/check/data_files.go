@@ -80,10 +80,7 @@ func (c *evaluator) fileBehind(expr syntax.Expr, value *types.Type) *data.File {
 		return nil
 	}
 	if r, rest := c.scope.ResolveExpr(unwrap(expr)); r.Decl != nil && r.Decl.Kind == module.Local && len(rest) == 0 {
-		outer, file, local := c.place, c.file, r.Decl.Final()
-		c.scope.Bindings, c.file = nil, local.File
-		c.peek(local.Attribute.Value)
-		c.place, c.file = outer, file
+		c.inLocal(r.Decl, func(written syntax.Expr) { c.peek(written) })
 	}
 	if c.lastRead == nil {
 		return nil

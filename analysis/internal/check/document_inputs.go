@@ -148,7 +148,7 @@ func (c *bodyChecker) checkAtSteps(part documentPart, input shapedInput) {
 
 // checkShapedDefault checks the current variable's default.
 func (c *declChecker) checkShapedDefault() {
-	if len(c.shapedInputs()[c.decl.Name]) == 0 || c.head(c.decl).value.IsSecret() {
+	if c.head(c.decl).value.IsSecret() {
 		return
 	}
 	if attribute := c.enter("default"); attribute != nil {

@@ -115,13 +115,20 @@ func (c *bodyChecker) checkInLocal(part documentPart) bool {
 	}
 	// The local's text can change while its type does not.
 	c.unit.volatile = c.unit.volatile || !part.value.IsConstant()
-	outer, file, local := c.place, c.file, r.Decl.Final()
-	c.scope.Bindings, c.file = nil, local.File
-	part.expr = local.Attribute.Value
 	part.hops++
-	c.checkPart(part)
-	c.place, c.file = outer, file
+	c.inLocal(r.Decl, func(written syntax.Expr) {
+		part.expr = written
+		c.checkPart(part)
+	})
 	return true
+}
+
+// inLocal runs work on a local value's expression, in its own file and outside any loop.
+func (c *frame) inLocal(decl *module.Decl, work func(written syntax.Expr)) {
+	outer, file, local := c.place, c.file, decl.Final()
+	c.scope.Bindings, c.file = nil, local.File
+	work(local.Attribute.Value)
+	c.place, c.file = outer, file
 }
 
 // mayFollow reports whether one more local value may be followed. Each takes fuel, since many may name the next many times.

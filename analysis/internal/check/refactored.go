@@ -84,7 +84,7 @@ func (c *evaluator) checkNumberAsMapKey(decl *module.Decl, index *syntax.Index) 
 	}
 	c.unit.volatile = true
 	keys := variable.Default.FieldNames()
-	if len(keys) > 0 && !slices.ContainsFunc(keys, func(key string) bool { return strings.Trim(key, "0123456789") == "" }) {
+	if len(keys) > 0 && !slices.ContainsFunc(keys, isNumber) {
 		c.reportIfReached(diag.InvalidIndex, index.Key.Range(), "%s is a map, so its elements have keys, not positions", decl.Address).
 			explain("This fails unless one of the keys is this number.").relate(decl.NameAt(), "declared here").demote()
 	}

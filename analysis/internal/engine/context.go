@@ -49,7 +49,7 @@ func (s *Snapshot) demoteWhereNotRun(m *module.Module, diagnostics []diag.Diagno
 	diagnostics = slices.Clone(diagnostics)
 	for i, d := range diagnostics {
 		if d.Severity == diag.Error {
-			diagnostics[i].Severity, diagnostics[i].Detail = diag.Warning, strings.TrimSpace(d.Detail+" "+reason)
+			diagnostics[i] = demoted(d, reason)
 		}
 	}
 	return diagnostics

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"hash/maphash"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -71,8 +70,11 @@ func (s *Snapshot) Settings(dir string) ([]*Setting, error) {
 
 // rootsOf returns the roots that a folder runs under: itself, those that call it, or else "".
 func (s *Snapshot) rootsOf(dir string) []string {
+	if s.View.Exists(source.ManifestPath(dir)) {
+		return []string{dir}
+	}
 	index := s.IndexFor(dir)
-	if s.View.Exists(source.ManifestPath(dir)) || s.View.Has(dir, schema.LockFileName) && !isCalledFromOutside(index, dir) {
+	if s.View.Has(dir, schema.LockFileName) && !isCalledFromOutside(index, dir) {
 		return []string{dir}
 	}
 	roots := slices.DeleteFunc(slices.Clone(index.Roots(dir)), func(root string) bool { return isCalledFromOutside(index, root) })
@@ -85,7 +87,7 @@ func (s *Snapshot) rootsOf(dir string) []string {
 // isCalledFromOutside reports whether a root other than a module's own examples calls it.
 // Terraform then ignores the module's lock file, which is often stale.
 func isCalledFromOutside(index *project.Index, dir string) bool {
-	return slices.ContainsFunc(index.Roots(dir), func(root string) bool { return !strings.HasPrefix(root, dir+string(filepath.Separator)) })
+	return slices.ContainsFunc(index.Roots(dir), func(root string) bool { return !source.Holds(dir, root) })
 }
 
 func (s *Snapshot) underRoot(setting Setting, root string) Setting {

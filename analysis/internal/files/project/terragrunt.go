@@ -18,8 +18,7 @@ func (i *Index) IsShared(path string) bool {
 
 // IsPartOf reports whether the index was built from paths that take in less than the whole of a folder.
 func (i *Index) IsPartOf(dir string) bool {
-	const separator = string(filepath.Separator)
-	holds := func(path string) bool { return strings.HasPrefix(dir+separator, source.Resolve(path)+separator) }
+	holds := func(path string) bool { return source.Holds(source.Resolve(path), dir) }
 	return len(i.paths) > 0 && !slices.ContainsFunc(i.paths, holds)
 }
 

@@ -3,7 +3,6 @@ package xref
 import (
 	"path/filepath"
 
-	"tfls/analysis/internal/check"
 	"tfls/analysis/internal/engine"
 	"tfls/analysis/internal/files/source"
 	"tfls/analysis/internal/lang"
@@ -65,10 +64,7 @@ func (s *scanner) stackArgument(attribute *syntax.Attribute) bool {
 	case call == nil:
 		return false
 	case s.place.Arg == lang.StackInputs:
-		s.inputKeys, s.inputModules = map[syntax.Expr]bool{}, []string{callee()}
-		for _, item := range check.WrittenInputs(attribute.Value) {
-			s.inputKeys[item.Key] = true
-		}
+		s.inputKeys, s.inputModules = inputKeysIn(attribute), []string{callee()}
 		s.expr(attribute.Value)
 	case s.place.Arg == lang.StackProviders && isObject:
 		for _, item := range object.Items {

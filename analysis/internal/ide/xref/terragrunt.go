@@ -14,12 +14,17 @@ import (
 func (s *scanner) topArgument(attribute *syntax.Attribute) {
 	s.owner = Owner{Title: attribute.Name.Name, Span: attribute.Span, Name: attribute.Name.Span}
 	if s.place.Language == lang.Terragrunt && attribute.Name.Name == "inputs" {
-		s.inputKeys = map[syntax.Expr]bool{}
-		for _, item := range check.WrittenInputs(attribute.Value) {
-			s.inputKeys[item.Key] = true
-		}
+		s.inputKeys = inputKeysIn(attribute)
 	}
 	s.argument(attribute)
+}
+
+func inputKeysIn(inputs *syntax.Attribute) map[syntax.Expr]bool {
+	keys := map[syntax.Expr]bool{}
+	for _, item := range check.WrittenInputs(inputs.Value) {
+		keys[item.Key] = true
+	}
+	return keys
 }
 
 // unitInput notes a key of inputs for each module that has such a variable, and reports whether any has.
